@@ -1,0 +1,162 @@
+"""Make spectra out of a table whose columns are known."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.errors import NotASpectrumError, ReadError
+from asterview.readers import limits
+from asterview.readers.columns import Series, find_series
+from asterview.readers.files import File
+from asterview.readers.headings import Role, parse_heading
+from asterview.readers.objects import Objects, find_objects
+from asterview.readers.provenance import find_asteroid, find_time
+from asterview.readers.reshaping import one_point_per_row
+from asterview.readers.table import ReadOptions, Table
+from asterview.readers.units import PER_MICRON, settle_unit
+from asterview.spectra import gaia
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.cleaning import cleaned_spectrum, median
+from asterview.spectra.spectrum import Floats, Quality, Spectrum
+
+_FEWEST_POINTS = 3
+_GAIA_HEADINGS = ("reflectancespectrum", "reflsp")
+_FLUX_UNIT = re.compile(r"erg|jy\b|\bw ?[/m]|flam|count|adu|\bdn\b|electron|photon", re.I)
+# Dividing by a solar analog leaves the old unit in the header, and values near 1.
+_RATIO_RANGE = (0.005, 5.0)
+
+
+@dataclass(frozen=True)
+class _Points:
+    wavelength: Floats
+    values: Floats
+    errors: Floats
+    flags: Floats
+
+
+def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Spectrum]:
+    table = one_point_per_row(table)
+    keys = {parse_heading(column.name).key for column in table.columns}
+    gaia_headings = not keys.isdisjoint(_GAIA_HEADINGS)
+    roles = {parse_heading(column.name).role for column in table.columns}
+    if gaia_headings and Role.WAVELENGTH not in roles and not options.columns:
+        raise ReadError("this Gaia table lacks its wavelength column: export it again with one")
+    all_series = find_series(table, options.columns)
+    asteroid = find_asteroid(table.header, file.name)
+    for position, series in enumerate(all_series, 1):
+        label = (series.reflectance.name or f"spectrum {position}") if len(all_series) > 1 else ""
+        part = " ".join(filter(None, (table.part, label)))
+        named = _named_in(series.reflectance.name) if len(all_series) > 1 else None
+        points, notes = _points(series, table, options)
+        objects = find_objects(table, series, points.wavelength, named or asteroid)
+        source = f"{file.source} [{part}]" if part else file.source
+        if gaia_headings or _on_gaia_bands(points.wavelength):
+            yield from _gaia_spectra(points, objects, series, source, notes)
+            continue
+        for index, rows in enumerate(objects.rows()):
+            spectrum = _ground_spectrum(points, rows, options)
+            yield replace(
+                spectrum,
+                source=source,
+                asteroid=objects.asteroids[index],
+                parameters=objects.parameters[index],
+                time=find_time(table.header, file.name),
+                notes=notes,
+                flux_unit=_flux_unit(series, table, spectrum),
+            )
+
+
+def _named_in(label: str) -> Asteroid | None:
+    """Spectra side by side may be headed by their asteroids."""
+    if label and parse_heading(label).role is Role.UNKNOWN:
+        return Asteroid.parse(label)
+    return None
+
+
+def _points(series: Series, table: Table, options: ReadOptions) -> tuple[_Points, tuple[str, ...]]:
+    column = series.wavelength
+    stated = column.unit or parse_heading(column.name).unit or table.header.get("XUNITS", "")
+    unit, inferred = settle_unit(column.values, stated, options.unit)
+    notes = list(table.notes)
+    if inferred:
+        notes.append(f"wavelengths taken as {unit}")
+    # Rounding hides the last-digit differences between units, and those of 32-bit files.
+    wavelength = (column.values / PER_MICRON[unit]).round(7)
+    stray = (wavelength > 30) | ((wavelength > 0) & (wavelength < 0.1))
+    if stray.any():
+        notes.append(f"{stray.sum()} rows outside 0.1 to 30 micron left out")
+    wavelength[stray | ~(wavelength > 0)] = np.nan
+    nothing = np.full(len(wavelength), np.nan)
+    errors = series.error.values if series.error else nothing
+    flags = series.flag.values if series.flag else nothing
+    return _Points(wavelength, series.reflectance.values, errors, flags), tuple(notes)
+
+
+def _on_gaia_bands(wavelength: Floats) -> bool:
+    known = wavelength[np.isfinite(wavelength)]
+    return len(known) >= _FEWEST_POINTS and all(map(gaia.on_gaia_bands, (known[:3], known)))
+
+
+def _ground_spectrum(points: _Points, rows: NDArray[np.intp], options: ReadOptions) -> Spectrum:
+    if len(rows) > limits.MAX_POINTS:
+        raise ReadError(f"it has more than {limits.MAX_POINTS:,} points in one spectrum")
+    spectrum = cleaned_spectrum(points.wavelength[rows], points.values[rows], points.errors[rows])
+    usable = spectrum.wavelength[spectrum.quality != Quality.PLACEHOLDER.value]
+    if np.count_nonzero(np.diff(usable)) + 1 < _FEWEST_POINTS:
+        raise NotASpectrumError(f"not a spectrum: it has fewer than {_FEWEST_POINTS} usable points")
+    return spectrum.unmasked() if options.keep_outliers else spectrum
+
+
+def _flux_unit(series: Series, table: Table, spectrum: Spectrum) -> str:
+    column = series.reflectance
+    unit = column.unit or parse_heading(column.name).unit
+    unit = unit or table.header.get("BUNIT") or table.header.get("YUNITS") or column.name
+    if not _FLUX_UNIT.search(unit):
+        return ""
+    level = median(spectrum.reflectance[spectrum.quality != Quality.PLACEHOLDER.value])
+    return "" if _RATIO_RANGE[0] < level < _RATIO_RANGE[1] else " ".join(unit.split())
+
+
+def _gaia_spectra(
+    points: _Points, objects: Objects, series: Series, source: str, notes: tuple[str, ...]
+) -> Iterator[Spectrum]:
+    """Lay the rows out as asteroids by bands, so that thousands cost a few array operations."""
+    rows = np.flatnonzero(objects.index >= 0)
+    bands = np.unique(points.wavelength[rows])
+    if gaia.on_gaia_bands(bands):
+        bands, notes = gaia.BANDS, tuple(n for n in notes if not n.startswith("wavelengths"))
+    elif len(bands) * len(objects.asteroids) > 20 * len(rows):
+        raise ReadError("the asteroids of this Gaia table do not share their wavelengths")
+    else:
+        notes = (*notes, f"not on the {gaia.RELEASE} bands: resampled onto them")
+    if series.error is None:
+        notes = (*notes, "no error column: typical errors assumed")
+    if series.flag is None:
+        notes = (*notes, "no flag column: every band taken as good")
+    cell = objects.index[rows], np.searchsorted(bands, points.wavelength[rows] - 1e-4)
+
+    def laid_out(column: Floats) -> Floats:
+        grid = np.full((len(objects.asteroids), len(bands)), np.nan)
+        grid[cell] = column[rows]
+        return grid
+
+    values, errors, flags = map(laid_out, (points.values, points.errors, points.flags))
+    clashes = np.abs(values[cell] - points.values[rows]) > 0
+    if clashes.any():
+        who = str(objects.asteroids[cell[0][clashes.argmax()]])
+        raise ReadError(
+            f"{who} has two different values in one band"
+            if who
+            else "it holds several asteroids but no number_mp or denomination column"
+        )
+    quality = np.nan_to_num(flags).clip(0, Quality.FLAGGED.value).astype(np.uint8)
+    quality[~(np.isfinite(values) & (values > 0))] = Quality.PLACEHOLDER.value
+    errors[~(np.isfinite(errors) & (errors > 0))] = np.nan
+    for i, asteroid in enumerate(objects.asteroids):
+        yield Spectrum(
+            bands, values[i], errors[i], quality[i], source, "gaia", asteroid,
+            parameters=objects.parameters[i], notes=notes,
+        )  # fmt: skip

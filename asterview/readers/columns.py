@@ -1,0 +1,165 @@
+"""Decide which columns are wavelength, reflectance and error, or say why that cannot be known."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
+from asterview.readers.headings import Role, parse_heading
+from asterview.readers.table import Column, Table
+from asterview.readers.units import plausible_units
+from asterview.spectra.cleaning import is_placeholder, median
+from asterview.spectra.spectrum import Floats
+
+_LARGEST_PLAIN_ERROR = 0.3
+
+
+@dataclass(frozen=True)
+class Series:
+    """The columns of one spectrum, or of many that lie one below the other."""
+
+    wavelength: Column
+    reflectance: Column
+    error: Column | None = None
+    flag: Column | None = None
+
+
+def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
+    if chosen:
+        return [_chosen_series(table, chosen)]
+    numeric = [c for c in table.columns if c.numeric and np.isfinite(c.values).any()]
+    roles = [_role(column, len(numeric)) for column in numeric]
+    if Role.WAVELENGTH not in roles:
+        _refuse_other_tables(table, roles)
+        roles[_find_wavelength(numeric, roles)] = Role.WAVELENGTH
+    named_values = Role.REFLECTANCE in roles
+    wavelength = numeric[roles.index(Role.WAVELENGTH)]
+
+    series: list[Series] = []
+    loose: dict[Role, list[Column]] = {Role.ERROR: [], Role.FLAG: []}
+    for column, role in zip(numeric, roles, strict=True):
+        last = series[-1] if series and series[-1].wavelength is wavelength else None
+        if role is Role.UNKNOWN:
+            role = Role.OTHER if named_values else _infer_role(column, wavelength, last)
+        if role is Role.WAVELENGTH:
+            wavelength = column
+        elif role is Role.REFLECTANCE:
+            series.append(Series(wavelength, column))
+        elif role in loose:
+            loose[role].append(column)
+            if role is Role.ERROR and last and not last.error:
+                series[-1] = replace(last, error=column)
+    if not series:
+        raise NotASpectrumError("not a spectrum: it has wavelengths but no reflectance column")
+    # With one for each spectrum, they pair up in order wherever they stand.
+    if len(loose[Role.ERROR]) == len(series):
+        series = [replace(s, error=e) for s, e in zip(series, loose[Role.ERROR], strict=True)]
+    if len(loose[Role.FLAG]) == len(series):
+        series = [replace(s, flag=f) for s, f in zip(series, loose[Role.FLAG], strict=True)]
+    return series
+
+
+def _role(column: Column, column_count: int) -> Role:
+    heading = parse_heading(column.name)
+    if heading.role is Role.PARAMETER and column_count <= 3 and _varies_by_point(column.values):
+        return Role.ERROR if heading.key == "e" else Role.UNKNOWN  # As in `w r e`, or `wl albedo`.
+    return heading.role
+
+
+def _varies_by_point(values: Floats) -> bool:
+    return bool(np.mean(values[1:] != values[:-1]) > 0.5) if len(values) > 1 else False
+
+
+def _chosen_series(table: Table, chosen: tuple[str, ...]) -> Series:
+    def find(key: str) -> Column:
+        for position, column in enumerate(table.columns, 1):
+            if key.strip().lower() in (str(position), column.name.lower()) and column.numeric:
+                return column
+        raise ReadError(f"it has no column of numbers called or numbered {key!r}")
+
+    if len(chosen) not in (2, 3):
+        raise ReadError("choose two or three columns: wavelength, reflectance and error")
+    flags = [c for c in table.columns if c.numeric and parse_heading(c.name).role is Role.FLAG]
+    series = Series(*map(find, chosen))
+    return replace(series, flag=flags[0]) if len(flags) == 1 else series
+
+
+def _refuse_other_tables(table: Table, roles: list[Role]) -> None:
+    text_columns = sum(not column.numeric for column in table.columns)
+    if text_columns > 1 or len(roles) < 2 or Role.UNKNOWN not in roles:
+        raise NotASpectrumError("not a spectrum: it has no wavelength column")
+
+
+def _find_wavelength(numeric: list[Column], roles: list[Role]) -> int:
+    """The first column that is not a row count, unless the values speak for another."""
+    unknown = [i for i, role in enumerate(roles) if role is Role.UNKNOWN]
+    if len(numeric) > 2 and len(unknown) > 1 and _counts_rows(numeric[unknown[0]].values):
+        roles[unknown.pop(0)] = Role.OTHER
+    first, *rest = unknown
+    if _counts_rows(numeric[first].values):
+        raise NotASpectrumError("not a spectrum: its first column counts rows or pixels")
+    if not _is_axis(numeric[first].values):
+        for other in rest:
+            if _is_axis(numeric[other].values):
+                raise AmbiguousError(
+                    f"column {other + 1} looks more like wavelength than column {first + 1}",
+                    "columns",
+                )
+    return first
+
+
+def _counts_rows(values: Floats) -> bool:
+    return bool(np.nanmin(values) in (0, 1) and np.all(np.diff(np.sort(values)) == 1))
+
+
+def _is_axis(values: Floats) -> bool:
+    """Rising or falling in nearly every row, by steps that seldom change."""
+    values = values[values > 0]
+    if len(values) < 4 or not plausible_units(values):
+        return False
+    steps = np.diff(values)
+    typical = median(steps)
+    return typical != 0 and bool(np.mean(np.abs(steps - typical) < 0.5 * abs(typical)) > 0.75)
+
+
+def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role:
+    """What an unnamed column is, from its values and the columns before it."""
+    if last is None:
+        return Role.REFLECTANCE
+    values = column.values[~is_placeholder(column.values)]
+    if not len(values) or (np.all(values == values.round()) and not _is_whole(last.reflectance)):
+        looks_like_axis = len(values) and values.min() > 200 and _is_axis(column.values)
+        return Role.WAVELENGTH if looks_like_axis else Role.OTHER  # Counts or flags.
+    if _is_another_axis(column.values, wavelength.values):
+        return Role.WAVELENGTH
+    order = np.argsort(wavelength.values)
+    previous = last.reflectance.values[order]
+    previous = previous[~is_placeholder(previous)]
+    if len(previous) < 2:
+        return Role.OTHER
+    if np.mean(column.values == last.reflectance.values) > 0.9:
+        return Role.OTHER  # A copy, in place of errors that were never computed.
+    # The lower quartile, because a spliced-in part may have a dummy error of 1.
+    size = np.sort(values)[len(values) // 4] / median(previous)
+    scatter = median(np.abs(np.diff(previous))) / median(previous)
+    if last.error is None and size < max(_LARGEST_PLAIN_ERROR, 3 * scatter):
+        return Role.ERROR
+    if 0.5 < size < 2:
+        return Role.REFLECTANCE
+    raise AmbiguousError(
+        "its columns have no headings that say which is reflectance and which is error", "columns"
+    )
+
+
+def _is_whole(column: Column) -> bool:
+    values = column.values[np.isfinite(column.values)]
+    return bool(np.all(values == values.round()))
+
+
+def _is_another_axis(values: Floats, wavelength: Floats) -> bool:
+    if np.array_equal(values, wavelength, equal_nan=True):
+        return True
+    positive = values[values > 0]
+    # A smooth red spectrum also rises steadily, but never by a factor this large from below 0.9.
+    wide = positive.max() > 1.5 * positive.min() and (positive.min() < 0.9 or positive.min() > 200)
+    return bool(wide) and _is_axis(values)

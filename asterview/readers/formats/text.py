@@ -1,0 +1,122 @@
+"""Delimited text: survey files, CSV, TSV, ECSV, M4AST and Spextool text, pasted columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+from charset_normalizer import from_bytes
+
+from asterview.errors import NotASpectrumError, ReadError
+from asterview.readers import cells
+from asterview.readers.files import File
+from asterview.readers.table import Table
+
+_BLANKS = " "
+_SEPARATORS = (_BLANKS, "\t", ";", ",", "|")
+_HEAD_BYTES = 1 << 16
+_HEAD_LINES = 2000
+# pandas parses ten times faster, but takes longer to import than a small file takes to read.
+_LARGE_FILE_BYTES = 1 << 20
+_WORD = re.compile(r'"([^"]*)"|(\S+(?:\s*[(\[][^)\]]{0,30}[)\]])?)')
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read(file: File, data: bytes) -> list[Table]:
+    stream = open_text(data)
+    large = len(data) > _LARGE_FILE_BYTES
+    lines = list(islice(stream, _HEAD_LINES if large else None))
+    if any("\0" in line for line in lines[:20]):
+        raise NotASpectrumError("not a spectrum: it is a binary file")
+    separator = _find_separator(lines)
+    rows = _split(lines, separator)
+    if not large:
+        return [cells.table_from_rows(rows, separator)]
+    layout = cells.find_layout(rows)
+    preamble = lines[: layout.first_row]
+    return [cells.build_table(layout, _parse_large(stream, separator, layout), preamble)]
+
+
+def open_text(data: bytes) -> io.TextIOWrapper:
+    match = from_bytes(data[:_HEAD_BYTES], cp_isolation=_ENCODINGS, steps=1, threshold=1e9).best()
+    if match is None:
+        raise NotASpectrumError("not a spectrum: it is a binary file")
+    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+
+
+def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
+    if separator == _BLANKS:
+        return [
+            [quoted or word for quoted, word in _WORD.findall(line)]
+            if '"' in line or "(" in line or "[" in line
+            else line.split()
+            for line in lines
+        ]
+    try:
+        # Line by line, so that a stray quote in a comment cannot swallow the rows below it.
+        return [
+            [
+                cell.strip()
+                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            ]
+            for line in lines
+        ]
+    except csv.Error as error:
+        raise NotASpectrumError(f"not a spectrum: {error}") from error
+
+
+def _find_separator(lines: Sequence[str]) -> str:
+    """The separator that leaves the fewest cells which are not numbers."""
+    lines = [line for line in lines if not line.startswith(cells.COMMENT_MARKS) and line.strip()]
+    sample = lines[len(lines) // 2 :: max(1, len(lines) // 12)]
+    present = [s for s in _SEPARATORS[1:] if any(s in line for line in sample)]
+    if not present:
+        return _BLANKS
+
+    def score(separator: str) -> tuple[int, float]:
+        rows = [row for row in _split(sample, separator) if cells.holds_data(row)]
+        filled = [cell for row in rows for cell in row if cell]
+        words = sum(not cells.is_number(cell) for cell in filled)
+        return len(rows), -words / max(len(filled), 1)
+
+    # On a tie a real separator beats blanks, because only it can mark an empty cell.
+    best = max([*present, _BLANKS], key=score)
+    if best == "\t" and any(re.match(r"\s*\t|.*\t\t\S", line) for line in sample):
+        widths = {len(line.split()) for line in sample}
+        return _BLANKS if len(widths) == 1 else best  # The tabs only align the columns.
+    return best
+
+
+def _parse_large(
+    stream: io.TextIOWrapper, separator: str, layout: cells.Layout
+) -> list[np.typing.NDArray[np.generic]]:
+    import pandas as pd
+
+    stream.seek(0)
+    for _ in range(layout.first_row):
+        stream.readline()
+    width = range(len(layout.names))
+    nulls = [*cells.NULLS, "NaN", "NULL"]
+    try:
+        frame = pd.read_csv(
+            stream,
+            sep=r"\s+" if separator == _BLANKS else separator,
+            names=list(width),
+            index_col=False,
+            usecols=lambda column: True,  # Tolerates rows with extra cells.
+            comment="#",
+            skipinitialspace=True,
+            decimal=layout.decimal if layout.decimal != separator else ".",
+            dtype={i: "category" for i in width if not layout.numeric[i]},
+            keep_default_na=False,
+            na_values={i: nulls for i in width if layout.numeric[i]},
+        )
+    except ValueError as error:
+        raise ReadError(f"the table is damaged: {str(error).strip()}") from error
+    return [
+        column.to_numpy(np.float64 if column.dtype.kind in "iuf" else object)
+        for _, column in frame.items()
+    ]

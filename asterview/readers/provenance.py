@@ -1,0 +1,111 @@
+"""Which asteroid was observed and when, from a header or from a conventional file name."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+
+from asterview.spectra.asteroid import Asteroid, designation, tidy_name
+from asterview.spectra.times import parse_time
+
+_OBJECT_KEYS = ("OBJECT", "TARGET_NAME", "TARGET", "TARGNAME", "OBJNAME", "ASTEROID", "NAME")
+_DATE_KEYS = ("START_TIME", "DATE-OBS", "DATE_OBS", "DATEOBS", "OBS_DATE", "OBSERVED", "DATE")
+_CLOCK_KEYS = ("TIME_OBS", "TIME-OBS", "UTSTART", "UT", "UTC", "TIME")
+_M4AST_OBJECT = "ASTEROID DESIGNATIONS"
+_M4AST_TIME = "OBSERVATION WAS DONE ON"
+_MJD_ZERO = datetime(1858, 11, 17, tzinfo=UTC)
+
+_PROVISIONAL = r"(?P<provisional>(?:19|20)\d\d[ _]?[a-z]{2}\d{0,3})"
+_FILE_NAMES = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"a(?P<number>\d{6})(?!\d)",  # MIT: a000433.sp223.txt
+        rf"(?:au)?{_PROVISIONAL}(?:(?:vis)?ir\d)?(?:[._ -]|$)",  # au1997CZ5.[2], 1992HF_20150526
+        r"(?P<number>\d{1,6})_(?:\d{8}|\d{6}t\d{6})[._]",  # 433_20020817.csv
+        r"(?P<number>\d{5})_\d{4}(?:[a-z]{2})?\.",  # S3OS2: 06297_1988.tab
+        r"\(?(?P<number>0\d{4,5}|[1-9]\d{0,5})\)?[._ -]?(?P<name>[a-z]{2,}(?:_[a-z]{3,})?)[._ -]",
+    )
+]
+_NOT_NAMES = re.compile(
+    r"(spec|refl|night|final|copy)\w*|data?|test|obs|run|vis|n?ir|txt|csv|tsv|tab|fits?|xlsx", re.I
+)
+_NAME_TIME = re.compile(
+    r"(?<![\da-z])(?:(\d{6})t(\d{6})|((?:19|20)\d\d-?\d\d-?\d\d(?:t\d{6})?))(?!\d)", re.I
+)
+
+
+def find_asteroid(header: Mapping[str, str], file_name: str) -> Asteroid:
+    from_name = _asteroid_in_name(file_name)
+    stated = _asteroid_in_header(header)
+    if not stated.key:
+        return from_name
+    if stated.number is None and from_name.name.lower() in ("", stated.name.lower()):
+        return Asteroid(from_name.number, stated.name)
+    return stated
+
+
+def find_time(header: Mapping[str, str], file_name: str) -> date | None:
+    """The middle of the exposure where its length is known, else the time as stated."""
+    stated = _time_in_header(header)
+    if isinstance(stated, datetime):
+        return stated
+    named = _time_in_name(file_name)
+    adds_clock = isinstance(named, datetime) and named.date() == stated
+    return named if stated is None or adds_clock else stated
+
+
+def _asteroid_in_header(header: Mapping[str, str]) -> Asteroid:
+    for key, value in header.items():
+        if key.startswith(_M4AST_OBJECT):
+            number, *names = (part.strip(" -") for part in value.split(","))
+            name = next(filter(None, names), "")
+            return Asteroid(Asteroid.parse(number).number, tidy_name(name))
+    return Asteroid.parse(next((header[key] for key in _OBJECT_KEYS if header.get(key)), ""))
+
+
+def _asteroid_in_name(file_name: str) -> Asteroid:
+    for pattern in _FILE_NAMES:
+        if match := pattern.match(file_name):
+            found = match.groupdict()
+            if provisional := found.get("provisional"):
+                return Asteroid(None, designation(provisional) or "")
+            name = found.get("name") or ""
+            if not _NOT_NAMES.fullmatch(name):
+                return Asteroid(int(found["number"]) or None, tidy_name(name.replace("_", "-")))
+    return Asteroid()
+
+
+def _time_in_header(header: Mapping[str, str]) -> date | None:
+    for key, value in header.items():
+        if key.startswith(_M4AST_TIME):
+            return _without_false_midnight(parse_time(re.sub(r"\s*-\s*(?=\d+:)", " ", value)))
+    stated = next((header[key] for key in _DATE_KEYS if header.get(key)), "")
+    start = _without_false_midnight(parse_time(stated))
+    if start and not isinstance(start, datetime):
+        clock = next((header[key] for key in _CLOCK_KEYS if ":" in header.get(key, "")), None)
+        start = (clock and parse_time(f"{start} {clock}")) or start
+    with suppress(ValueError, OverflowError):
+        mjd = next((header[k] for k in ("MJD-OBS", "MJD_OBS", "MJD") if k in header), None)
+        if mjd and not isinstance(start, datetime):
+            start = _MJD_ZERO + timedelta(days=float(mjd))
+        if isinstance(start, datetime):
+            stop = parse_time(header.get("STOP_TIME", ""))
+            if isinstance(stop, datetime):
+                return start + (stop - start) / 2
+            return start + timedelta(seconds=float(header.get("EXPTIME", 0)) / 2)
+    return start
+
+
+def _without_false_midnight(time: date | None) -> date | None:
+    """Archives write 00:00 where they know only the date."""
+    if isinstance(time, datetime) and time.time() == datetime.min.time():
+        return time.date()
+    return time
+
+
+def _time_in_name(file_name: str) -> date | None:
+    match = _NAME_TIME.search(file_name)
+    if match and match[1]:
+        with suppress(ValueError):
+            return datetime.strptime(f"{match[1]}{match[2]}", "%y%m%d%H%M%S").replace(tzinfo=UTC)
+    return parse_time(match[3].upper()) if match and match[3] else None

@@ -1,0 +1,69 @@
+"""Turn tables of one spectrum per row into tables of one point per row."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from asterview.errors import ReadError
+from asterview.readers.headings import Role, parse_heading
+from asterview.readers.table import Column, Table
+from asterview.readers.units import canonical_unit, plausible_units
+from asterview.spectra import gaia
+
+_FEWEST_BANDS = 5
+_BAND_HEADING = re.compile(r"(\D*?)[ _]*(\d+(?:[.,]\d+)?)[ _]*(\D*)")
+_BAND_ROLES = {"": Role.REFLECTANCE, "e": Role.ERROR, "f": Role.FLAG, "q": Role.FLAG}
+
+
+def one_point_per_row(table: Table) -> Table:
+    columns = _gather_bands(table.columns)
+    widths = {c.values.shape[1] for c in columns if c.values.ndim == 2 and _is_spectral(c)}
+    if not widths:
+        return replace(table, columns=[c for c in columns if c.values.ndim == 1])
+    if len(widths) > 1:
+        raise ReadError("its wavelength, reflectance and error arrays differ in length")
+    width, rows = widths.pop(), len(columns[0].values)
+    roles = {parse_heading(column.name).role for column in columns}
+    flat = [
+        replace(c, values=np.repeat(c.values, width) if c.values.ndim == 1 else c.values.ravel())
+        for c in columns
+        if c.values.ndim == 1 or _is_spectral(c)
+    ]
+    if Role.WAVELENGTH not in roles and width == len(gaia.BANDS):
+        flat.append(Column("wavelength", np.tile(gaia.BANDS, rows), "micron"))
+    flat.insert(0, Column("spectrum id", np.repeat(np.arange(1.0, rows + 1), width)))
+    return replace(table, columns=flat)
+
+
+def _is_spectral(column: Column) -> bool:
+    spectral = (Role.WAVELENGTH, Role.REFLECTANCE, Role.ERROR, Role.FLAG)
+    return column.numeric and parse_heading(column.name).role in spectral
+
+
+def _gather_bands(columns: list[Column]) -> list[Column]:
+    """Stack columns such as `0.45`, `refl_374` and `err_374` into one array column per role."""
+    if len(columns) < _FEWEST_BANDS:
+        return columns
+    bands: dict[Role, dict[float, Column]] = {}
+    others = []
+    for column in columns:
+        match = _BAND_HEADING.fullmatch(column.name[:100]) if column.numeric else None
+        if match and column.values.ndim == 1:
+            words = [word for word in re.findall(r"[^\W_]+", f"{match[1]} {match[3]}")]
+            label = " ".join(word for word in words if not canonical_unit(word)).lower()
+            role = _BAND_ROLES.get(label) or parse_heading(label).role
+            bands.setdefault(role, {})[float(match[2].replace(",", "."))] = column
+        else:
+            others.append(column)
+    wavelengths = np.array(sorted(bands.get(Role.REFLECTANCE, {})))
+    has_wavelengths = any(parse_heading(c.name).role is Role.WAVELENGTH for c in columns)
+    if len(wavelengths) < _FEWEST_BANDS or has_wavelengths or not plausible_units(wavelengths):
+        return columns
+    rows = len(columns[0].values)
+    stacked = [Column("wavelength", np.tile(wavelengths, (rows, 1)))]
+    for role in (Role.REFLECTANCE, Role.ERROR, Role.FLAG):
+        if found := bands.get(role):
+            values = [found[w].values if w in found else np.full(rows, np.nan) for w in wavelengths]
+            stacked.append(Column(role.name.lower(), np.stack(values, axis=1)))
+    return [*others, *stacked]

@@ -1,0 +1,1 @@
+"""The spectrum value, and what can be computed from a spectrum alone."""

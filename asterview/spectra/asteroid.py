@@ -1,0 +1,61 @@
+"""Asteroid numbers, names and provisional designations."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+_DESIGNATION = re.compile(
+    r"((?:19|20)\d\d|A[89]\d\d)[ _]?([A-HJ-Y][A-HJ-Z]\d{0,4})|(\d{4})[ _]?(P-L|T-[123])", re.I
+)
+_PACKED = re.compile(r"[I-K]\d\d[A-Y][0-9A-Za-z]\d[A-Z]")
+_NUMBERED = re.compile(r"\(?(\d{1,7})\)?(?:[ _]+(.*))?|(\d{1,7})([A-Za-z]{3,})")
+
+
+@dataclass(frozen=True, slots=True)
+class Asteroid:
+    """An object as far as it is known. `name` is a name or a provisional designation."""
+
+    number: int | None = None
+    name: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Asteroid":
+        """Read `4`, `(4) Vesta`, `4 VESTA`, `1998 KY26` or `J98K26Y`."""
+        text = " ".join(text.split())
+        numbered = None if _DESIGNATION.fullmatch(text) else _NUMBERED.fullmatch(text)
+        if numbered:
+            number = int(numbered[1] or numbered[3])
+            return cls(number or None, tidy_name(numbered[2] or numbered[4] or ""))
+        return cls(None, tidy_name(text))
+
+    @property
+    def key(self) -> str:
+        """Equal for two spellings of one number, name or designation; empty when unknown."""
+        return str(self.number) if self.number else self.name.upper()
+
+    def __str__(self) -> str:
+        return f"({self.number}) {self.name}".strip() if self.number else self.name
+
+
+def designation(text: str) -> str | None:
+    """The standard spelling of a provisional designation, or None for any other text."""
+    if match := _DESIGNATION.fullmatch(text):
+        return " ".join(part for part in match.groups() if part).upper()
+    if _PACKED.fullmatch(text):
+        from mpc_designation import MPCDesignationError, unpack
+
+        with suppress(MPCDesignationError):
+            return str(unpack(text))
+    return None
+
+
+def tidy_name(text: str) -> str:
+    """Restore the capitals that archives drop, and keep those that a person chose."""
+    text = text.strip().replace("''", "'")  # Gaia doubles apostrophes.
+    if standard := designation(text):
+        return standard
+    if text.isalpha() and (text.islower() or text.isupper()):
+        return text.capitalize()
+    if text.islower():
+        return re.sub(r"(?<![^ -])\w", lambda letter: letter[0].upper(), text)
+    return text

@@ -1,0 +1,182 @@
+"""Bring spectra onto a model's wavelength grid."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from asterview.spectra.cleaning import median, off_line_noise, running_median
+from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
+
+LUO_CHANNELS = 0.435 * (1 + 1 / 200) ** np.arange(1, 152)
+
+_FEWEST_POINTS = 4
+_SMOOTHING = 0.02
+_END_FIT_KNOTS = 3
+_SMALLEST_ERROR = 1e-3
+_POOR_BAND_ERROR = 0.03
+_UNKNOWN_BAND_ERROR = 0.03
+
+
+@dataclass(frozen=True)
+class Resampled:
+    """Spectra by channels, each normalised at the anchor wavelength.
+
+    `values` is finite: gaps are bridged and missing ends extrapolated. `errors` is NaN in just
+    those channels, so it also says what was measured.
+    """
+
+    values: Floats
+    errors: Floats
+
+    @property
+    def covered(self) -> Bools:
+        return np.isfinite(self.errors)
+
+    def __getitem__(self, rows: slice | Bools | np.typing.NDArray[np.intp]) -> "Resampled":
+        return Resampled(self.values[rows], self.errors[rows])
+
+    def signal_to_noise(self) -> Floats:
+        """The mean over the measured channels; zero for a spectrum that has none."""
+        total = np.nansum(np.abs(self.values) / self.errors, axis=1)
+        return np.asarray(total / np.maximum(self.covered.sum(axis=1), 1))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Channels in micron. Ground spectra are fitted by splines with knots `knot_spacing` apart."""
+
+    wavelengths: tuple[float, ...]
+    anchor: float
+    knot_spacing: float
+
+    def resample(self, spectra: Sequence[Spectrum]) -> Resampled:
+        channels = np.array(self.wavelengths)
+        values = np.ones((len(spectra), len(channels)))
+        errors = np.full_like(values, np.nan)
+        banded: dict[bytes, list[int]] = defaultdict(list)
+        for row, spectrum in enumerate(spectra):
+            if spectrum.instrument == "gaia":
+                banded[spectrum.wavelength.tobytes()].append(row)
+            elif fitted := self._fit_spline(spectrum, channels):
+                values[row], errors[row] = fitted
+        for rows in banded.values():
+            values[rows], errors[rows] = _interpolate_bands([spectra[r] for r in rows], channels)
+
+        weights = _interpolation_weights(np.array([self.anchor]), channels)[0]
+        scale = np.maximum(values @ weights, 0.05 * np.abs(values).mean(axis=1))[:, None]
+        return Resampled(values / scale, np.maximum(errors / scale, _SMALLEST_ERROR))
+
+    def _fit_spline(self, spectrum: Spectrum, channels: Floats) -> tuple[Floats, Floats] | None:
+        """Fit a cubic spline to the points, weighted by their own scatter.
+
+        The file's error column plays no part: many files have none, and in the rest it ranges
+        from photon noise to a guess.
+        """
+        step = self.knot_spacing
+        start = channels[0] - step
+        intervals = int((channels[-1] - start) / step) + 2
+        x = (spectrum.wavelength - start) / step
+        used = ~spectrum.mask & (x >= 0) & (x < intervals)
+        if used.sum() < _FEWEST_POINTS:
+            return None
+        x, y = x[used], spectrum.reflectance[used]
+        y = y / median(y)
+        at = (channels - start) / step
+
+        noise = _point_noise(y)
+        weights = (median(noise) / noise) ** 2
+        basis = _spline_basis(x, intervals)
+        weighted = basis.T * weights
+        normal = weighted @ basis + _SMOOTHING * _curvature_penalty(intervals + 3)
+        values = _spline_basis(at, intervals) @ np.linalg.solve(normal, weighted @ y)
+
+        # A channel's error is that of the mean of the points within one knot interval.
+        information = np.concatenate([[0.0], np.cumsum(noise**-2)])
+        reach = max(1.0, min(3.0, 0.75 * median(np.diff(x))))
+        nearby = (
+            information[np.searchsorted(x, at + reach)]
+            - information[np.searchsorted(x, at - reach)]
+        )
+        covered = (nearby > 0) & (at >= x[0] - 0.25) & (at <= x[-1] + 0.25)
+        if covered.sum() < 2:
+            return None
+        errors = np.full(len(at), np.nan)
+        errors[covered] = np.sqrt(2 * reach / nearby[covered])
+        return _fill(at, values, covered), errors
+
+
+def _spline_basis(x: Floats, intervals: int) -> Floats:
+    """Cubic B-splines on knots at the integers (scipy's would triple the start-up time)."""
+    first = x.astype(np.intp)
+    t = x - first
+    blend = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
+    basis = np.zeros((len(x), intervals + 3))
+    columns = first[:, None] + np.arange(4)
+    basis[np.arange(len(x))[:, None], columns] = np.vander(t, 4, increasing=True) @ blend
+    return basis
+
+
+@cache
+def _curvature_penalty(size: int) -> Floats:
+    """Keeps the fit straight where there are too few points to hold it."""
+    second_difference = np.diff(np.eye(size), 2, axis=0)
+    return np.asarray(second_difference.T @ second_difference + 1e-9 * np.eye(size))
+
+
+def _point_noise(y: Floats) -> Floats:
+    local = running_median(off_line_noise(y), 21)
+    local = np.concatenate([local[:1], local, local[-1:]])
+    # The floor keeps one lucky stretch from outweighing the rest.
+    return np.maximum(local, max(0.7 * median(local), _SMALLEST_ERROR))
+
+
+def _fill(at: Floats, values: Floats, covered: Bools) -> Floats:
+    """Bridge gaps, and continue each missing end along the slope of the part next to it."""
+    x, y = at[covered], values[covered]
+    span = min(_END_FIT_KNOTS, x[-1] - x[0])
+    inner_left, inner_right = np.interp([x[0] + span, x[-1] - span], x, y)
+    filled = np.interp(at, x, y)
+    filled += np.minimum(at - x[0], 0) * (inner_left - y[0]) / span
+    filled += np.maximum(at - x[-1], 0) * (y[-1] - inner_right) / span
+    return np.asarray(filled)
+
+
+def _interpolation_weights(at: Floats, bands: Floats) -> Floats:
+    """The matrix that interpolates linearly from `bands` to `at`."""
+    positions = np.interp(at, bands, np.arange(len(bands))).round(4)
+    return np.asarray(np.maximum(1 - np.abs(positions[:, None] - np.arange(len(bands))), 0))
+
+
+def _interpolate_bands(spectra: Sequence[Spectrum], channels: Floats) -> tuple[Floats, Floats]:
+    """Resample Gaia spectra that share their bands, all at once, keeping their error bars."""
+    bands = spectra[0].wavelength
+    values = np.array([s.reflectance for s in spectra])
+    errors = np.array([s.error for s in spectra])
+    quality = np.array([s.quality for s in spectra])
+    masked = quality >= Quality.FLAGGED.value
+
+    level = np.where(masked, 0, values).sum(axis=1) / np.maximum((~masked).sum(axis=1), 1)
+    level = np.where(level > 0, level, 1)[:, None]
+    errors = np.where(np.isfinite(errors), errors, _UNKNOWN_BAND_ERROR * level)
+    values = _bridge_masked(values, masked)
+    errors = np.hypot(errors, (quality == Quality.POOR.value) * _POOR_BAND_ERROR * values)
+
+    weights = _interpolation_weights(channels, bands).T
+    outside = (channels < bands[0] - 1e-4) | (channels > bands[-1] + 1e-4)
+    unmeasured = (masked @ weights > 0) | outside
+    return values @ weights, np.where(unmeasured, np.nan, errors @ weights)
+
+
+def _bridge_masked(values: Floats, masked: Bools) -> Floats:
+    """Interpolate across masked bands, and hold the last good value at a masked end."""
+    count = values.shape[1]
+    index = np.arange(count)
+    before = np.maximum.accumulate(np.where(masked, -1, index), axis=1)
+    after = np.minimum.accumulate(np.where(masked, count, index)[:, ::-1], axis=1)[:, ::-1]
+    before, after = np.where(before < 0, after, before), np.where(after == count, before, after)
+    known = np.where(masked, 1.0, values)
+    low, high = (np.take_along_axis(known, i.clip(0, count - 1), axis=1) for i in (before, after))
+    return np.asarray(low + (high - low) * (index - before) / np.maximum(after - before, 1))

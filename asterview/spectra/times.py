@@ -1,0 +1,39 @@
+"""Observation times: a `datetime` in UTC, or a `date` where the time of day is unknown."""
+
+import re
+from datetime import UTC, date, datetime, time
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_GAP = r"[-/., ]*"
+_YEAR, _DAY, _WORD = r"(?P<y>\d{4})", r"(?P<d>\d\d?)", r"(?P<m>[a-z]{3})[a-z]*"
+# Forms such as 01/02/2024 are left unread, because they name two different days.
+_DATES = [
+    re.compile(rf"{form}(?:[T ,]+(?P<clock>\d[\d:.]+(?:[-+][\d:]+)?))? ?(?:Z|UTC?)?", re.I)
+    for form in (
+        rf"{_YEAR}{_GAP}(?P<m>\d\d?){_GAP}{_DAY}",
+        rf"{_YEAR}{_GAP}{_WORD}{_GAP}{_DAY}",
+        rf"{_DAY}{_GAP}{_WORD}{_GAP}{_YEAR}",
+        rf"{_WORD}{_GAP}{_DAY}[-/., ]+{_YEAR}",
+    )
+]
+
+
+def parse_time(text: str) -> date | None:
+    match = next(filter(None, (form.fullmatch(text.strip()[:80]) for form in _DATES)), None)
+    if match is None:
+        return None
+    try:
+        month = int(match["m"]) if match["m"].isdigit() else _MONTHS.index(match["m"].lower()) + 1
+        day = date(int(match["y"]), month, int(match["d"]))
+        if not match["clock"]:
+            return day
+        clock = time.fromisoformat(re.sub(r"^(\d):", r"0\1:", match["clock"]))
+        return datetime.combine(day, clock, clock.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def format_time(moment: date | None) -> str:
+    if isinstance(moment, datetime):
+        return moment.strftime("%Y-%m-%d %H:%M:%S")
+    return moment.isoformat() if moment else ""
