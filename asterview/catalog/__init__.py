@@ -1,0 +1,1 @@
+"""The catalogues and surveys that the user holds on disk."""
