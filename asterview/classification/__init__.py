@@ -1,0 +1,1 @@
+"""From spectra to classes, through ONNX models that are data."""

@@ -1,0 +1,107 @@
+"""Classify many spectra at once, each with the model that suits it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from asterview.catalog.parameters import parameters_of
+from asterview.classification.card import Kind
+from asterview.classification.ensemble import sum_to_letters
+from asterview.classification.model import Model, load_model
+from asterview.classification.result import Result, Status
+from asterview.classification.screening import screen
+from asterview.progress import Progress, silent
+from asterview.spectra.parameters import PARAMETERS
+from asterview.spectra.spectrum import Spectrum
+
+SURE = 0.7
+"""Below this probability a result is uncertain."""
+_PLAUSIBLE = 0.1
+_SUPPORTED_SUBCLASS = 0.6
+_CHUNK = 4096
+
+
+def suitable_kind(spectrum: Spectrum) -> Kind:
+    if spectrum.instrument == "gaia":
+        return "gaia"
+    used = spectrum.wavelength[~spectrum.mask]
+    # Half of the 2 micron band's rise, or too little of the visible for that model.
+    infrared = len(used) and (used[-1] >= 1.5 or (used[0] >= 0.7 and used[-1] >= 1.1))
+    return "visnir" if infrared else "visible"
+
+
+def classify_spectra(
+    spectra: Sequence[Spectrum],
+    model: str | None = None,
+    use_parameters: bool = True,
+    progress: Progress = silent,
+) -> list[Result]:
+    """Results in the order given. The shipped models are named after their kinds."""
+    by_model: dict[str, list[int]] = defaultdict(list)
+    for position, spectrum in enumerate(spectra):
+        by_model[model or suitable_kind(spectrum)].append(position)
+    results: dict[int, Result] = {}
+    for name, positions in by_model.items():
+        loaded = load_model(name)
+        size = _CHUNK if spectra[positions[0]].instrument == "gaia" else _CHUNK // 16
+        for start in range(0, len(positions), size):
+            progress("Classifying", len(results), len(spectra))
+            chunk = positions[start : start + size]
+            answers = _classify([spectra[i] for i in chunk], loaded, use_parameters)
+            results.update(zip(chunk, answers, strict=True))
+    return [results[position] for position in range(len(spectra))]
+
+
+def _classify(spectra: Sequence[Spectrum], model: Model, use_parameters: bool) -> Iterator[Result]:
+    resampled = model.card.grid.resample(spectra)
+    refusals, unusual = screen(spectra, resampled, model)
+    parameters = np.full((len(spectra), len(PARAMETERS)), np.nan)
+    if use_parameters and model.card.parameters:
+        parameters = np.where(model.uses_parameter, parameters_of(spectra).values, np.nan)
+    parameters[list(refusals)] = np.nan
+
+    members = model.run_members(resampled, parameters)
+    outputs = model.combine(members)
+    letters = sum_to_letters(outputs, model.card.outputs)
+    for array in (members, outputs, letters):
+        array.setflags(write=False)
+    ranking = np.argsort(-letters, axis=1)[:, :3]
+    ranked = np.take_along_axis(letters, ranking, axis=1).tolist()
+    names = np.array(model.classes)[ranking].tolist()
+    has_subclasses = len(model.card.outputs) > len(model.classes)
+    supported = has_subclasses & (outputs.max(axis=1) >= _SUPPORTED_SUBCLASS)
+    subclasses = np.where(supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], "")
+
+    for i, (spectrum, subclass, noise, values, odd) in enumerate(
+        zip(
+            spectra,
+            subclasses.tolist(),
+            resampled.signal_to_noise().tolist(),
+            parameters.tolist(),
+            unusual.tolist(),
+            strict=True,
+        )
+    ):
+        arrays = (noise, letters[i], outputs[i], members[:, i], tuple(values))
+        if i in refusals:
+            yield Result(
+                spectrum, model, "refused", "", None, "", (), False, (refusals[i],), *arrays
+            )
+            continue
+        status, plausible, remarks = _verdict(names[i], ranked[i], odd)
+        if (spectrum.instrument == "gaia") != (model.card.kind == "gaia"):
+            remarks += ("this model was trained on another instrument's spectra",)
+        best = names[i][0], ranked[i][0]
+        yield Result(spectrum, model, status, *best, subclass, plausible, odd, remarks, *arrays)
+
+
+def _verdict(
+    names: list[str], probabilities: list[float], unusual: bool
+) -> tuple[Status, tuple[str, ...], tuple[str, ...]]:
+    remarks = ("unusual: far from the spectra that the model learned from",) if unusual else ()
+    if probabilities[0] >= SURE:
+        return "ok", (names[0],), remarks
+    count = max(2, sum(p >= _PLAUSIBLE for p in probabilities))
+    plausible = tuple(names[:count])
+    return "uncertain", plausible, (" or ".join(plausible), *remarks)

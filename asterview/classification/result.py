@@ -1,0 +1,77 @@
+"""What a model says about one spectrum."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from asterview.classification.ensemble import sum_to_letters
+from asterview.classification.model import Model
+from asterview.classification.taxonomy import group_of
+from asterview.spectra.parameters import PARAMETERS
+from asterview.spectra.spectrum import Floats, Spectrum
+
+Status = Literal["ok", "uncertain", "refused"]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Result:
+    """A refused spectrum has an empty `class_`, no probabilities, and the reason in `remarks`.
+
+    `plausible` holds the classes that cannot be told apart, likeliest first.
+    """
+
+    spectrum: Spectrum
+    model: Model
+    status: Status
+    class_: str
+    probability: float | None
+    subclass: str
+    plausible: tuple[str, ...]
+    unusual: bool
+    remarks: tuple[str, ...]
+    signal_to_noise: float
+    class_probabilities: Floats = field(repr=False)
+    output_probabilities: Floats = field(repr=False)
+    member_probabilities: Floats = field(repr=False)
+    parameter_values: tuple[float, ...] = field(repr=False)
+
+    @property
+    def group(self) -> str:
+        """The class's place among the six of Ge et al., where all models' answers meet."""
+        return group_of(self.class_)
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        if self.status == "refused":
+            return {}
+        return dict(zip(self.model.classes, self.class_probabilities.tolist(), strict=True))
+
+    @property
+    def subclass_probability(self) -> float | None:
+        if not self.subclass:
+            return None
+        return float(self.output_probabilities[self.model.card.outputs.index(self.subclass)])
+
+    @property
+    def votes(self) -> dict[str, tuple[str, float]]:
+        """Each member's class, and its own probability for it before calibration."""
+        if self.status == "refused":
+            return {}
+        letters = sum_to_letters(self.member_probabilities, self.model.card.outputs)
+        return {
+            member.name: (self.model.classes[row.argmax()], float(row.max()))
+            for member, row in zip(self.model.card.members, letters, strict=True)
+        }
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The measured parameters that the model used."""
+        pairs = zip(PARAMETERS, self.parameter_values, strict=True)
+        return {key: value for key, value in pairs if value == value}  # NaN is not.
+
+    @property
+    def note(self) -> str:
+        """The verdict's remarks, and then what reading the file inferred or masked."""
+        masked = self.spectrum.describe_mask()
+        return "; ".join(
+            [*self.remarks, *self.spectrum.notes, *[f"masked {masked}"] * bool(masked)]
+        )

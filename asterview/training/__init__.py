@@ -1,0 +1,1 @@
+"""Training and evaluation: the only part that needs torch and scikit-learn."""
