@@ -1,0 +1,3 @@
+from asterview.cli import main
+
+main()

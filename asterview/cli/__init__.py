@@ -1,0 +1,54 @@
+"""The command line. Commands import what they need when they run, so that start-up stays short."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from asterview import __version__
+from asterview.cli import classify, data, models, training
+from asterview.cli.console import complain
+from asterview.errors import AsterViewError
+
+app = typer.Typer(
+    help="Classify asteroid reflectance spectra. With no command, open the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.command("open")
+def open_window(
+    inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, archives.")] = None,
+) -> None:
+    """Open the window. `asterview FILE` is short for `asterview open FILE`."""
+    from asterview.gui import run
+
+    raise typer.Exit(run(inputs or []))
+
+
+app.command()(classify.classify)
+app.command()(models.models)
+app.add_typer(data.app, name="data")
+app.command()(training.train)
+app.command()(training.evaluate)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments == ["--version"]:
+        print(f"AsterView {__version__}")
+        return
+    commands = {"open", "classify", "models", "data", "train", "evaluate", "-h", "--help"}
+    if not arguments or arguments[0] not in commands:
+        arguments = ["open", *arguments]
+    try:
+        app(arguments, prog_name="asterview")
+    except AsterViewError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename or 'output'}: {error.strerror or error}")
+        sys.exit(1)

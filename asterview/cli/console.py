@@ -1,0 +1,49 @@
+"""Messages and progress on standard error, and plain tables on standard output."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
+from typing import TextIO
+
+from asterview.progress import Progress, silent
+
+_SECONDS_BETWEEN_REPORTS = 0.2
+
+
+def printable(text: str) -> str:
+    """File names and headers must not break a line or steer the terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def complain(message: str) -> None:
+    print(f"asterview: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """One line that rewrites itself, shown only on a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    last, width = monotonic(), 0
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last, width
+        if monotonic() - last > _SECONDS_BETWEEN_REPORTS:
+            line = f"{stage} {done:,} of {total:,}" if total else stage
+            print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
+            last, width = monotonic(), len(line)
+
+    try:
+        yield report
+    finally:
+        print("\r" + " " * width, end="\r", file=sys.stderr, flush=True)
+
+
+def print_table(rows: Sequence[Sequence[str]], stream: TextIO | None = None) -> None:
+    """The first row is the heading. rich would take a minute over a catalogue."""
+    rows = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    print("\n".join(lines), file=stream)

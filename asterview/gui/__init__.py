@@ -1,0 +1,48 @@
+"""The window: a thin client of the Qt-free core."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from asterview import __version__, folders
+from asterview.errors import AsterViewError
+
+
+def run(inputs: Sequence[str]) -> int:
+    """Show the window until it is closed, and return the exit status."""
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise AsterViewError("there is no display for the window: use `asterview classify`")
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    try:
+        from PySide6.QtGui import QIcon
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise AsterViewError(f"Qt lacks a system library (see the README): {error}") from error
+
+    from asterview.gui.window import MainWindow
+
+    app = QApplication(["asterview"])
+    app.setApplicationName("AsterView")
+    app.setApplicationVersion(__version__)
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(folders.RESOURCES / "icon.svg")))
+    keep_window_responsive()
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.report_error(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    window.open_inputs(inputs)
+    status = app.exec()
+    if window.jobs.busy:  # Inside a parser that cannot be interrupted; it holds nothing to save.
+        os._exit(status)
+    return status
+
+
+def keep_window_responsive() -> None:
+    # Painting needs the interpreter hundreds of times, and waits this long for a worker each time.
+    sys.setswitchinterval(0.0002)
+    # A full collection walks every loaded spectrum, and stops all threads while it does.
+    gc.set_threshold(20_000, 20, 1000)

@@ -1,0 +1,149 @@
+"""The panel that gives the class, its probability, and the reasons for it."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from asterview.classification.explanation import Explanation, TrackRecord
+from asterview.classification.result import Result
+from asterview.classification.taxonomy import MEANINGS, letters_in
+from asterview.gui.bars import Badge, Bar, Bars
+from asterview.gui.style import percent, plain_label
+from asterview.spectra.parameters import PARAMETERS
+
+_BARS_SHOWN = 4
+_NOTABLE_SUPPORT = 0.15
+
+
+class AnswerPanel(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.badge = Badge()
+        self.headline = plain_label(size=1.7, bold=True)
+        self.verdict = plain_label()
+        self.meaning = plain_label()
+        self.probabilities, self.votes = Bars(), Bars()
+        self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
+        self.model = plain_label(size=0.88, dim=True)
+
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        words.addWidget(self.headline)
+        words.addWidget(self.verdict)
+        top = QHBoxLayout()
+        top.setSpacing(10)
+        top.addWidget(self.badge)
+        top.addLayout(words, 1)
+
+        self.details = QWidget()
+        details = QVBoxLayout(self.details)
+        details.setContentsMargins(0, 0, 0, 0)
+        details.setSpacing(3)
+        sections = {
+            "Probabilities": [self.probabilities],
+            "Members' votes": [self.votes],
+            "What drove it": [self.drivers, self.parameters],
+            "How far to trust it": [self.record],
+        }
+        for title, widgets in sections.items():
+            details.addSpacing(7)
+            for widget in (plain_label(title, bold=True), *widgets):
+                details.addWidget(widget)
+
+        body = QWidget()
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(8, 10, 12, 6)
+        layout.addLayout(top)
+        for widget in (self.meaning, self.details, self.model):
+            layout.addWidget(widget)
+        layout.addStretch(1)
+        self.setWidget(body)
+
+    def show_result(self, result: Result) -> None:
+        card = result.model.card
+        self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
+        self.badge.show_class(result.class_ or "–", result.status == "ok")
+        self.details.setVisible(result.probability is not None)
+        if result.probability is None:
+            self.headline.setText("Refused")
+            self.verdict.setText("No class is given")
+            self.meaning.setText(_sentence(result.remarks[0]))
+            return
+        self.headline.setText(percent(result.probability))
+        self.verdict.setText(_verdict(result))
+        others = [_sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
+        self.meaning.setText("\n".join([_meaning(result), *others]))
+        ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
+        self.probabilities.show_bars([Bar(*item) for item in ranked[:_BARS_SHOWN]])
+        self.votes.show_bars([Bar(*vote, member) for member, vote in result.votes.items()])
+        for label in (self.drivers, self.parameters, self.record):
+            label.clear()
+
+    def show_explanation(self, result: Result, explanation: Explanation) -> None:
+        self.drivers.setText(_drivers(explanation))
+        self.parameters.setText(_parameters(result, explanation))
+        self.parameters.setVisible(bool(result.model.card.parameters))
+        trained = {
+            True: "This asteroid was in the training set, so the model may be surer of it.",
+            False: "This asteroid was not in the training set.",
+            None: "Give the asteroid's number to see if it was in the training set.",
+        }[explanation.in_training_set]
+        self.record.setText(f"{_record(result, explanation.track_record)}\n{trained}")
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _verdict(result: Result) -> str:
+    if result.status == "uncertain":
+        return f"Uncertain: {' or '.join(result.plausible)}"
+    words = [f"{result.class_} type"]
+    if result.subclass_probability is not None and result.subclass != result.class_:
+        words.append(f"subclass {result.subclass} ({percent(result.subclass_probability)})")
+    if result.group != result.class_:
+        words.append(f"in the {result.group} group")
+    return ", ".join(words)
+
+
+def _meaning(result: Result) -> str:
+    merged = [letter for letter in letters_in(result.class_) if letter not in result.model.classes]
+    includes = result.model.card.kind == "gaia" and merged
+    return MEANINGS[result.class_] + (f" Here it includes {', '.join(merged)}." if includes else "")
+
+
+def _drivers(explanation: Explanation) -> str:
+    support, edges = explanation.range_support, explanation.range_edges
+    strong = support >= max(_NOTABLE_SUPPORT, 0.6 * support.max())
+    runs = np.flatnonzero(np.diff(np.concatenate([[False], strong, [False]]))).reshape(-1, 2)
+    if not len(runs):
+        return "The spectrum as a whole: no one range decides it."
+    return "Mostly " + " and ".join(f"{edges[a]:.2f}–{edges[b]:.2f}" for a, b in runs[:3]) + " µm."
+
+
+def _parameters(result: Result, explanation: Explanation) -> str:
+    lines = []
+    for key, value in result.parameters.items():
+        support = explanation.parameter_support[key]
+        side = "for" if support > 0 else "against"
+        effect = f"{side} {result.class_}" if abs(support) >= _NOTABLE_SUPPORT else "little effect"
+        unit = PARAMETERS[key].unit
+        amount = f"{value:.3g}{unit}" if unit == "°" else f"{value:.3g} {unit}".strip()
+        lines.append(f"{PARAMETERS[key].label.capitalize()} {amount}: {effect}")
+    return "\n".join(lines) or "No albedo or orbit was used."
+
+
+def _record(result: Result, record: TrackRecord | None) -> str:
+    if record is None:
+        return "This model was not cross-validated on such spectra."
+    low, high = record.signal_to_noise
+    text = (
+        f"Right on {record.accuracy:.0%} of {record.count} held-out spectra of S/N "
+        f"{low:.0f}–{high:.0f} (this one: {result.signal_to_noise:.0f})"
+    )
+    if record.class_accuracy is not None:
+        called = f"the {record.class_count} that it called {result.class_}"
+        text += f", and on {record.class_accuracy:.0%} of {called}"
+    return f"{text}. Test: {record.trial}."

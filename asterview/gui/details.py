@@ -1,0 +1,92 @@
+"""Above the plot: the object, the time, and whatever reading the file inferred or masked."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asterview.gui.style import plain_label
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.times import format_time, parse_time
+from asterview.workspace.entries import Entry, with_mask
+
+
+class DetailsBar(QWidget):
+    edited = Signal(object, object)  # entry, its spectrum as changed
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entry: Entry | None = None
+        self._spectrum: Spectrum | None = None
+        self.object = QLineEdit(placeholderText="unknown", maxLength=100)
+        self.time = QLineEdit(placeholderText="unknown", maxLength=60)
+        self.time.setToolTip("Mid-exposure, as 2005-05-10 09:03:46, or the date alone")
+        self.time.setFixedWidth(self.fontMetrics().horizontalAdvance("2005-05-10 09:03:46    "))
+        self.use_masked = QCheckBox("Use masked points")
+        self.columns = QPushButton("&Columns…")
+        self.columns.setToolTip("See the file's table, and choose its columns and unit")
+        self.notes = plain_label(size=0.88, dim=True)
+        self.object.editingFinished.connect(self._on_object)
+        self.time.editingFinished.connect(self._on_time)
+        self.use_masked.clicked.connect(self._on_mask)
+
+        fields = QHBoxLayout()
+        for text, field in (("O&bject", self.object), ("&UTC", self.time)):
+            label = QLabel(text)
+            label.setBuddy(field)
+            fields.addWidget(label)
+            fields.addWidget(field)
+        fields.addWidget(self.columns)
+        remarks = QHBoxLayout()
+        remarks.addWidget(self.notes, 1)
+        remarks.addWidget(self.use_masked)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 6, 4, 0)
+        layout.addLayout(fields)
+        layout.addLayout(remarks)
+
+    def show_entry(self, entry: Entry) -> None:
+        assert entry.result and entry.as_read
+        self._entry = entry
+        self._spectrum = spectrum = entry.result.spectrum
+        self.object.setText(str(spectrum.asteroid))
+        self.time.setText(format_time(spectrum.time))
+        masked = spectrum.describe_mask()
+        notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
+        self.notes.setText("  ·  ".join([*notes, *[f"masked: {masked}"] * bool(masked)]))
+        as_read = entry.as_read.mask.sum()
+        self.use_masked.setVisible(bool(as_read > entry.as_read.unmasked().mask.sum()))
+        self.use_masked.setChecked(bool(as_read > spectrum.mask.sum()))
+
+    def _on_object(self) -> None:
+        if self._spectrum and self.object.isModified():
+            self.object.setModified(False)
+            self._apply(replace(self._spectrum, asteroid=Asteroid.parse(self.object.text())))
+
+    def _on_time(self) -> None:
+        if not (self._spectrum and self.time.isModified()):
+            return
+        text = self.time.text().strip()
+        time = parse_time(text)
+        if text and time is None:
+            self.notes.setText(f"“{text}” is not a time: write 2005-05-10 or 2005-05-10 09:03:46")
+            return
+        self.time.setModified(False)
+        self._apply(replace(self._spectrum, time=time))
+
+    def _on_mask(self, use_masked: bool) -> None:
+        if self._entry and self._spectrum:
+            self._apply(with_mask(self._entry, self._spectrum, masked=not use_masked))
+
+    def _apply(self, spectrum: Spectrum) -> None:
+        self._spectrum = spectrum  # A second edit may come before this one is classified.
+        self.edited.emit(self._entry, spectrum)

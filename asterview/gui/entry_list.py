@@ -1,0 +1,182 @@
+"""The list of spectra, with its filter."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asterview.gui import style
+from asterview.spectra import gaia
+from asterview.workspace.entries import Entry, matching
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class EntryModel(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.shown: list[Entry] = []
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.shown)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.shown[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return f"<p>{escape(entry.source)}<br>{escape(_subtitle(entry))}</p>"
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return f"{entry.title}, {entry.result.class_ if entry.result else entry.problem}"
+        return None
+
+    def show(self, entries: list[Entry]) -> None:
+        self.beginResetModel()
+        self.shown = entries
+        self.endResetModel()
+
+
+def _subtitle(entry: Entry) -> str:
+    if entry.result is None:
+        return str(entry.problem)
+    if entry.result.status == "refused":
+        return f"refused: {entry.result.remarks[0]}"
+    if entry.result.spectrum.instrument == "gaia":
+        return gaia.RELEASE
+    return entry.short_source if entry.title != entry.short_source else "object unknown"
+
+
+class _EntryDelegate(QStyledItemDelegate):
+    def __init__(self, model: EntryModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry = self._model.shown[index.row()]
+        result, palette = entry.result, option.palette
+        painter.save()
+        painter.fillRect(option.rect, palette.base())
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, style.faded(palette.highlight().color(), 0.28))
+        box = QRectF(option.rect).adjusted(8, 4, -8, -4)
+        side = box.height() * 0.72
+        badge = QRectF(box.left(), box.center().y() - side / 2, side, side)
+        painter.setPen(palette.text().color())
+        letter = (result.class_ or "–") if result else "!"
+        style.paint_badge(painter, badge, letter, filled=bool(result and result.status == "ok"))
+
+        box.setLeft(badge.right() + 8)
+        middle = Qt.AlignmentFlag.AlignVCenter
+        if result and result.probability is not None:
+            painter.drawText(
+                box, middle | Qt.AlignmentFlag.AlignRight, style.percent(result.probability)
+            )
+            box.setRight(box.right() - painter.fontMetrics().horizontalAdvance(" >99%"))
+        box.setHeight(box.height() / 2)
+
+        def line(text: str) -> None:
+            width = int(box.width())
+            painter.drawText(
+                box,
+                middle,
+                painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width),
+            )
+
+        line(entry.title)
+        box.translate(0, box.height())
+        painter.setFont(style.scaled_font(option.font, 0.88))
+        fine = result is not None and result.status != "refused"
+        painter.setPen(
+            style.faded(palette.text().color(), 0.65) if fine else style.warning_colour(palette)
+        )
+        line(_subtitle(entry))
+        painter.restore()
+
+
+class EntryList(QWidget):
+    current_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self.model = EntryModel(self)
+        self.filter = QLineEdit(
+            placeholderText="Filter: number, name or class", clearButtonEnabled=True
+        )
+        self.filter.setAccessibleName("Filter")
+        self.filter.textChanged.connect(lambda: self._refresh(self.current))
+
+        # A table, because a list or a tree asks the model about each of 60,000 rows.
+        self.view = QTableView(showGrid=False, tabKeyNavigation=False)
+        self.view.setAccessibleName("Spectra")
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_EntryDelegate(self.model))
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.view.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
+        self.view.horizontalHeader().hide()
+        self.view.verticalHeader().hide()
+        self.view.selectionModel().currentChanged.connect(self.current_changed)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 6, 0, 0)
+        layout.addWidget(self.filter)
+        layout.addWidget(self.view)
+
+    @property
+    def current(self) -> Entry | None:
+        index = self.view.currentIndex()
+        return self.model.shown[index.row()] if index.isValid() else None
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        """Show the first new spectrum. A file that is read again replaces its earlier rows."""
+        again = {entry.file.source for entry in entries}
+        self.entries = [*(e for e in self.entries if e.file.source not in again), *entries]
+        self.filter.blockSignals(True)
+        self.filter.clear()
+        self.filter.blockSignals(False)
+        self._refresh(next((entry for entry in entries if entry.result), entries[0]))
+
+    def remove_selected(self) -> None:
+        spans = [(r.top(), r.bottom() + 1) for r in self.view.selectionModel().selection()]
+        doomed = {entry for start, stop in spans for entry in self.model.shown[start:stop]}
+        after = self.model.shown[max((stop for _, stop in spans), default=0) :]
+        self._keep(lambda entry: entry not in doomed, after[0] if after else None)
+
+    def clear(self) -> None:
+        self._keep(lambda entry: False, None)
+
+    def results_changed(self) -> None:
+        self._refresh(self.current)
+
+    def _keep(self, wanted: Callable[[Entry], bool], current: Entry | None) -> None:
+        self.entries = list(filter(wanted, self.entries))
+        self._refresh(current)
+
+    def _refresh(self, current: Entry | None) -> None:
+        shown = matching(self.entries, self.filter.text())
+        scroll = self.view.verticalScrollBar().value()
+        self.model.show(shown)
+        if not shown:
+            self.current_changed.emit()
+            return
+        self.view.verticalScrollBar().setValue(scroll)
+        index = self.model.index(shown.index(current) if current and current in shown else 0)
+        self.view.setCurrentIndex(index)
+        self.view.scrollTo(index)

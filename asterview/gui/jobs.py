@@ -1,0 +1,128 @@
+"""The one owner of worker threads, progress, cancellation, errors and stale results."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event, Thread
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from asterview.errors import CancelledError
+from asterview.progress import Progress
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+_SECONDS_TO_STOP = 2.0
+
+
+@dataclass(eq=False)
+class _Job:
+    lane: str
+    work: Callable[[Progress], Any]
+    deliver: Callable[[Any], None]
+    cancelled: Event = field(default_factory=Event)
+    thread: Thread | None = None
+
+
+class JobRunner(QObject):
+    """Jobs in one lane run in turn. A job is a plain function that takes a progress callback.
+
+    Results and signals arrive on the GUI thread, and never from a job that was cancelled.
+    """
+
+    progressed = Signal(str, str, int, int)  # lane, stage, done, total
+    emptied = Signal(str)  # lane
+    failed = Signal(object)  # exception
+    _reported = Signal(object, str, int, int)
+    _ended = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes: dict[str, deque[_Job]] = {}
+        self._reported.connect(self._on_report, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._on_end, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return any(self._lanes.values())
+
+    def submit(
+        self, lane: str, work: Callable[[Progress], T], deliver: Callable[[T], None]
+    ) -> None:
+        queue = self._lanes.setdefault(lane, deque())
+        queue.append(_Job(lane, work, deliver))
+        if len(queue) == 1:
+            self._start(queue[0])
+
+    def cancel(self, lane: str) -> None:
+        queue = self._lanes.get(lane, deque())
+        while len(queue) > 1:
+            queue.pop()
+        for job in queue:
+            job.cancelled.set()
+        self.emptied.emit(lane)
+
+    def stop(self) -> None:
+        """Cancel everything, and wait briefly for the threads."""
+        for lane in self._lanes:
+            self.cancel(lane)
+        for queue in self._lanes.values():
+            if queue and queue[0].thread:
+                queue[0].thread.join(_SECONDS_TO_STOP)
+                if not queue[0].thread.is_alive():
+                    queue.clear()
+
+    def _start(self, job: _Job) -> None:
+        job.thread = Thread(target=self._run, args=(job,), name=f"job-{job.lane}", daemon=True)
+        job.thread.start()
+
+    def _run(self, job: _Job) -> None:
+        last = 0.0
+
+        def progress(stage: str, done: int, total: int) -> None:
+            nonlocal last
+            if job.cancelled.is_set():
+                raise CancelledError
+            if monotonic() - last > _SECONDS_BETWEEN_REPORTS:
+                last = monotonic()
+                self._reported.emit(job, stage, done, total)
+
+        try:
+            self._ended.emit(job, _Box(job.work(progress)), None)
+        except Exception as error:
+            self._ended.emit(job, None, error)
+
+    def _on_report(self, job: _Job, stage: str, done: int, total: int) -> None:
+        if not job.cancelled.is_set():
+            self.progressed.emit(job.lane, stage, done, total)
+
+    def _on_end(self, job: _Job, result: "_Box | None", error: Exception | None) -> None:
+        queue = self._lanes[job.lane]
+        if job not in queue:
+            return
+        if job.thread:
+            job.thread.join()
+        try:
+            if job.cancelled.is_set():
+                return
+            if result is None:
+                self.failed.emit(error)
+            else:
+                job.deliver(result.value)
+        finally:
+            # Only now, so that the next job sees what this one delivered.
+            queue.popleft()
+            if queue:
+                self._start(queue[0])
+            else:
+                self.emptied.emit(job.lane)
+
+
+@dataclass
+class _Box:
+    """Qt would convert a bare list or dictionary on its way through a signal."""
+
+    value: Any

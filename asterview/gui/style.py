@@ -1,0 +1,86 @@
+"""Colours, and the small pieces that every panel shares."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+# The six groups take colours that stay apart under colour blindness (Okabe and Ito).
+_CLASS_COLOURS = {
+    "A": "#d55e00",
+    "B": "#56b4e9",
+    "C": "#1f7fc4",
+    "D": "#96613d",
+    "K": "#999933",
+    "L": "#aa4499",
+    "O": "#8273d9",
+    "Q": "#c9b949",
+    "R": "#c2335f",
+    "S": "#e69f00",
+    "T": "#7a8a99",
+    "V": "#cc79a7",
+    "X": "#009e73",
+}
+NO_CLASS = QColor("#808080")
+
+
+def class_colour(letter: str) -> QColor:
+    return QColor(_CLASS_COLOURS.get(letter, NO_CLASS))
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    colour = QColor(colour)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def warning_colour(palette: QPalette) -> QColor:
+    return QColor("#ff9a85" if palette.base().color().lightness() < 128 else "#b3261e")
+
+
+def scaled_font(font: QFont, factor: float, bold: bool = False) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setBold(bold)
+    return font
+
+
+def percent(probability: float) -> str:
+    """Never 100%, which no model can promise."""
+    return (
+        ">99%" if probability >= 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
+    )
+
+
+def paint_badge(painter: QPainter, box: QRectF, letter: str, filled: bool = True) -> None:
+    """A class's letter on its colour. An outline marks an uncertain class."""
+    colour = class_colour(letter)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    text_colour = painter.pen().color()
+    painter.setPen(colour)
+    painter.setBrush(colour if filled else faded(colour, 0.18))
+    painter.drawRoundedRect(box, box.height() / 5, box.height() / 5)
+    font = painter.font()
+    font.setPixelSize(round(box.height() * 0.6))
+    font.setBold(True)
+    painter.setFont(font)
+    light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.56
+    painter.setPen(QColor("black" if light else "white") if filled else text_colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, letter)
+    painter.restore()
+
+
+def plain_label(text: str = "", size: float = 1.0, bold: bool = False, dim: bool = False) -> QLabel:
+    """A label that wraps, can be copied from, and never reads its text as markup."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setFont(scaled_font(label.font(), size, bold))
+    policy = label.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # A long path must not widen a panel.
+    label.setSizePolicy(policy)
+    if dim:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label

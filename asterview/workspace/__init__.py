@@ -1,0 +1,1 @@
+"""The spectra that the user has loaded, and their results as tables."""

@@ -1,0 +1,50 @@
+"""Write the examples in `resources/`, from the shipped models' class means and spreads."""
+
+import numpy as np
+
+from asterview.classification.model import load_model
+from asterview.folders import EXAMPLES
+
+NOTICE = "# Simulated from AsterView's class statistics. No real asteroid was observed."
+# (model, class, noise in each point)
+GROUND = [
+    ("visible", "S", 0.012),
+    ("visible", "C", 0.01),
+    ("visible", "V", 0.015),
+    ("visnir", "A", 0.012),
+]
+GAIA = [("S", 0.012), ("D", 0.012), ("X", 0.05)]
+
+
+def simulate_examples() -> None:
+    rng = np.random.default_rng(7)
+
+    def draw(name: str, letter: str, at: np.ndarray, noise: float) -> np.ndarray:
+        model = load_model(name)
+        template = model.card.templates[letter]
+        side = np.sign(model.wavelengths - model.card.grid.anchor)
+        curve = template.mean + rng.uniform(-0.4, 0.4) * side * template.spread
+        return np.interp(at, model.wavelengths, curve) + rng.normal(0, noise, len(at))
+
+    for name, letter, noise in GROUND:
+        at = np.arange(0.44, 0.921, 0.003) if name == "visible" else np.arange(0.45, 2.451, 0.008)
+        points = zip(at, draw(name, letter, at, noise), strict=True)
+        lines = [NOTICE, f"# Object: Simulated {letter} type", "wavelength_um reflectance error"]
+        lines += [f"{x:.3f} {y:.4f} {noise}" for x, y in points]
+        (EXAMPLES / f"simulated_{name}_{letter}.txt").write_text("\n".join(lines) + "\n")
+
+    bands = load_model("gaia").wavelengths
+    columns = "reflectance_spectrum,reflectance_spectrum_err,reflectance_spectrum_flag"
+    lines = [NOTICE, f"denomination,wavelength,{columns}"]
+    for letter, noise in GAIA:
+        values = draw("gaia", letter, bands, noise)
+        values /= np.interp(0.55, bands, values)
+        name = f"Simulated {'faint ' if noise > 0.03 else ''}Gaia {letter} type"
+        lines += [
+            f"{name},{1000 * x:.0f},{y:.4f},{noise},0" for x, y in zip(bands, values, strict=True)
+        ]
+    (EXAMPLES / "simulated_gaia.csv").write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    simulate_examples()
