@@ -13,7 +13,7 @@ from asterview.readers.columns import Series, find_series
 from asterview.readers.files import File
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.objects import Objects, find_objects
-from asterview.readers.provenance import find_asteroid, find_time
+from asterview.readers.provenance import find_asteroid, find_time, unread_date
 from asterview.readers.reshaping import one_point_per_row
 from asterview.readers.table import ReadOptions, Table
 from asterview.readers.units import PER_MICRON, settle_unit
@@ -24,6 +24,7 @@ from asterview.spectra.spectrum import Floats, Quality, Spectrum
 
 _FEWEST_POINTS = 3
 _GAIA_HEADINGS = ("reflectancespectrum", "reflsp")
+_NOT_WAVELENGTH = re.compile(r"wave[ _]?number|frequency|cm\^?-1|1 ?/ ?cm|hz\b", re.I)
 _FLUX_UNIT = re.compile(r"erg|jy\b|\bw ?[/m]|flam|count|adu|\bdn\b|electron|photon", re.I)
 # Dividing by a solar analog leaves the old unit in the header, and values near 1.
 _RATIO_RANGE = (0.005, 5.0)
@@ -63,8 +64,8 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
                 source=source,
                 asteroid=objects.asteroids[index],
                 parameters=objects.parameters[index],
-                time=find_time(table.header, file.name),
-                notes=notes,
+                time=objects.times[index] or find_time(table.header, file.name),
+                notes=(*notes, *spectrum.notes),
                 flux_unit=_flux_unit(series, table, spectrum),
             )
 
@@ -79,15 +80,19 @@ def _named_in(label: str) -> Asteroid | None:
 def _points(series: Series, table: Table, options: ReadOptions) -> tuple[_Points, tuple[str, ...]]:
     column = series.wavelength
     stated = column.unit or parse_heading(column.name).unit or table.header.get("XUNITS", "")
+    if _NOT_WAVELENGTH.search(f"{column.name} {stated}") and not options.unit:
+        raise ReadError("its axis is wavenumber or frequency: convert that to wavelength")
     unit, inferred = settle_unit(column.values, stated, options.unit)
-    notes = list(table.notes)
+    notes = [*table.notes, *series.notes]
+    if day := unread_date(table.header):
+        notes.append(f"the date {day} is ambiguous: write it as 2005-05-10")
     if inferred:
         notes.append(f"wavelengths taken as {unit}")
     # Rounding hides the last-digit differences between units, and those of 32-bit files.
     wavelength = (column.values / PER_MICRON[unit]).round(7)
     stray = (wavelength > 30) | ((wavelength > 0) & (wavelength < 0.1))
     if stray.any():
-        notes.append(f"{stray.sum()} rows outside 0.1 to 30 micron left out")
+        notes.append(f"rows left out for lying outside 0.1 to 30 micron: {stray.sum()}")
     wavelength[stray | ~(wavelength > 0)] = np.nan
     nothing = np.full(len(wavelength), np.nan)
     errors = series.error.values if series.error else nothing
@@ -105,8 +110,11 @@ def _ground_spectrum(points: _Points, rows: NDArray[np.intp], options: ReadOptio
         raise ReadError(f"it has more than {limits.MAX_POINTS:,} points in one spectrum")
     spectrum = cleaned_spectrum(points.wavelength[rows], points.values[rows], points.errors[rows])
     usable = spectrum.wavelength[spectrum.quality != Quality.PLACEHOLDER.value]
-    if np.count_nonzero(np.diff(usable)) + 1 < _FEWEST_POINTS:
+    distinct = np.count_nonzero(np.diff(usable)) + 1
+    if distinct < _FEWEST_POINTS:
         raise NotASpectrumError(f"not a spectrum: it has fewer than {_FEWEST_POINTS} usable points")
+    if distinct < 0.6 * len(usable):
+        spectrum = replace(spectrum, notes=("most wavelengths repeat: taken as one spectrum",))
     return spectrum.unmasked() if options.keep_outliers else spectrum
 
 
@@ -127,7 +135,10 @@ def _gaia_spectra(
     rows = np.flatnonzero(objects.index >= 0)
     bands = np.unique(points.wavelength[rows])
     if gaia.on_gaia_bands(bands):
-        bands, notes = gaia.BANDS, tuple(n for n in notes if not n.startswith("wavelengths"))
+        bands, notes = (
+            gaia.BANDS,
+            tuple(n for n in notes if not n.startswith(("wavelengths", "column"))),
+        )
     elif len(bands) * len(objects.asteroids) > 20 * len(rows):
         raise ReadError("the asteroids of this Gaia table do not share their wavelengths")
     else:

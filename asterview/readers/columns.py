@@ -12,6 +12,8 @@ from asterview.spectra.cleaning import is_placeholder, median
 from asterview.spectra.spectrum import Floats
 
 _LARGEST_PLAIN_ERROR = 0.3
+_LARGEST_ERROR_UNDER_A_NAME = 0.1
+_MOST_NOTES = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Series:
     reflectance: Column
     error: Column | None = None
     flag: Column | None = None
+    notes: tuple[str, ...] = ()
 
 
 def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
@@ -36,11 +39,15 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
     wavelength = numeric[roles.index(Role.WAVELENGTH)]
 
     series: list[Series] = []
+    notes: list[str] = []
     loose: dict[Role, list[Column]] = {Role.ERROR: [], Role.FLAG: []}
     for column, role in zip(numeric, roles, strict=True):
         last = series[-1] if series and series[-1].wavelength is wavelength else None
         if role is Role.UNKNOWN:
             role = Role.OTHER if named_values else _infer_role(column, wavelength, last)
+            if column.name and role is not Role.REFLECTANCE:
+                fate = {Role.ERROR: "taken as the error", Role.WAVELENGTH: "taken as wavelength"}
+                notes.append(f"column {column.name} {fate.get(role, 'not used')}")
         if role is Role.WAVELENGTH:
             wavelength = column
         elif role is Role.REFLECTANCE:
@@ -56,7 +63,7 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
         series = [replace(s, error=e) for s, e in zip(series, loose[Role.ERROR], strict=True)]
     if len(loose[Role.FLAG]) == len(series):
         series = [replace(s, flag=f) for s, f in zip(series, loose[Role.FLAG], strict=True)]
-    return series
+    return [replace(s, notes=tuple(notes[:_MOST_NOTES])) for s in series] if notes else series
 
 
 def _role(column: Column, column_count: int) -> Role:
@@ -127,6 +134,13 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
     if last is None:
         return Role.REFLECTANCE
     values = column.values[~is_placeholder(column.values)]
+    if (
+        len(values) > 1
+        and values.min()
+        == values.max()
+        > median(np.abs(np.nan_to_num(last.reflectance.values))) / 4
+    ):
+        return Role.OTHER  # A dummy error or weight.
     if not len(values) or (np.all(values == values.round()) and not _is_whole(last.reflectance)):
         looks_like_axis = len(values) and values.min() > 200 and _is_axis(column.values)
         return Role.WAVELENGTH if looks_like_axis else Role.OTHER  # Counts or flags.
@@ -137,14 +151,15 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
     previous = previous[~is_placeholder(previous)]
     if len(previous) < 2:
         return Role.OTHER
-    if np.mean(column.values == last.reflectance.values) > 0.9:
+    if np.isclose(column.values, last.reflectance.values, rtol=3e-4).mean() > 0.9:
         return Role.OTHER  # A copy, in place of errors that were never computed.
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
     size = np.sort(values)[len(values) // 4] / median(previous)
     scatter = median(np.abs(np.diff(previous))) / median(previous)
-    if last.error is None and size < max(_LARGEST_PLAIN_ERROR, 3 * scatter):
+    largest_error = _LARGEST_ERROR_UNDER_A_NAME if column.name else _LARGEST_PLAIN_ERROR
+    if last.error is None and size < max(largest_error, 3 * scatter):
         return Role.ERROR
-    if 0.5 < size < 2:
+    if 0.5 < size < 2 or column.name:
         return Role.REFLECTANCE
     raise AmbiguousError(
         "its columns have no headings that say which is reflectance and which is error", "columns"

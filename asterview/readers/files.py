@@ -29,6 +29,7 @@ class File:
     source: str
     load: Callable[[], bytes]
     folder: "Folder | None" = None
+    label: "File | None" = None
 
     @classmethod
     def from_text(cls, text: str, source: str) -> "File":

@@ -17,6 +17,7 @@ class Role(Enum):
     NUMBER = auto()
     NAME = auto()
     IDENTIFIER = auto()
+    TIME = auto()
     PARAMETER = auto()
     OTHER = auto()
     UNKNOWN = auto()
@@ -35,15 +36,25 @@ _PATTERNS = [
         Role.OTHER,
         r"solution id|solid|nb samples|num of spectra|recno|index|row|pixel|pix|unnamed.*",
     ),
-    (Role.OTHER, r"n|nobs|npts|nsp|weights?|snr|s n|sky|background|airmass|class|time|date|m?jd"),
+    (
+        Role.OTHER,
+        r"n|nobs|npts|nsp|weights?|snr|s n|sky|background|airmass|class|m?jd|mag(nitude)?",
+    ),
+    (Role.TIME, r"(obs )?(date|time|datetime|epoch|night|utc?)( obs)?"),
     (Role.FLAG, r"(.* )?(flags?|mask|quality)( .*)?|[fq] refl ?sp"),
     (Role.OTHER, rf"wave\w* ({_ERROR_WORD}|width|step)|({_ERROR_WORD}|e|d) (wave\w*|lambda)"),
     (
         Role.ERROR,
         rf"(.* )?({_ERROR_WORD}|σ)( .*)?|(refl|flux|r|y)(err|error|unc)|[ed] ?(refl.*|flux|r|y)",
     ),
-    (Role.WAVELENGTH, r"(.* )?(wave(len\w*|s)?|wav|wvl|wl|lambda|lam|λ)( .*)?|w|x"),
-    (Role.REFLECTANCE, r"(.* )?(refl\w*|flux|counts|intensity|ratio)( .*)?|r|ref|y|spectrum"),
+    (
+        Role.WAVELENGTH,
+        r"(.* )?(wave(len\w*|s)?|wav|wvl|wl|lambda|lam|λ)( .*)?|[wx]( \d+)?|wave ?number|frequency",
+    ),
+    (
+        Role.REFLECTANCE,
+        r"(.* )?(refl\w*|flux|counts|intensity|ratio)( .*)?|(r|ref|y|spectrum)( \d+)?",
+    ),
 ]
 _COMPILED = [(role, re.compile(pattern)) for role, pattern in _PATTERNS]
 _PARAMETER_BY_HEADING = {h: key for key, p in PARAMETERS.items() for h in p.columns}

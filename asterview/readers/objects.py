@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from asterview.readers.table import Column, Table
 from asterview.spectra.asteroid import Asteroid, tidy_name
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import NO_PARAMETERS, Floats
+from asterview.spectra.times import parse_time
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Objects:
     index: NDArray[np.intp]
     asteroids: list[Asteroid]
     parameters: list[Mapping[str, float]]
+    times: list[date | None]
 
     def rows(self) -> list[NDArray[np.intp]]:
         order = np.argsort(self.index, kind="stable")
@@ -40,16 +43,19 @@ def find_objects(table: Table, series: Series, wavelength: Floats, default: Aste
             by_role.setdefault(parse_heading(column.name).role, []).append(column)
     number = next((c for c in by_role.get(Role.NUMBER, []) if c.numeric), None)
     name = next(iter(by_role.get(Role.NAME, [])), None)
+    time = next((c for c in by_role.get(Role.TIME, []) if not c.numeric), None)
     identifier = next(iter(by_role.get(Role.IDENTIFIER, [])), None)
 
-    group = np.zeros(len(rows), dtype=np.intp)
-    for key in (identifier, number, name):
-        if key is not None:
-            codes = _codes(key, rows)
-            if codes.max() + 1 < len(rows):  # A value per row numbers the points, not objects.
-                group = np.unique(group * (codes.max() + 1) + codes, return_inverse=True)[1]
-            elif key is number:
-                number = None
+    if number is not None and _codes(number, rows).max() + 1 == len(rows):
+        number = None  # A value per row numbers the points, not the objects.
+    # A name tells objects apart only where there is no number, since its spelling may vary.
+    unnumbered = rows if number is None else rows[~(number.values[rows] > 0)]
+    group = np.zeros(len(wavelength), dtype=np.intp)
+    for key, where in ((identifier, rows), (time, rows), (number, rows), (name, unnumbered)):
+        if key is not None and len(where) and (codes := _codes(key, where)).max() + 1 < len(rows):
+            group *= codes.max() + 2
+            group[where] += codes + 1
+    group = np.unique(group[rows], return_inverse=True)[1]
     firsts = np.unique(group, return_index=True)[1]
     in_file_order = np.argsort(firsts)
     firsts = rows[firsts[in_file_order]]
@@ -60,7 +66,8 @@ def find_objects(table: Table, series: Series, wavelength: Floats, default: Aste
     names = name.values[firsts].tolist() if name else [""] * len(firsts)
     unnamed = default if len(firsts) == 1 else Asteroid()
     asteroids = [_asteroid(*pair) or unnamed for pair in zip(numbers, names, strict=True)]
-    return Objects(index, asteroids, _parameters(by_role.get(Role.PARAMETER, []), firsts))
+    times = [parse_time(str(time.values[row])) if time else None for row in firsts]
+    return Objects(index, asteroids, _parameters(by_role.get(Role.PARAMETER, []), firsts), times)
 
 
 def _codes(column: Column, rows: NDArray[np.intp]) -> NDArray[np.intp]:

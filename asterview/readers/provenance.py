@@ -54,6 +54,12 @@ def find_time(header: Mapping[str, str], file_name: str) -> date | None:
     return named if stated is None or adds_clock else stated
 
 
+def unread_date(header: Mapping[str, str]) -> str:
+    """A date such as 01/02/2024, which names two different days."""
+    stated = next((header[key] for key in _DATE_KEYS if header.get(key)), "")
+    return stated if re.search(r"\d", stated) and parse_time(stated) is None else ""
+
+
 def _asteroid_in_header(header: Mapping[str, str]) -> Asteroid:
     for key, value in header.items():
         if key.startswith(_M4AST_OBJECT):

@@ -11,12 +11,14 @@ from asterview.progress import Progress, silent
 from asterview.readers.building import build_spectra
 from asterview.readers.files import File, Folder, is_archive, unpack, walk
 from asterview.readers.formats import read_tables
+from asterview.readers.labels import table_of
 from asterview.readers.reshaping import one_point_per_row
 from asterview.readers.table import ReadOptions, Table
 from asterview.spectra.spectrum import Spectrum
 
 Input = str | os.PathLike[str] | File
 
+_NO_TABLE = "not a spectrum: it holds no table"
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
@@ -59,14 +61,14 @@ class _Found:
 def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
     """The spectra in one file. Raises `ReadError` if there are none."""
     spectra: list[Spectrum] = []
-    failure = NotASpectrumError("not a spectrum: it holds no table")
+    failures = []
     for table in read_tables(file):
         try:
             spectra.extend(build_spectra(file, table, options or ReadOptions()))
         except NotASpectrumError as error:  # A workbook's other sheets, say.
-            failure = error
+            failures.append(error)
     if not spectra:
-        raise failure
+        raise failures[0] if failures else NotASpectrumError(_NO_TABLE)
     return spectra
 
 
@@ -74,7 +76,7 @@ def first_table(file: File) -> Table:
     """The table whose columns `ReadOptions.columns` counts, for showing to the user."""
     tables = read_tables(file)
     if not tables:
-        raise NotASpectrumError("not a spectrum: it holds no table")
+        raise NotASpectrumError(_NO_TABLE)
     return one_point_per_row(tables[0])
 
 
@@ -87,7 +89,9 @@ def read_inputs(
     folders: dict[Path, Folder] = {}
     for given in inputs:
         for entry in _find(given, folders, reading):
-            found.setdefault(entry.file.source, entry)
+            file = table_of(entry.file)
+            if file.label or file.source not in found:
+                found[file.source] = _Found(file, entry.inside)
             progress("Looking for files", 0, 0)
     for done, entry in enumerate(found.values()):
         progress("Reading", done, len(found))
@@ -98,7 +102,9 @@ def read_inputs(
         try:
             spectra = read_file(file, options)
         except ReadError as error:
-            if _DOCUMENTATION.search(entry.inside):
+            # A PDS label says for certain whether its table is a spectrum.
+            known = isinstance(error, NotASpectrumError) or not file.label
+            if known and _DOCUMENTATION.search(entry.inside):
                 reading.skipped.append(file.source)
             else:
                 reading.problems.append(Problem(file, error))

@@ -102,7 +102,7 @@ class RoughGround(_Augmentation):
 
     def forward(self, inputs: Tensor) -> Tensor:
         values, errors, _ = split_inputs(inputs, self.channels)
-        bend = 0.002 * self.normal(inputs) * (self.ramp**2 - 0.4)
+        bend = 0.6 * self.tilt * self.normal(inputs) * (self.ramp**2 - 0.4)
         tilt = self.tilt * self.normal(inputs) * torch.where(self.uniform(inputs) < 0.1, 3, 1)
         values = values * (tilt * self.ramp + bend).exp()
         values = torch.where(self.uniform(inputs) < 0.07, values @ self.blur, values)

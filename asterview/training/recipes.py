@@ -67,7 +67,7 @@ def _batchable(data: TrainingSet, uses_parameters: bool = False, balance: float 
 def _fit_gaia(data: TrainingSet, run: Run) -> list[Fitted]:
     from sklearn.linear_model import LogisticRegression
 
-    rows = _batchable(data, uses_parameters=True, balance=0.12)
+    rows = _batchable(data, uses_parameters=True, balance=0.15)
     features = BandFeatures(data.examples.values)
     augment = FaintGaia(np.array(data.grid.wavelengths), data.faint_errors)
     body = AsterNet(features.bands, 2, 8, len(data.classes), dropout=0.2)

@@ -10,6 +10,7 @@ from importlib import import_module
 
 from asterview.errors import ReadError
 from asterview.readers.files import File
+from asterview.readers.labels import find_label
 from asterview.readers.table import Table
 
 _HEAD_BYTES = 2048
@@ -22,6 +23,12 @@ def _starts(pattern: bytes) -> Callable[[File, bytes], bool]:
 
 # (module, name in messages, test of the file and its first bytes); the first match reads.
 FORMATS: list[tuple[str, str, Callable[[File, bytes], bool]]] = [
+    ("fits", "FITS", _starts(rb"SIMPLE  = +T[^\r\n]{100}")),
+    ("xlsx", "xlsx", _starts(rb"PK\x03\x04")),
+    ("votable", "VOTable", _starts(rb"[^<]{0,9}<.*<?VOTABLE")),
+    ("pds", "PDS", _starts(rb"\s*PDS_VERSION_ID|[^<]{0,9}<.*pds\.nasa\.gov/pds4")),
+    ("pds", "PDS", lambda file, head: find_label(file) is not None),
+    ("ecsv", "ECSV", _starts(rb"[^#]{0,3}# %ECSV")),
     ("text", "text", _starts(rb"")),
 ]
 

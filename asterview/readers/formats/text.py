@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from charset_normalizer import from_bytes
 
 from asterview.errors import NotASpectrumError, ReadError
-from asterview.readers import cells
+from asterview.readers import cells, layout, limits
 from asterview.readers.files import File
 from asterview.readers.table import Table
 
@@ -27,16 +28,18 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 def read(file: File, data: bytes) -> list[Table]:
     stream = open_text(data)
     large = len(data) > _LARGE_FILE_BYTES
-    lines = list(islice(stream, _HEAD_LINES if large else None))
+    next_line = partial(stream.readline, limits.MAX_LINE_CHARACTERS)
+    lines = list(islice(iter(next_line, ""), _HEAD_LINES) if large else stream)
     if any("\0" in line for line in lines[:20]):
         raise NotASpectrumError("not a spectrum: it is a binary file")
+    if large and max(map(len, lines)) >= limits.MAX_LINE_CHARACTERS:
+        raise ReadError(f"it has a line of more than {limits.MAX_LINE_CHARACTERS:,} characters")
     separator = _find_separator(lines)
     rows = _split(lines, separator)
     if not large:
-        return [cells.table_from_rows(rows, separator)]
-    layout = cells.find_layout(rows)
-    preamble = lines[: layout.first_row]
-    return [cells.build_table(layout, _parse_large(stream, separator, layout), preamble)]
+        return [layout.table_from_rows(rows, separator == _BLANKS)]
+    found = layout.find_layout(rows, separator == _BLANKS)
+    return [layout.build_table(found, _parse_large(stream, separator, found))]
 
 
 def open_text(data: bytes) -> io.TextIOWrapper:
@@ -70,14 +73,14 @@ def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
 
 def _find_separator(lines: Sequence[str]) -> str:
     """The separator that leaves the fewest cells which are not numbers."""
-    lines = [line for line in lines if not line.startswith(cells.COMMENT_MARKS) and line.strip()]
+    lines = [line for line in lines if not line.startswith(layout.COMMENT_MARKS) and line.strip()]
     sample = lines[len(lines) // 2 :: max(1, len(lines) // 12)]
     present = [s for s in _SEPARATORS[1:] if any(s in line for line in sample)]
     if not present:
         return _BLANKS
 
     def score(separator: str) -> tuple[int, float]:
-        rows = [row for row in _split(sample, separator) if cells.holds_data(row)]
+        rows = [row for row in _split(sample, separator) if layout.holds_data(row)]
         filled = [cell for row in rows for cell in row if cell]
         words = sum(not cells.is_number(cell) for cell in filled)
         return len(rows), -words / max(len(filled), 1)
@@ -91,14 +94,14 @@ def _find_separator(lines: Sequence[str]) -> str:
 
 
 def _parse_large(
-    stream: io.TextIOWrapper, separator: str, layout: cells.Layout
+    stream: io.TextIOWrapper, separator: str, found: layout.Layout
 ) -> list[np.typing.NDArray[np.generic]]:
     import pandas as pd
 
     stream.seek(0)
-    for _ in range(layout.first_row):
+    for _ in range(found.first_row):
         stream.readline()
-    width = range(len(layout.names))
+    width = range(len(found.names))
     nulls = [*cells.NULLS, "NaN", "NULL"]
     try:
         frame = pd.read_csv(
@@ -109,10 +112,10 @@ def _parse_large(
             usecols=lambda column: True,  # Tolerates rows with extra cells.
             comment="#",
             skipinitialspace=True,
-            decimal=layout.decimal if layout.decimal != separator else ".",
-            dtype={i: "category" for i in width if not layout.numeric[i]},
+            decimal=found.decimal if found.decimal != separator else ".",
+            dtype={i: "category" for i in width if not found.numeric[i]},
             keep_default_na=False,
-            na_values={i: nulls for i in width if layout.numeric[i]},
+            na_values={i: nulls for i in width if found.numeric[i]},
         )
     except ValueError as error:
         raise ReadError(f"the table is damaged: {str(error).strip()}") from error

@@ -1,0 +1,22 @@
+"""Columns from an astropy table, for the formats that astropy parses."""
+
+from typing import Any
+
+import numpy as np
+
+from asterview.readers.table import Column
+
+
+def columns_of(table: Any) -> list[Column]:
+    columns = []
+    for column in table.itercols():
+        values = np.ma.asarray(column.data)
+        if values.dtype == object and len(values) and isinstance(values[0], np.ndarray):
+            values = np.ma.stack(list(values))  # Arrays declared as of variable length.
+        if values.dtype.kind in "biuf":
+            cells = values.astype(np.float64).filled(np.nan)
+        else:
+            cells = np.char.strip(values.filled("").astype(str)).astype(object)
+        if cells.ndim <= 2:
+            columns.append(Column(column.name, np.asarray(cells), str(column.unit or "")))
+    return columns

@@ -1,0 +1,29 @@
+"""VOTable, as the Gaia archive and VizieR export it."""
+
+import io
+import re
+
+from astropy.io.votable import parse
+
+from asterview.errors import ReadError
+from asterview.readers.files import File
+from asterview.readers.formats.astropy_tables import columns_of
+from asterview.readers.table import Table
+
+
+def read(file: File, data: bytes) -> list[Table]:
+    # astropy would fetch a linked stream, and reserve room for any size that is claimed.
+    if re.search(rb"<(\w+:)?STREAM[^>]*href", data):
+        raise ReadError("this VOTable only links to its data: export one that holds them")
+    claims = re.findall(rb"(?:nrows|arraysize)\s*=\s*[\"'](\d+)", data)
+    if any(int(claim) > max(len(data), 10_000) for claim in claims):
+        raise ReadError("this VOTable claims more data than it holds")
+    tables = [t for t in parse(io.BytesIO(data), verify="ignore").iter_tables() if len(t.array)]
+    return [
+        Table(
+            columns_of(table.to_table(use_names_over_ids=True)),
+            {parameter.name.upper(): str(parameter.value) for parameter in table.params},
+            part=(table.name or f"table {position}") if len(tables) > 1 else "",
+        )
+        for position, table in enumerate(tables, 1)
+    ]

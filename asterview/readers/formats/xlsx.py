@@ -1,0 +1,44 @@
+"""Excel workbooks: every sheet that holds a table."""
+
+import io
+import zipfile
+from collections.abc import Iterable
+from contextlib import closing, suppress
+
+from openpyxl import load_workbook
+
+from asterview.errors import NotASpectrumError, ReadError
+from asterview.readers import limits
+from asterview.readers.layout import table_from_rows
+from asterview.readers.files import File, check_expansion
+from asterview.readers.table import Table
+
+
+def read(file: File, data: bytes) -> list[Table]:
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        parts = package.infolist()
+        check_expansion(sum(part.file_size for part in parts), len(parts))
+        if "xl/workbook.xml" not in package.namelist():
+            raise NotASpectrumError("not a spectrum: if it is a zip archive, name it .zip")
+    sheets = {}
+    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as workbook:
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # Some programs write the wrong ones.
+            with suppress(NotASpectrumError):
+                sheets[sheet.title] = table_from_rows(_rows(sheet.iter_rows(values_only=True)))
+    several = len(sheets) > 1
+    return [
+        Table(table.columns, table.header, title if several else "", table.notes)
+        for title, table in sheets.items()
+    ]
+
+
+def _rows(values: Iterable[tuple[object, ...]]) -> list[list[str]]:
+    rows = []
+    room = limits.MAX_SHEET_CELLS
+    for row in values:
+        room -= len(row) + 1
+        if room < 0:
+            raise ReadError(f"a sheet has more than {limits.MAX_SHEET_CELLS:,} cells")
+        rows.append(["" if cell is None else str(cell).strip() for cell in row])
+    return rows
