@@ -43,7 +43,7 @@ def look_up(asteroids: Sequence[Asteroid]) -> KnownParameters:
     rows = np.searchsorted(index["number"], numbers).clip(0, len(index["number"]) - 1)
     found = index["number"][rows] == numbers
     if len(unnumbered := np.flatnonzero(numbers < 0)):
-        names = np.array([asteroids[i].key.encode() for i in unnumbered])
+        names = np.array([asteroids[i].key.encode() for i in unnumbered.tolist()])
         order = index["name_order"]
         rows[unnumbered] = order[np.searchsorted(index["name"], names, sorter=order) % len(order)]
         found[unnumbered] = (index["name"][rows[unnumbered]] == names) & (names != b"")

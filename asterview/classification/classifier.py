@@ -71,29 +71,33 @@ def _classify(spectra: Sequence[Spectrum], model: Model, use_parameters: bool) -
     names = np.array(model.classes)[ranking].tolist()
     has_subclasses = len(model.card.outputs) > len(model.classes)
     supported = has_subclasses & (outputs.max(axis=1) >= _SUPPORTED_SUBCLASS)
-    subclasses = np.where(supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], "")
+    subclasses = np.where(
+        supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], ""
+    ).tolist()
+    noise, values = resampled.signal_to_noise().tolist(), parameters.tolist()
 
-    for i, (spectrum, subclass, noise, values, odd) in enumerate(
-        zip(
-            spectra,
-            subclasses.tolist(),
-            resampled.signal_to_noise().tolist(),
-            parameters.tolist(),
-            unusual.tolist(),
-            strict=True,
-        )
-    ):
-        arrays = (noise, letters[i], outputs[i], members[:, i], tuple(values))
-        if i in refusals:
-            yield Result(
-                spectrum, model, "refused", "", None, "", (), False, (refusals[i],), *arrays
-            )
-            continue
+    for i, spectrum in enumerate(spectra):
+        refused = i in refusals
+        odd = bool(unusual[i]) and not refused
         status, plausible, remarks = _verdict(names[i], ranked[i], odd)
         if (spectrum.instrument == "gaia") != (model.card.kind == "gaia"):
             remarks += ("this model was trained on another instrument's spectra",)
-        best = names[i][0], ranked[i][0]
-        yield Result(spectrum, model, status, *best, subclass, plausible, odd, remarks, *arrays)
+        yield Result(
+            spectrum=spectrum,
+            model=model,
+            status="refused" if refused else status,
+            class_="" if refused else names[i][0],
+            probability=None if refused else ranked[i][0],
+            subclass="" if refused else subclasses[i],
+            plausible=() if refused else plausible,
+            unusual=odd,
+            remarks=(refusals[i],) if refused else remarks,
+            signal_to_noise=noise[i],
+            class_probabilities=letters[i],
+            output_probabilities=outputs[i],
+            member_probabilities=members[:, i],
+            parameter_values=tuple(values[i]),
+        )
 
 
 def _verdict(

@@ -62,7 +62,7 @@ def screen(
     reasons = np.full(len(spectra), "", dtype=object)
     for row in np.flatnonzero(
         (residual > limits.impossible[0]) | (distance > limits.impossible[1])
-    ):
+    ).tolist():
         if not _exaggerates_a_class(resampled[row : row + 1], model):
             reasons[row] = _NO_ASTEROID
     looks_like_flux = (distance > 0.8 * limits.unusual[1]) & (as_flux < 0.7 * distance)
@@ -102,7 +102,7 @@ def _exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
 
 
 def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
-    """The bluest asteroids lose a tenth from 0.55 to 0.85 micron; a V type falls only after 0.75."""
+    """The bluest asteroids lose a tenth by 0.85 micron, and a V type falls only after 0.75."""
     channels = [np.abs(at - wavelength).argmin() for wavelength in (0.55, 0.72, 0.85)]
     green, red, infrared = spectra.values[:, channels].T
     falls = (red < 0.9 * green) & (infrared < 0.78 * green)

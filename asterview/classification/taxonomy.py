@@ -11,8 +11,7 @@ _GROUP_OF_LETTER = {
 LETTERS = tuple(sorted(_GROUP_OF_LETTER))
 LUO_CLASSES = ("A", "B", "C", "D", "K", "L", "S", "T", "V", "X")
 
-_IN_BOTH = ("A", "B", "C", "Cb", "Cg", "Cgh", "Ch", "D", "K", "L", "O", "Q", "R", "S", "Sa", "Sq")
-_IN_BOTH += ("Sr", "T", "V", "X", "Xc", "Xe", "Xk")
+_IN_BOTH = (*LETTERS, "Cb", "Cg", "Cgh", "Ch", "Sa", "Sq", "Sr", "Xc", "Xe", "Xk")
 BUS_CLASSES = tuple(sorted((*_IN_BOTH, "Ld", "Sk", "Sl")))
 BUS_DEMEO_CLASSES = tuple(sorted((*_IN_BOTH, "Sv")))
 

@@ -41,7 +41,7 @@ class AnswerPanel(QScrollArea):
         details = QVBoxLayout(self.details)
         details.setContentsMargins(0, 0, 0, 0)
         details.setSpacing(3)
-        sections = {
+        sections: dict[str, list[QWidget]] = {
             "Probabilities": [self.probabilities],
             "Members' votes": [self.votes],
             "What drove it": [self.drivers, self.parameters],

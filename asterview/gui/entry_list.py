@@ -124,7 +124,8 @@ class EntryList(QWidget):
         self.filter.textChanged.connect(lambda: self._refresh(self.current))
 
         # A table, because a list or a tree asks the model about each of 60,000 rows.
-        self.view = QTableView(showGrid=False, tabKeyNavigation=False)
+        self.view = QTableView(showGrid=False)
+        self.view.setTabKeyNavigation(False)
         self.view.setAccessibleName("Spectra")
         self.view.setModel(self.model)
         self.view.setItemDelegate(_EntryDelegate(self.model))
@@ -154,7 +155,8 @@ class EntryList(QWidget):
         self._refresh(next((entry for entry in entries if entry.result), entries[0]))
 
     def remove_selected(self) -> None:
-        spans = [(r.top(), r.bottom() + 1) for r in self.view.selectionModel().selection()]
+        selection = self.view.selectionModel().selection()
+        spans = [(r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.count()))]
         doomed = {entry for start, stop in spans for entry in self.model.shown[start:stop]}
         after = self.model.shown[max((stop for _, stop in spans), default=0) :]
         self._keep(lambda entry: entry not in doomed, after[0] if after else None)

@@ -45,7 +45,7 @@ class SpectrumPlot(QWidget):
         for caption in self._captions:
             caption.anchor((1, 0), (1, 0), offset=(0, -6))
         self._zero_lines = [panel.addLine(y=0) for panel in (self.residuals, self.support)]
-        self.canvas.scene().sigMouseClicked.connect(lambda click: click.double() and self._draw())
+        self.canvas.scene().sigMouseClicked.connect(self._on_click)
 
         self.switches = ClassSwitches()
         self.switches.changed.connect(self._draw_classes)
@@ -73,6 +73,10 @@ class SpectrumPlot(QWidget):
         if event.type() == QEvent.Type.PaletteChange:
             self._draw()
         super().changeEvent(event)
+
+    def _on_click(self, click: Any) -> None:
+        if click.double():
+            self._draw()  # Undoes any zoom.
 
     def _add_panel(self, row: int) -> Any:
         panel = self.canvas.addPlot(row=row, col=0, enableMenu=False)

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from asterview import folders
 from asterview.classification.model import model_folders, warm_up
 from asterview.classification.result import Result
-from asterview.errors import AsterViewError
+from asterview.errors import AmbiguousError, AsterViewError
 from asterview.gui.entry_list import EntryList
 from asterview.gui.entry_view import EntryView
 from asterview.gui.import_preview import ImportPreview
@@ -104,7 +104,8 @@ class MainWindow(QMainWindow):
 
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.parameters_box = QCheckBox("Use &albedo and orbit", checked=True)
+        self.parameters_box = QCheckBox("Use &albedo and orbit")
+        self.parameters_box.setChecked(True)
         self.parameters_box.setToolTip("Measured values from the file or the imported tables")
         self.model_box = QComboBox()
         self.model_box.addItem("Automatic", None)
@@ -205,6 +206,9 @@ class MainWindow(QMainWindow):
         if loaded.entries:
             self.list.add(loaded.entries)
             self.list.view.setFocus()
+        # Only for a file on its own: a batch keeps its problems in the list.
+        if len(loaded.entries) == 1 and isinstance(loaded.entries[0].problem, AmbiguousError):
+            self._preview_current()
 
     def _show_current(self) -> None:
         self.pages.setCurrentWidget(self.splitter if self.list.entries else self.welcome)

@@ -89,15 +89,21 @@ def _points(series: Series, table: Table, options: ReadOptions) -> tuple[_Points
     if inferred:
         notes.append(f"wavelengths taken as {unit}")
     # Rounding hides the last-digit differences between units, and those of 32-bit files.
-    wavelength = (column.values / PER_MICRON[unit]).round(7)
+    wavelength = (_sane(column.values) / PER_MICRON[unit]).round(7)
     stray = (wavelength > 30) | ((wavelength > 0) & (wavelength < 0.1))
     if stray.any():
         notes.append(f"rows left out for lying outside 0.1 to 30 micron: {stray.sum()}")
     wavelength[stray | ~(wavelength > 0)] = np.nan
     nothing = np.full(len(wavelength), np.nan)
-    errors = series.error.values if series.error else nothing
+    errors = _sane(series.error.values) if series.error else nothing
     flags = series.flag.values if series.flag else nothing
-    return _Points(wavelength, series.reflectance.values, errors, flags), tuple(notes)
+    return _Points(wavelength, _sane(series.reflectance.values), errors, flags), tuple(notes)
+
+
+def _sane(values: Floats) -> Floats:
+    """Sizes that no measurement has are fill values or damage, and would overflow later."""
+    size = np.abs(values)
+    return np.where((size < 1e30) & ((size > 1e-35) | (size == 0)), values, np.nan)
 
 
 def _on_gaia_bands(wavelength: Floats) -> bool:

@@ -87,8 +87,8 @@ def _chosen_series(table: Table, chosen: tuple[str, ...]) -> Series:
     if len(chosen) not in (2, 3):
         raise ReadError("choose two or three columns: wavelength, reflectance and error")
     flags = [c for c in table.columns if c.numeric and parse_heading(c.name).role is Role.FLAG]
-    series = Series(*map(find, chosen))
-    return replace(series, flag=flags[0]) if len(flags) == 1 else series
+    error = find(chosen[2]) if len(chosen) == 3 else None
+    return Series(find(chosen[0]), find(chosen[1]), error, flags[0] if len(flags) == 1 else None)
 
 
 def _refuse_other_tables(table: Table, roles: list[Role]) -> None:

@@ -50,7 +50,7 @@ def table_from_rows(rows: Sequence[Row], split_at_blanks: bool = False) -> Table
         rows = list(zip_longest(*(row for row in rows if not is_comment(row)), fillvalue=""))
     layout = find_layout(rows, split_at_blanks)
     width = len(layout.names)
-    body = [row[:width] for row in rows[layout.first_row :] if not is_comment(row)]
+    body = [_fitted(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
     return build_table(layout, list(zip_longest(*body, fillvalue="")))
 
 
@@ -92,6 +92,14 @@ def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Tabl
         raise NotASpectrumError("not a spectrum: it has a heading but no rows")
     notes = (f"rows with text in place of a number: {unreadable}",) if unreadable else ()
     return Table(columns, layout.header, notes=notes)
+
+
+def _fitted(row: Row, width: int) -> Row:
+    """A row that doubled separators made too long closes up; any other is cut."""
+    if len(row) <= width:
+        return row
+    filled = [cell for cell in row if cell]
+    return filled if len(filled) == width else row[:width]
 
 
 def _sample_of_data(rows: Sequence[Row]) -> list[Row]:

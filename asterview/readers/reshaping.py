@@ -50,7 +50,7 @@ def _gather_bands(columns: list[Column]) -> list[Column]:
     for column in columns:
         match = _BAND_HEADING.fullmatch(column.name[:100]) if column.numeric else None
         if match and column.values.ndim == 1:
-            words = [word for word in re.findall(r"[^\W_]+", f"{match[1]} {match[3]}")]
+            words = re.findall(r"[^\W_]+", f"{match[1]} {match[3]}")
             label = " ".join(word for word in words if not canonical_unit(word)).lower()
             role = _BAND_ROLES.get(label) or parse_heading(label).role
             bands.setdefault(role, {})[float(match[2].replace(",", "."))] = column

@@ -39,7 +39,7 @@ class ReadOptions:
     """The user's word on a file, which overrides all inference.
 
     `columns` is wavelength, reflectance and optionally error, each a heading or a position from 1.
-    `unit` is that of the wavelengths. `keep_outliers` turns off the masking of spikes and wild ends.
+    `unit` is that of the wavelengths. `keep_outliers` leaves spikes and wild ends unmasked.
     """
 
     columns: tuple[str, ...] = ()

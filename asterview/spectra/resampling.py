@@ -15,7 +15,7 @@ LUO_CHANNELS = 0.435 * (1 + 1 / 200) ** np.arange(1, 152)
 _FEWEST_POINTS = 4
 _SMOOTHING = 0.02
 _END_FIT_KNOTS = 3
-_SMALLEST_ERROR = 1e-3
+_SMALLEST_ERROR, _LARGEST_ERROR = 1e-3, 1e3
 _POOR_BAND_ERROR = 0.03
 _UNKNOWN_BAND_ERROR = 0.03
 
@@ -67,7 +67,7 @@ class Grid:
 
         weights = _interpolation_weights(np.array([self.anchor]), channels)[0]
         scale = np.maximum(values @ weights, 0.05 * np.abs(values).mean(axis=1))[:, None]
-        return Resampled(values / scale, np.maximum(errors / scale, _SMALLEST_ERROR))
+        return Resampled(values / scale, (errors / scale).clip(_SMALLEST_ERROR, _LARGEST_ERROR))
 
     def _fit_spline(self, spectrum: Spectrum, channels: Floats) -> tuple[Floats, Floats] | None:
         """Fit a cubic spline to the points, weighted by their own scatter.

@@ -40,7 +40,7 @@ class FaintGaia(_Augmentation):
         # Faint spectra turn up at both ends, by about this many error bars (micron: sigmas).
         upturn = {0.374: 1.1, 0.418: 1.3, 0.462: 0.4, 0.506: 0, 0.902: 0, 0.99: 0.7, 1.034: 1.4}
         self.register_buffer(
-            "upturn", as_tensor(np.interp(wavelengths, *zip(*upturn.items(), strict=True)))
+            "upturn", as_tensor(np.interp(wavelengths, list(upturn), list(upturn.values())))
         )
         self.register_buffer("red_arm", as_tensor(wavelengths > 0.66))
         self.register_buffer("jitter", as_tensor([0.15, 0.01, 0.15, 0.12]))  # Albedo, a, e, i.

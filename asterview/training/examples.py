@@ -73,5 +73,5 @@ class TrainingSet:
     def with_classes(self, classes: tuple[str, ...]) -> "TrainingSet":
         """Drop the other classes, and the rows that then have none."""
         allowed = self.examples.allowed[:, [self.classes.index(name) for name in classes]]
-        examples = replace(self.examples, allowed=allowed)[allowed.any(axis=1)]
+        examples = replace(self.examples, allowed=allowed)[np.flatnonzero(allowed.any(axis=1))]
         return replace(self, examples=examples, classes=classes)

@@ -229,7 +229,7 @@ def _to_onnx(module: nn.Module, example: Inputs, output: str) -> Any:
             verbose=False,
         )
     assert program is not None
-    model = program.model_proto
+    model: Any = program.model_proto
     # The exporter records stack traces, which hold paths from the user's machine.
     graph = model.graph
     for part in (

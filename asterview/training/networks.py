@@ -1,5 +1,7 @@
 """The networks. Each takes members by spectra by features, and gives the same by class logits."""
 
+from itertools import pairwise
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -27,7 +29,7 @@ def dense_ensemble(
         activation(),
         nn.Dropout(dropout),
     ]
-    for inputs, outputs in zip(sizes[1:], sizes[2:], strict=False):
+    for inputs, outputs in pairwise(sizes[1:]):
         layers += [StackedLinear(members, inputs, outputs), activation()]
     return nn.Sequential(*layers[:-1])
 
@@ -66,7 +68,7 @@ class AsterNet(nn.Module):
     def forward(self, stacked: Tensor) -> Tensor:
         features = stacked[0]
         size = self.bands * self.planes
-        local = self.convolution(features[:, :size].unflatten(1, (self.planes, -1)).mT)
+        local = self.convolution(torch.unflatten(features[:, :size], 1, (self.planes, -1)).mT)
         local = local + self.bottleneck(local)
         spectrum = self.pool(local.flatten(1)).unflatten(1, (2, -1))
         # The constant gives the branch an input when the model has no parameters.

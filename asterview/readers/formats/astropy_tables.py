@@ -14,7 +14,7 @@ def columns_of(table: Any) -> list[Column]:
         if values.dtype == object and len(values) and isinstance(values[0], np.ndarray):
             values = np.ma.stack(list(values))  # Arrays declared as of variable length.
         if values.dtype.kind in "biuf":
-            cells = values.astype(np.float64).filled(np.nan)
+            cells = np.ma.filled(values.astype(np.float64), np.nan)
         else:
             cells = np.char.strip(values.filled("").astype(str)).astype(object)
         if cells.ndim <= 2:

@@ -1,4 +1,4 @@
-"""ECSV: delimited text under a YAML header. astropy's reader is slower, and fails on Gaia's nulls."""
+"""ECSV: delimited text under a YAML header. astropy's reader fails on Gaia's nulls."""
 
 from dataclasses import replace
 from itertools import islice, takewhile

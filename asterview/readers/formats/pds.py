@@ -60,7 +60,10 @@ def _described(column: Column, field: _Field) -> Column:
 def _pds3(content: bytes) -> tuple[dict[str, str], list[_Field]]:
     import pvl
 
-    label = pvl.loads(content.decode("latin-1"))
+    # pvl's default parser tries to mend a damaged label, and can loop for ever doing so.
+    grammar = pvl.grammar.OmniGrammar()
+    parser = pvl.parser.ODLParser(grammar, pvl.decoder.OmniDecoder(grammar))
+    label = pvl.loads(content.decode("latin-1"), parser)
     header = {key: str(label.get(key, "")) for key in ("TARGET_NAME", "START_TIME", "STOP_TIME")}
     tables = [part for _, part in label.items() if isinstance(part, pvl.PVLObject)]
     columns = [

@@ -21,7 +21,9 @@ _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 2000
 # pandas parses ten times faster, but takes longer to import than a small file takes to read.
 _LARGE_FILE_BYTES = 1 << 20
-_WORD = re.compile(r'"([^"]*)"|(\S+(?:\s*[(\[][^)\]]{0,30}[)\]])?)')
+_WORD = re.compile(
+    r'"([^"]*)"|(\S+(?:\s*[(\[][^)\],]{0,30}[)\]])?)'
+)  # A unit stays with its heading.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -82,7 +84,7 @@ def _find_separator(lines: Sequence[str]) -> str:
     def score(separator: str) -> tuple[int, float]:
         rows = [row for row in _split(sample, separator) if layout.holds_data(row)]
         filled = [cell for row in rows for cell in row if cell]
-        words = sum(not cells.is_number(cell) for cell in filled)
+        words = sum(not (cells.is_number(cell) or cells.is_array(cell)) for cell in filled)
         return len(rows), -words / max(len(filled), 1)
 
     # On a tie a real separator beats blanks, because only it can mark an empty cell.
@@ -101,21 +103,21 @@ def _parse_large(
     stream.seek(0)
     for _ in range(found.first_row):
         stream.readline()
-    width = range(len(found.names))
+    numeric = {str(position): is_numeric for position, is_numeric in enumerate(found.numeric)}
     nulls = [*cells.NULLS, "NaN", "NULL"]
     try:
         frame = pd.read_csv(
             stream,
             sep=r"\s+" if separator == _BLANKS else separator,
-            names=list(width),
+            names=list(numeric),
             index_col=False,
             usecols=lambda column: True,  # Tolerates rows with extra cells.
             comment="#",
             skipinitialspace=True,
             decimal=found.decimal if found.decimal != separator else ".",
-            dtype={i: "category" for i in width if not found.numeric[i]},
+            dtype={name: "category" for name in numeric if not numeric[name]},
             keep_default_na=False,
-            na_values={i: nulls for i in width if found.numeric[i]},
+            na_values={name: nulls for name in numeric if numeric[name]},
         )
     except ValueError as error:
         raise ReadError(f"the table is damaged: {str(error).strip()}") from error

@@ -9,8 +9,8 @@ from openpyxl import load_workbook
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import limits
-from asterview.readers.layout import table_from_rows
 from asterview.readers.files import File, check_expansion
+from asterview.readers.layout import table_from_rows
 from asterview.readers.table import Table
 
 

@@ -1,0 +1,48 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from asterview.gui.window import MainWindow
+
+
+@pytest.fixture
+def window(qtbot, caplog, no_leaked_threads):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.show()
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    yield window
+    assert not caplog.get_records("call")  # The window logs each error that it did not expect.
+
+
+@pytest.fixture
+def settle(qtbot, window):
+    def wait():
+        qtbot.waitUntil(lambda: not window.jobs.busy, timeout=60_000)
+        window.grab()  # Painting is code too.
+
+    return wait
+
+
+@pytest.fixture
+def drop(window, settle):
+    def drop_paths(*paths, wait=True):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = (
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        enter = QDragEnterEvent(QPoint(600, 300), *how)
+        # To the native window, which hands it to whichever widget lies under the pointer.
+        QApplication.sendEvent(window.windowHandle(), enter)
+        assert enter.isAccepted()
+        QApplication.sendEvent(window.windowHandle(), QDropEvent(QPoint(600, 300), *how))
+        if wait:
+            settle()
+
+    return drop_paths
