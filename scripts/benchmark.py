@@ -20,12 +20,13 @@ from tempfile import TemporaryDirectory
 
 ASTERVIEW = [sys.executable, "-m", "asterview"]
 IN_PYTHON = "import asterview, sys; asterview.classify(sys.argv[1])"
+# `fitspec=False` is CANA's fastest way.
 IN_CANA = """
 import sys, pathlib, numpy, cana
 given, taxonomy = pathlib.Path(sys.argv[1]), cana.Taxonomy()
 for file in sorted(given.iterdir()) if given.is_dir() else [given]:
     w, r = numpy.loadtxt(file, usecols=(0, 1), unpack=True)
-    taxonomy.classify(cana.Spectrum(w[w > 0], r[w > 0], unit="micron"))
+    taxonomy.classify(cana.Spectrum(w[w > 0], r[w > 0], unit="micron"), fitspec=False)
 """
 
 

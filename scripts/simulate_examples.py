@@ -13,7 +13,7 @@ GROUND = [
     ("visible", "V", 0.015),
     ("visnir", "A", 0.012),
 ]
-GAIA = [("S", 0.012), ("D", 0.012), ("X", 0.05)]
+GAIA = [("S", 0.012), ("D", 0.012), ("X", 0.035)]
 
 
 def simulate_examples() -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from asterview.classification.card import Trial
 from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.result import Result
+from asterview.errors import AsterViewError
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats
@@ -41,6 +42,8 @@ class Explanation:
 
 
 def explain(result: Result) -> Explanation:
+    if result.status == "refused":
+        raise AsterViewError(f"a refused spectrum has no class to explain: {result.remarks[0]}")
     model, asteroid = result.model, result.spectrum.asteroid
     spectrum = model.card.grid.resample([result.spectrum])
     at = model.wavelengths

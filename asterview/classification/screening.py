@@ -34,7 +34,7 @@ class _Limits:
 
 _LIMITS = {
     "gaia": _Limits(0.3, 0.02, unusual=(1.7, 4.0), impossible=(2.2, 5.5)),
-    "visible": _Limits(0.2, 0.01, unusual=(1.6, 6.0), impossible=(2.3, 9.0)),
+    "visible": _Limits(0.25, 0.01, unusual=(1.6, 6.0), impossible=(2.3, 9.0)),
     "visnir": _Limits(0.55, 0.02, unusual=(1.7, 6.0), impossible=(2.3, 9.0)),
 }
 

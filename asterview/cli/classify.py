@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from asterview.cli.console import complain, print_table, progress_line
-from asterview.errors import AmbiguousError, AsterViewError
+from asterview.errors import AmbiguousError
 
 if TYPE_CHECKING:
     from asterview.classification.result import Result
@@ -90,9 +90,7 @@ def classify(
         write(results, sys.stdout)
     elif results:
         read = {*inputs, *(file.source for file in reading.files.values())}
-        if output.resolve() in {Path(name).resolve() for name in read}:
-            raise AsterViewError(f"{output} is one of the inputs: choose another output file")
-        export.save(results, output, write)
+        export.save(results, output, write, read)
     raise typer.Exit(1 if reading.problems or not results else 0)
 
 

@@ -1,6 +1,7 @@
 """Above the plot: the object, the time, and whatever reading the file inferred or masked."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -15,18 +16,16 @@ from PySide6.QtWidgets import (
 
 from asterview.gui.style import plain_label
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import format_time, parse_time
-from asterview.workspace.entries import Entry, with_mask
+from asterview.workspace.entries import Entry
 
 
 class DetailsBar(QWidget):
-    edited = Signal(object, object)  # entry, its spectrum as changed
+    edited = Signal(object)  # entry
 
     def __init__(self) -> None:
         super().__init__()
         self._entry: Entry | None = None
-        self._spectrum: Spectrum | None = None
         self.object = QLineEdit(placeholderText="unknown", maxLength=100)
         self.time = QLineEdit(placeholderText="unknown", maxLength=60)
         self.time.setToolTip("Mid-exposure, as 2005-05-10 09:03:46, or the date alone")
@@ -55,11 +54,13 @@ class DetailsBar(QWidget):
         layout.addLayout(remarks)
 
     def show_entry(self, entry: Entry) -> None:
-        assert entry.result and entry.as_read
+        assert entry.spectrum and entry.as_read
+        spectrum = entry.spectrum
+        texts = {self.object: str(spectrum.asteroid), self.time: format_time(spectrum.time)}
+        for field, text in texts.items():
+            if entry is not self._entry or not field.isModified():  # Leave what is being typed.
+                field.setText(text)
         self._entry = entry
-        self._spectrum = spectrum = entry.result.spectrum
-        self.object.setText(str(spectrum.asteroid))
-        self.time.setText(format_time(spectrum.time))
         masked = spectrum.describe_mask()
         notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
         self.notes.setText("  ·  ".join([*notes, *[f"masked: {masked}"] * bool(masked)]))
@@ -68,25 +69,25 @@ class DetailsBar(QWidget):
         self.use_masked.setChecked(bool(as_read > spectrum.mask.sum()))
 
     def _on_object(self) -> None:
-        if self._spectrum and self.object.isModified():
+        if self.object.isModified():
             self.object.setModified(False)
-            self._apply(replace(self._spectrum, asteroid=Asteroid.parse(self.object.text())))
+            self._change(asteroid=Asteroid.parse(self.object.text()))
 
     def _on_time(self) -> None:
-        if not (self._spectrum and self.time.isModified()):
-            return
         text = self.time.text().strip()
         time = parse_time(text)
         if text and time is None:
             self.notes.setText(f"“{text}” is not a time: write 2005-05-10 or 2005-05-10 09:03:46")
-            return
-        self.time.setModified(False)
-        self._apply(replace(self._spectrum, time=time))
+        elif self.time.isModified():
+            self.time.setModified(False)
+            self._change(time=time)
 
     def _on_mask(self, use_masked: bool) -> None:
-        if self._entry and self._spectrum:
-            self._apply(with_mask(self._entry, self._spectrum, masked=not use_masked))
+        if self._entry:
+            self._entry.use_masked_points(use_masked)
+            self.edited.emit(self._entry)
 
-    def _apply(self, spectrum: Spectrum) -> None:
-        self._spectrum = spectrum  # A second edit may come before this one is classified.
-        self.edited.emit(self._entry, spectrum)
+    def _change(self, **changes: Any) -> None:
+        if self._entry and self._entry.spectrum:
+            self._entry.spectrum = replace(self._entry.spectrum, **changes)
+            self.edited.emit(self._entry)

@@ -154,6 +154,14 @@ class EntryList(QWidget):
         self.filter.blockSignals(False)
         self._refresh(next((entry for entry in entries if entry.result), entries[0]))
 
+    def replace(self, old: Entry, new: Sequence[Entry]) -> None:
+        """Put `new` in the place of every row that came from the same columns of the same file."""
+        sources = {old.source, *(entry.source for entry in new)}
+        kept = [entry for entry in self.entries if entry.source not in sources]
+        place = self.entries.index(old) if old in self.entries else len(kept)
+        self.entries = [*kept[:place], *new, *kept[place:]]
+        self._refresh(new[0])
+
     def remove_selected(self) -> None:
         selection = self.view.selectionModel().selection()
         spans = [(r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.count()))]

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QVBoxLayou
 
 from asterview.classification.explanation import Explanation, explain
 from asterview.classification.result import Result
-from asterview.errors import AmbiguousError
 from asterview.gui.answer import AnswerPanel
 from asterview.gui.details import DetailsBar
 from asterview.gui.jobs import JobRunner
@@ -46,9 +45,7 @@ class EntryView(QStackedWidget):
                 self.message_page.say(
                     entry.file.name, f"{cause[0].upper()}{cause[1:]}.\n\n{entry.source}"
                 )
-            self.columns_button.setVisible(
-                bool(entry and isinstance(entry.problem, AmbiguousError))
-            )
+            self.columns_button.setVisible(entry is not None)
             self.setCurrentWidget(self.message_page)
             return
         result = entry.result

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from asterview.errors import ReadError
 from asterview.gui.style import plain_label
 from asterview.readers import ReadOptions
-from asterview.readers.columns import find_series
+from asterview.readers.columns import find_series, series_labels
 from asterview.readers.table import Table
 from asterview.workspace.entries import Entry
 
@@ -50,7 +50,7 @@ class ImportPreview(QDialog):
             for position, (title, column) in enumerate(zip(titles, columns, strict=True), 1):
                 if column.numeric:
                     box.addItem(title, str(position))
-        for box, key in zip(boxes, entry.options.columns or _inferred(table), strict=False):
+        for box, key in zip(boxes, entry.options.columns or _inferred(table, entry), strict=False):
             box.setCurrentIndex(max(box.findData(key), 0))
         self.unit.addItem("infer from the values", "")
         for unit in ("micron", "nm", "Angstrom"):
@@ -78,9 +78,11 @@ class ImportPreview(QDialog):
         return ReadOptions(tuple(filter(None, chosen)), self.unit.currentData())
 
 
-def _inferred(table: Table) -> list[str]:
+def _inferred(table: Table, entry: Entry) -> list[str]:
     with suppress(ReadError):
-        series = find_series(table)[0]
+        found = find_series(table)
+        labelled = zip(found, series_labels(found), strict=True)
+        series = next((s for s, label in labelled if f"{label}]" in entry.short_source), found[0])
         positions = {id(column): str(i) for i, column in enumerate(table.columns, 1)}
         chosen = (series.wavelength, series.reflectance, series.error)
         return [positions.get(id(column), "") for column in chosen]

@@ -31,9 +31,9 @@ from asterview.gui.import_preview import ImportPreview
 from asterview.gui.jobs import JobRunner
 from asterview.gui.pages import WelcomePage
 from asterview.gui.status import StatusBar
-from asterview.readers import File, Input, ReadOptions, first_table
+from asterview.progress import Progress
+from asterview.readers import File, Input, table_behind
 from asterview.readers.table import Table
-from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import entries, export
 from asterview.workspace.entries import Choices, Entry, Loaded
 
@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         self.welcome.open_button.clicked.connect(self._choose_files)
         self.welcome.examples_button.clicked.connect(lambda: self.open_inputs([folders.EXAMPLES]))
         self.list.current_changed.connect(self._show_current)
-        self.view.details.edited.connect(self._apply_edit)
+        self.view.details.edited.connect(self._classify_edited)
         self.view.details.columns.clicked.connect(self._preview_current)
         self.view.columns_button.clicked.connect(self._preview_current)
         self.model_box.activated.connect(self._reclassify)
@@ -135,9 +135,9 @@ class MainWindow(QMainWindow):
     def choices(self) -> Choices:
         return Choices(self.model_box.currentData(), self.parameters_box.isChecked())
 
-    def open_inputs(self, inputs: Sequence[Input], options: ReadOptions | None = None) -> None:
+    def open_inputs(self, inputs: Sequence[Input]) -> None:
         if inputs:
-            work = partial(entries.load, inputs, self.choices, options)
+            work = partial(entries.load, inputs, self.choices)
             self.jobs.submit(_LANE, work, self._add)
 
     def report_error(self, error: BaseException) -> None:
@@ -186,13 +186,17 @@ class MainWindow(QMainWindow):
             self.export_to(Path(name))
 
     def export_to(self, path: Path) -> None:
-        results = [entry.result for entry in self.list.model.shown if entry.result]
         write = export.write_json if path.suffix.lower() == ".json" else export.write_csv
-        self.status.show_progress("Exporting", 0, 0)
+
+        def work(progress: Progress) -> int:
+            # The list is read when the job starts, after any change that was queued before it.
+            progress("Exporting", 0, 0)
+            results = [entry.result for entry in self.list.model.shown if entry.result]
+            export.save(results, path, write, {entry.file.source for entry in self.list.entries})
+            return len(results)
+
         self.jobs.submit(
-            _LANE,
-            lambda _: export.save(results, path, write),
-            lambda _: self.status.say(f"Exported {_count(len(results), 'result')} to {path}"),
+            _LANE, work, lambda n: self.status.say(f"Exported {_count(n, 'result')} to {path}")
         )
 
     def _add(self, loaded: Loaded) -> None:
@@ -221,6 +225,7 @@ class MainWindow(QMainWindow):
 
         def apply(results: dict[Entry, Result]) -> None:
             self._applied = choices
+            self.status.say(f"Classified {_count(len(results), 'spectrum', 'spectra')} again")
             self._replace_results(results)
 
         # The list is read when the job starts, so that it includes what was still loading.
@@ -228,26 +233,43 @@ class MainWindow(QMainWindow):
             _LANE, lambda progress: entries.reclassify(self.list.entries, choices, progress), apply
         )
 
-    def _apply_edit(self, entry: Entry, spectrum: Spectrum) -> None:
-        work = partial(entries.classify_edited, {entry: spectrum}, self.choices)
-        self.jobs.submit(_LANE, work, self._replace_results)
+    def _classify_edited(self, *edited: Entry) -> None:
+        # In a lane of its own, so that it neither waits for a long job nor is cancelled with it.
+        self.jobs.submit(
+            "edits", lambda _: entries.reclassify(edited, self._applied), self._replace_results
+        )
 
     def _replace_results(self, results: dict[Entry, Result]) -> None:
         for entry, result in results.items():
             entry.result = result
-        self.status.say(f"Classified {_count(len(results), 'spectrum', 'spectra')} again")
+        if outdated := [e for e, result in results.items() if result.spectrum is not e.spectrum]:
+            self._classify_edited(*outdated)
         self.list.results_changed()
 
     def _preview_current(self) -> None:
         if entry := self.list.current:
             self.jobs.submit(
-                _LANE, lambda _: first_table(entry.file), partial(self._preview, entry)
+                _LANE,
+                lambda _: table_behind(entry.file, entry.source),
+                partial(self._preview, entry),
             )
 
     def _preview(self, entry: Entry, table: Table) -> None:
+        self.status.say("")
         dialog = ImportPreview(self, entry, table)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.accepted.connect(lambda: self.open_inputs([entry.file], dialog.options()))
+        before = dialog.options()
+
+        def apply() -> None:
+            if entry.problem or dialog.options() != before:
+                work = partial(entries.reread, entry, table, dialog.options(), self.choices)
+                self.jobs.submit(_LANE, work, replace_entry)
+
+        def replace_entry(new: list[Entry]) -> None:
+            self.status.say(f"Read {entry.file.name} again")
+            self.list.replace(entry, new)
+
+        dialog.accepted.connect(apply)
         dialog.open()
 
     def _cancel(self) -> None:

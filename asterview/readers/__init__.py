@@ -5,7 +5,7 @@ the columns are, and `building` makes the spectra.
 """
 
 from asterview.readers.files import File
-from asterview.readers.reading import Input, Problem, Reading, first_table, read_file, read_inputs
+from asterview.readers.reading import Input, Problem, Reading, read_file, read_inputs, table_behind
 from asterview.readers.table import ReadOptions
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "Problem",
     "ReadOptions",
     "Reading",
-    "first_table",
     "read_file",
     "read_inputs",
+    "table_behind",
 ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import limits
-from asterview.readers.columns import Series, find_series
+from asterview.readers.columns import Series, find_series, series_labels
 from asterview.readers.files import File
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.objects import Objects, find_objects
@@ -20,10 +20,10 @@ from asterview.readers.units import PER_MICRON, settle_unit
 from asterview.spectra import gaia
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.cleaning import cleaned_spectrum, median
-from asterview.spectra.spectrum import Floats, Quality, Spectrum
+from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 _FEWEST_POINTS = 3
-_GAIA_HEADINGS = ("reflectancespectrum", "reflsp")
+_GAIA_HEADINGS = ("reflectance_spectrum", "reflsp")
 _NOT_WAVELENGTH = re.compile(r"wave[ _]?number|frequency|cm\^?-1|1 ?/ ?cm|hz\b", re.I)
 _FLUX_UNIT = re.compile(r"erg|jy\b|\bw ?[/m]|flam|count|adu|\bdn\b|electron|photon", re.I)
 # Dividing by a solar analog leaves the old unit in the header, and values near 1.
@@ -40,28 +40,32 @@ class _Points:
 
 def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Spectrum]:
     table = one_point_per_row(table)
-    keys = {parse_heading(column.name).key for column in table.columns}
-    gaia_headings = not keys.isdisjoint(_GAIA_HEADINGS)
+    gaia_headings = any(column.name.lower() in _GAIA_HEADINGS for column in table.columns)
     roles = {parse_heading(column.name).role for column in table.columns}
     if gaia_headings and Role.WAVELENGTH not in roles and not options.columns:
         raise ReadError("this Gaia table lacks its wavelength column: export it again with one")
     all_series = find_series(table, options.columns)
     asteroid = find_asteroid(table.header, file.name)
-    for position, series in enumerate(all_series, 1):
-        label = (series.reflectance.name or f"spectrum {position}") if len(all_series) > 1 else ""
+    for series, label in zip(all_series, series_labels(all_series), strict=True):
         part = " ".join(filter(None, (table.part, label)))
         named = _named_in(series.reflectance.name) if len(all_series) > 1 else None
         points, notes = _points(series, table, options)
-        objects = find_objects(table, series, points.wavelength, named or asteroid)
+        is_gaia = gaia_headings or _on_gaia_bands(points.wavelength)
+        objects = find_objects(table, series, points.wavelength, named or asteroid, is_gaia)
         source = f"{file.source} [{part}]" if part else file.source
-        if gaia_headings or _on_gaia_bands(points.wavelength):
+        if is_gaia:
             yield from _gaia_spectra(points, objects, series, source, notes)
             continue
-        for index, rows in enumerate(objects.rows()):
-            spectrum = _ground_spectrum(points, rows, options)
+        flagged = _flagged(points.flags)
+        if series.flag and flagged is None:
+            notes = (*notes, f"column {series.flag.name} not used")
+        all_rows = objects.rows()
+        for index, rows in enumerate(all_rows):
+            spectrum = _ground_spectrum(points, rows, flagged, options)
+            numbered = f"{source} [{index + 1}]" if len(all_rows) > 1 else source
             yield replace(
                 spectrum,
-                source=source,
+                source=numbered,
                 asteroid=objects.asteroids[index],
                 parameters=objects.parameters[index],
                 time=objects.times[index] or find_time(table.header, file.name),
@@ -111,10 +115,25 @@ def _on_gaia_bands(wavelength: Floats) -> bool:
     return len(known) >= _FEWEST_POINTS and all(map(gaia.on_gaia_bands, (known[:3], known)))
 
 
-def _ground_spectrum(points: _Points, rows: NDArray[np.intp], options: ReadOptions) -> Spectrum:
+def _flagged(flags: Floats) -> Bools | None:
+    """A mask of 0 and 1 marks its rarer value. Other codes differ between pipelines."""
+    if np.isnan(flags).all() or not np.isin(np.nan_to_num(flags), (0, 1)).all():
+        return None
+    ones = flags == 1
+    return np.asarray(ones if ones.mean() <= 0.5 else ~ones)
+
+
+def _ground_spectrum(
+    points: _Points, rows: NDArray[np.intp], flagged: Bools | None, options: ReadOptions
+) -> Spectrum:
     if len(rows) > limits.MAX_POINTS:
         raise ReadError(f"it has more than {limits.MAX_POINTS:,} points in one spectrum")
-    spectrum = cleaned_spectrum(points.wavelength[rows], points.values[rows], points.errors[rows])
+    spectrum = cleaned_spectrum(
+        points.wavelength[rows],
+        points.values[rows],
+        points.errors[rows],
+        None if flagged is None else flagged[rows],
+    )
     usable = spectrum.wavelength[spectrum.quality != Quality.PLACEHOLDER.value]
     distinct = np.count_nonzero(np.diff(usable)) + 1
     if distinct < _FEWEST_POINTS:

@@ -1,5 +1,6 @@
 """Decide which columns are wavelength, reflectance and error, or say why that cannot be known."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +32,7 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
     if chosen:
         return [_chosen_series(table, chosen)]
     numeric = [c for c in table.columns if c.numeric and np.isfinite(c.values).any()]
-    roles = [_role(column, len(numeric)) for column in numeric]
+    roles = _named_roles(numeric)
     if Role.WAVELENGTH not in roles:
         _refuse_other_tables(table, roles)
         roles[_find_wavelength(numeric, roles)] = Role.WAVELENGTH
@@ -57,7 +58,14 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
             if role is Role.ERROR and last and not last.error:
                 series[-1] = replace(last, error=column)
     if not series:
+        if any("mag" in column.name.lower() for column in numeric):
+            raise ReadError("it holds magnitudes: convert them to reflectance as 10^(-0.4 mag)")
         raise NotASpectrumError("not a spectrum: it has wavelengths but no reflectance column")
+    if len(series) > 1 and table.ragged:
+        raise ReadError(
+            "it holds several spectra, and blanks cannot show which of them a short row lacks: "
+            "save it with commas or tabs"
+        )
     # With one for each spectrum, they pair up in order wherever they stand.
     if len(loose[Role.ERROR]) == len(series):
         series = [replace(s, error=e) for s, e in zip(series, loose[Role.ERROR], strict=True)]
@@ -66,11 +74,33 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
     return [replace(s, notes=tuple(notes[:_MOST_NOTES])) for s in series] if notes else series
 
 
-def _role(column: Column, column_count: int) -> Role:
-    heading = parse_heading(column.name)
-    if heading.role is Role.PARAMETER and column_count <= 3 and _varies_by_point(column.values):
-        return Role.ERROR if heading.key == "e" else Role.UNKNOWN  # As in `w r e`, or `wl albedo`.
-    return heading.role
+def series_labels(series: list[Series]) -> list[str]:
+    """What tells spectra side by side apart: the heading, or else the position."""
+    names = [one.reflectance.name for one in series]
+    if len(series) == 1:
+        return [""]
+    telling = all(names) and len(set(names)) == len(names)
+    return names if telling else [f"spectrum {n}" for n in range(1, len(series) + 1)]
+
+
+def _named_roles(columns: list[Column]) -> list[Role]:
+    """Each heading's role, except where another column has a better claim to it."""
+    headings = [parse_heading(column.name) for column in columns]
+    roles = [heading.role for heading in headings]
+    gaias = {heading.role for heading in headings if heading.is_gaias}
+    # `normalised` beside `flux` is the result of the reduction, as `reflectance` would be.
+    reduced = [re.search("refl|ratio|norm|^rel", h.key) is not None for h in headings]
+    values = (Role.REFLECTANCE, Role.UNKNOWN)
+    has_reduced = any(r and role in values for r, role in zip(reduced, roles, strict=True))
+    for position, (column, heading) in enumerate(zip(columns, headings, strict=True)):
+        role = heading.role
+        is_flux = re.search("flux|counts|intensity", heading.key) and not reduced[position]
+        if (role in gaias and not heading.is_gaias) or (is_flux and has_reduced):
+            roles[position] = Role.OTHER
+        elif role is Role.PARAMETER and not gaias and _varies_by_point(column.values):
+            # As in `w r e`, or `wavelength albedo`.
+            roles[position] = {"e": Role.ERROR, "albedo": Role.UNKNOWN}.get(heading.key, role)
+    return roles
 
 
 def _varies_by_point(values: Floats) -> bool:
@@ -134,17 +164,10 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
     if last is None:
         return Role.REFLECTANCE
     values = column.values[~is_placeholder(column.values)]
-    if (
-        len(values) > 1
-        and values.min()
-        == values.max()
-        > median(np.abs(np.nan_to_num(last.reflectance.values))) / 4
-    ):
-        return Role.OTHER  # A dummy error or weight.
     if not len(values) or (np.all(values == values.round()) and not _is_whole(last.reflectance)):
         looks_like_axis = len(values) and values.min() > 200 and _is_axis(column.values)
         return Role.WAVELENGTH if looks_like_axis else Role.OTHER  # Counts or flags.
-    if _is_another_axis(column.values, wavelength.values):
+    if _is_another_axis(column, wavelength):
         return Role.WAVELENGTH
     order = np.argsort(wavelength.values)
     previous = last.reflectance.values[order]
@@ -155,6 +178,8 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
         return Role.OTHER  # A copy, in place of errors that were never computed.
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
     size = np.sort(values)[len(values) // 4] / median(previous)
+    if size > 0.25 and values.min() == values.max():
+        return Role.OTHER  # A dummy error or weight.
     scatter = median(np.abs(np.diff(previous))) / median(previous)
     largest_error = _LARGEST_ERROR_UNDER_A_NAME if column.name else _LARGEST_PLAIN_ERROR
     if last.error is None and size < max(largest_error, 3 * scatter):
@@ -171,9 +196,12 @@ def _is_whole(column: Column) -> bool:
     return bool(np.all(values == values.round()))
 
 
-def _is_another_axis(values: Floats, wavelength: Floats) -> bool:
-    if np.array_equal(values, wavelength, equal_nan=True):
+def _is_another_axis(column: Column, wavelength: Column) -> bool:
+    values = column.values
+    if np.array_equal(values, wavelength.values, equal_nan=True):
         return True
+    if column.name and parse_heading(wavelength.name).role is Role.WAVELENGTH:
+        return False  # Another axis would be headed like the first.
     positive = values[values > 0]
     # A smooth red spectrum also rises steadily, but never by a factor this large from below 0.9.
     wide = positive.max() > 1.5 * positive.min() and (positive.min() < 0.9 or positive.min() > 200)

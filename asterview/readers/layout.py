@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -17,7 +17,7 @@ from asterview.readers.units import canonical_unit, plausible_units
 
 COMMENT_MARKS = ("#", "%", "!", "//", "\\")
 _COMMENT_CHARACTERS = "#%!/\\ \t"
-_SAMPLE_ROWS = 8
+_SAMPLE_ROWS = 5
 _HEADING_LINES = 4
 _FEWEST_WAVELENGTHS_IN_A_ROW = 8
 _KEY_AND_VALUE = re.compile(r"([^=:]+)[=:]\s*(?:'([^']*)'|(.*?)(?: /.*)?$)")
@@ -51,30 +51,32 @@ def table_from_rows(rows: Sequence[Row], split_at_blanks: bool = False) -> Table
     layout = find_layout(rows, split_at_blanks)
     width = len(layout.names)
     body = [_fitted(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
-    return build_table(layout, list(zip_longest(*body, fillvalue="")))
+    table = build_table(layout, list(zip_longest(*body, fillvalue="")))
+    return replace(table, ragged=split_at_blanks and any(1 < len(row) < width for row in body))
 
 
 def find_layout(rows: Sequence[Row], split_at_blanks: bool) -> Layout:
     """With `split_at_blanks`, any sentence looks like a row of headings, so fewer are believed."""
     sample = _sample_of_data(rows)
-    numeric = [
-        sum(map(is_number, column)) >= sum(map(is_text, column))
+    counts = [
+        (sum(map(is_number, column)), sum(map(is_text, column)))
         for column in zip_longest(*sample, fillvalue="")
     ]
+    numeric = [numbers >= max(words, 1) for numbers, words in counts]
     decimal = cells.decimal_mark(cell for row in sample for cell in row)
     first = _first_data_row(rows, numeric, decimal)
     names, units = _headings(rows[:first], len(numeric), split_at_blanks)
     if not names and _is_row_of_wavelengths(rows[first], decimal):
         names, first = list(rows[first]), first + 1
+    header = _keywords([row for row in rows[:first] if any(row) and _uncommented(row) != names])
     width = max(len(numeric), len(names))
-    return Layout(
-        first,
-        [*names, *[""] * (width - len(names))],
-        [*units, *[""] * (width - len(units))],
-        [*numeric, *[True] * (width - len(numeric))],
-        decimal,
-        _keywords([row for row in rows[:first] if any(row) and _uncommented(row) != names]),
-    )
+    names, units = ([*row, *[""] * (width - len(row))] for row in (names, units))
+    # A column that is empty in every sampled row is judged by its heading.
+    numeric = [
+        numeric[i] if i < len(counts) and any(counts[i]) else role not in (Role.NAME, Role.TIME)
+        for i, role in enumerate(_roles(names))
+    ]
+    return Layout(first, names, units, numeric, decimal, header)
 
 
 def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Table:
@@ -103,11 +105,14 @@ def _fitted(row: Row, width: int) -> Row:
 
 
 def _sample_of_data(rows: Sequence[Row]) -> list[Row]:
-    """A few rows from the last half, which is the least likely to be a preamble."""
+    """A few rows from the last half, and from the first those that cannot be a preamble."""
     if max(map(len, rows), default=0) > limits.MAX_COLUMNS:
         raise ReadError(f"it has more than {limits.MAX_COLUMNS:,} columns")
     rows = [row for row in rows if not is_comment(row)]
-    spread = rows[len(rows) // 2 :: max(1, len(rows) // 2 // _SAMPLE_ROWS)]
+    half = len(rows) // 2
+    step = max(1, half // _SAMPLE_ROWS)
+    early = [row for row in rows[min(3, half) : half : step] if not any(map(is_text, row))]
+    spread = [*early, *rows[half::step]]
     if sample := list(filter(holds_data, spread)) or list(filter(holds_data, rows)):
         return sample
     raise NotASpectrumError("not a spectrum: it has no columns of numbers")

@@ -1,7 +1,7 @@
 """Split a table's rows among the asteroids that it holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -15,6 +15,9 @@ from asterview.spectra.asteroid import Asteroid, tidy_name
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import NO_PARAMETERS, Floats
 from asterview.spectra.times import parse_time
+
+_SHORTEST_RUN = 8
+_NARROWEST_SPECTRUM = 0.25  # micron
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,9 @@ class Objects:
         return np.split(order, starts)[1:]
 
 
-def find_objects(table: Table, series: Series, wavelength: Floats, default: Asteroid) -> Objects:
+def find_objects(
+    table: Table, series: Series, wavelength: Floats, default: Asteroid, is_gaia: bool
+) -> Objects:
     rows = np.flatnonzero(np.isfinite(wavelength))
     if not len(rows):
         raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
@@ -41,33 +46,78 @@ def find_objects(table: Table, series: Series, wavelength: Floats, default: Aste
     for column in table.columns:
         if not any(column is other for other in spectral):
             by_role.setdefault(parse_heading(column.name).role, []).append(column)
-    number = next((c for c in by_role.get(Role.NUMBER, []) if c.numeric), None)
-    name = next(iter(by_role.get(Role.NAME, [])), None)
-    time = next((c for c in by_role.get(Role.TIME, []) if not c.numeric), None)
-    identifier = next(iter(by_role.get(Role.IDENTIFIER, [])), None)
-
+    numbers = [column for column in by_role.get(Role.NUMBER, []) if column.numeric]
+    number = max(numbers, key=lambda column: "mp" in column.name.lower(), default=None)
     if number is not None and _codes(number, rows).max() + 1 == len(rows):
         number = None  # A value per row numbers the points, not the objects.
+    name = next(iter(by_role.get(Role.NAME, [])), None)
+    times = by_role.get(Role.TIME, [])
+    if not is_gaia:
+        name = name and _filled_down(name)
+        times = list(map(_filled_down, times))
+        # A blank number beside a new name is an unnumbered asteroid, and is not filled.
+        number = number if name or not number else _filled_down(number)
+
     # A name tells objects apart only where there is no number, since its spelling may vary.
     unnumbered = rows if number is None else rows[~(number.values[rows] > 0)]
+    keys = [(key, rows) for key in (*by_role.get(Role.IDENTIFIER, [])[:1], *times, number)]
     group = np.zeros(len(wavelength), dtype=np.intp)
-    for key, where in ((identifier, rows), (time, rows), (number, rows), (name, unnumbered)):
-        if key is not None and len(where) and (codes := _codes(key, where)).max() + 1 < len(rows):
+    for key, where in (*keys, (name, unnumbered)):
+        # Where each group would have too few points, the column is about points, not spectra.
+        if key and len(where) and 3 * (codes := _codes(key, where)).max() < len(rows):
             group *= codes.max() + 2
             group[where] += codes + 1
-    group = np.unique(group[rows], return_inverse=True)[1]
-    firsts = np.unique(group, return_index=True)[1]
+    if not is_gaia and not np.ptp(group[rows]):
+        group[rows] = _stacked_spectra(wavelength[rows])
+
+    _, firsts, codes = np.unique(group[rows], return_index=True, return_inverse=True)
     in_file_order = np.argsort(firsts)
     firsts = rows[firsts[in_file_order]]
     index = np.full(len(wavelength), -1, dtype=np.intp)
-    index[rows] = np.argsort(in_file_order)[group]
+    index[rows] = np.argsort(in_file_order)[codes]
 
-    numbers = number.values[firsts].tolist() if number else [0] * len(firsts)
-    names = name.values[firsts].tolist() if name else [""] * len(firsts)
+    blank = [0] * len(firsts), [""] * len(firsts)
+    known = (
+        c.values[firsts].tolist() if c else b for c, b in zip((number, name), blank, strict=True)
+    )
+    # What the header says of the object may hold for the first spectrum alone.
     unnamed = default if len(firsts) == 1 else Asteroid()
-    asteroids = [_asteroid(*pair) or unnamed for pair in zip(numbers, names, strict=True)]
-    times = [parse_time(str(time.values[row])) if time else None for row in firsts]
-    return Objects(index, asteroids, _parameters(by_role.get(Role.PARAMETER, []), firsts), times)
+    return Objects(
+        index,
+        [_asteroid(*pair) or unnamed for pair in zip(*known, strict=True)],
+        _parameters(by_role.get(Role.PARAMETER, []), firsts),
+        [_time(times, row) for row in firsts.tolist()] if times else [None] * len(firsts),
+    )
+
+
+def _stacked_spectra(wavelength: Floats) -> NDArray[np.intp]:
+    """Number the runs of rows that each cover the same wavelengths again.
+
+    Segments that overlap only at their ends stay one spectrum, and so do shuffled rows.
+    """
+    steps = np.diff(wavelength)
+    starts = np.flatnonzero(steps * np.sign(steps).sum() < 0) + 1
+    one = np.zeros(len(wavelength), dtype=np.intp)
+    if not len(starts) or np.diff([0, *starts, len(wavelength)]).min() < _SHORTEST_RUN:
+        return one
+    low, high = (f.reduceat(wavelength, [0, *starts]) for f in (np.minimum, np.maximum))
+    overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
+    shorter = np.minimum((high - low)[1:], (high - low)[:-1])
+    one[starts[(overlap > 0.93 * shorter) & (shorter > _NARROWEST_SPECTRUM)]] = 1
+    return np.cumsum(one)
+
+
+def _filled_down(column: Column) -> Column:
+    """Spreadsheets often name an object on its first row only."""
+    filled = np.isfinite(column.values) if column.numeric else column.values != ""
+    above = np.maximum.accumulate(np.where(filled, np.arange(len(filled)), 0))
+    return replace(column, values=column.values[above])
+
+
+def _time(columns: list[Column], row: int) -> date | None:
+    """From a date and a time of day, in one column or two."""
+    cells = [f"{c.values[row]:.0f}" if c.numeric else str(c.values[row]) for c in columns]
+    return parse_time(" ".join(cells)) or next(filter(None, map(parse_time, cells)), None)
 
 
 def _codes(column: Column, rows: NDArray[np.intp]) -> NDArray[np.intp]:

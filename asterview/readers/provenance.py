@@ -8,8 +8,30 @@ from datetime import UTC, date, datetime, timedelta
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 from asterview.spectra.times import parse_time
 
-_OBJECT_KEYS = ("OBJECT", "TARGET_NAME", "TARGET", "TARGNAME", "OBJNAME", "ASTEROID", "NAME")
-_DATE_KEYS = ("START_TIME", "DATE-OBS", "DATE_OBS", "DATEOBS", "OBS_DATE", "OBSERVED", "DATE")
+_OBJECT_KEYS = (
+    "OBJECT",
+    "TARGET_NAME",
+    "TARGET",
+    "TARGNAME",
+    "OBJNAME",
+    "ASTEROID",
+    "ASTEROID NAME",
+    "OBJECT NAME",
+    "TARGET NAME",
+)
+_DATE_KEYS = (
+    "START_TIME",
+    "DATE-OBS",
+    "DATE_OBS",
+    "DATEOBS",
+    "OBS_DATE",
+    "UT DATE",
+    "UTC DATE",
+    "OBSERVATION DATE",
+    "DATE OF OBSERVATION",
+    "OBSERVED",
+    "DATE",
+)
 _CLOCK_KEYS = ("TIME_OBS", "TIME-OBS", "UTSTART", "UT", "UTC", "TIME")
 _M4AST_OBJECT = "ASTEROID DESIGNATIONS"
 _M4AST_TIME = "OBSERVATION WAS DONE ON"
@@ -20,15 +42,17 @@ _FILE_NAMES = [
     re.compile(pattern, re.I)
     for pattern in (
         r"a(?P<number>\d{6})(?!\d)",  # MIT: a000433.sp223.txt
-        rf"(?:au)?{_PROVISIONAL}(?:(?:vis)?ir\d)?(?:[._ -]|$)",  # au1997CZ5.[2], 1992HF_20150526
+        rf"(?:au)?{_PROVISIONAL}(?:(?:vis)?ir\d|avg)?(?:[._ -]|$)",  # au1997CZ5.[2]
         r"(?P<number>\d{1,6})_(?:\d{8}|\d{6}t\d{6})[._]",  # 433_20020817.csv
         r"(?P<number>\d{5})_\d{4}(?:[a-z]{2})?\.",  # S3OS2: 06297_1988.tab
         r"\(?(?P<number>0\d{4,5}|[1-9]\d{0,5})\)?[._ -]?(?P<name>[a-z]{2,}(?:_[a-z]{3,})?)[._ -]",
     )
 ]
 _NOT_NAMES = re.compile(
-    r"(spec|refl|night|final|copy)\w*|data?|test|obs|run|vis|n?ir|txt|csv|tsv|tab|fits?|xlsx", re.I
+    r"(spec|refl|night|final|copy)\w*|data?|test|raw|red|avg|obs|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|run|vis|n?ir|txt|csv|tsv|tab|fits?|xlsx",
+    re.I,
 )
+_YEAR_OR_DAY = re.compile(r"(199|20[0-4])\d|[12]\d(0[1-9]|1[0-2])[0-3]\d")  # 2023_Apophis.txt
 _NAME_TIME = re.compile(
     r"(?<![\da-z])(?:(\d{6})t(\d{6})|((?:19|20)\d\d-?\d\d-?\d\d(?:t\d{6})?))(?!\d)", re.I
 )
@@ -77,7 +101,9 @@ def _asteroid_in_name(file_name: str) -> Asteroid:
                 return Asteroid(None, designation(provisional) or "")
             name = found.get("name") or ""
             if not _NOT_NAMES.fullmatch(name):
-                return Asteroid(int(found["number"]) or None, tidy_name(name.replace("_", "-")))
+                is_date = name and _YEAR_OR_DAY.fullmatch(found["number"])
+                number = 0 if is_date else int(found["number"])
+                return Asteroid(number or None, tidy_name(name.replace("_", "-")))
     return Asteroid()
 
 
@@ -92,8 +118,9 @@ def _time_in_header(header: Mapping[str, str]) -> date | None:
         start = (clock and parse_time(f"{start} {clock}")) or start
     with suppress(ValueError, OverflowError):
         mjd = next((header[k] for k in ("MJD-OBS", "MJD_OBS", "MJD") if k in header), None)
-        if mjd and not isinstance(start, datetime):
-            start = _MJD_ZERO + timedelta(days=float(mjd))
+        days = float(mjd) if mjd else float(header["JD"]) - 2400000.5 if "JD" in header else None
+        if days and not isinstance(start, datetime):
+            start = _without_false_midnight(_MJD_ZERO + timedelta(days=days))
         if isinstance(start, datetime):
             stop = parse_time(header.get("STOP_TIME", ""))
             if isinstance(stop, datetime):

@@ -72,12 +72,14 @@ def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
     return spectra
 
 
-def first_table(file: File) -> Table:
-    """The table whose columns `ReadOptions.columns` counts, for showing to the user."""
+def table_behind(file: File, source: str) -> Table:
+    """The table that a spectrum came from, with its columns as `ReadOptions` counts them."""
     tables = read_tables(file)
     if not tables:
         raise NotASpectrumError(_NO_TABLE)
-    return one_point_per_row(tables[0])
+    inside = source.removeprefix(file.source).strip(" []") + " "
+    found = next((table for table in tables if inside.startswith(f"{table.part} ")), tables[0])
+    return one_point_per_row(found)
 
 
 def read_inputs(
@@ -130,7 +132,8 @@ def _find(given: Input, folders: dict[Path, Folder], reading: Reading) -> Iterat
         return
     for file in files:
         try:
-            members = unpack(file) if is_archive(file) else [file]
+            hidden = file is not root and file.name.startswith(".")
+            members = unpack(file) if is_archive(file) and not hidden else [file]
             if not members:
                 raise ReadError("the archive is empty")
         except ReadError as error:

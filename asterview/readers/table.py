@@ -26,12 +26,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """`header` has upper-case keys. `part` names the sheet, extension or aperture."""
+    """`header` has upper-case keys. `part` names the sheet, extension or aperture.
+
+    `ragged` means that the cells were split at blanks, and that some rows are short of cells.
+    """
 
     columns: list[Column]
     header: Mapping[str, str] = field(default_factory=dict)
     part: str = ""
     notes: tuple[str, ...] = ()
+    ragged: bool = False
 
 
 @dataclass(frozen=True)

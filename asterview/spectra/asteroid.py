@@ -22,8 +22,12 @@ class Asteroid:
     def parse(cls, text: str) -> "Asteroid":
         """Read `4`, `(4) Vesta`, `4 VESTA`, `1998 KY26` or `J98K26Y`."""
         text = " ".join(text.split())
-        numbered = None if _DESIGNATION.fullmatch(text) else _NUMBERED.fullmatch(text)
-        if numbered:
+        # A designation may be followed by remarks, as in `2024 YR4 300s`. Its year is no number.
+        spelled = re.sub(r"^(\d{4} [A-Z]{2}) (\d{1,3})$", r"\1\2", text)
+        leading = _DESIGNATION.match(spelled)
+        if leading and not spelled[leading.end() : leading.end() + 1].isalnum():
+            return cls(None, tidy_name(leading[0]))
+        if numbered := _NUMBERED.fullmatch(text):
             number = int(numbered[1] or numbered[3])
             return cls(number or None, tidy_name(numbered[2] or numbered[4] or ""))
         return cls(None, tidy_name(text))

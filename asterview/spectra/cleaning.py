@@ -16,7 +16,9 @@ _SENTINELS = (99.0, 99.9, 99.99, 99.999, 999.0, 999.9, 999.99, 9999.0, 99999.0)
 _SIGMA_PER_MEDIAN_STEP = 1 / (0.6745 * np.sqrt(2))
 
 
-def cleaned_spectrum(wavelength: Floats, values: Floats, errors: Floats) -> Spectrum:
+def cleaned_spectrum(
+    wavelength: Floats, values: Floats, errors: Floats, flagged: Bools | None = None
+) -> Spectrum:
     """Wavelengths are in micron, in any order."""
     rows = np.flatnonzero(np.isfinite(wavelength) & (wavelength > 0))
     # Overlapping segments repeat wavelengths: the second key makes their order in the file moot.
@@ -25,7 +27,9 @@ def cleaned_spectrum(wavelength: Floats, values: Floats, errors: Floats) -> Spec
 
     quality = np.full(len(rows), Quality.PLACEHOLDER.value, dtype=np.uint8)
     real = ~is_placeholder(values)
-    quality[real] = _judge(wavelength[real], values[real])
+    quality[real] = Quality.FLAGGED.value
+    judged = real if flagged is None else real & ~flagged[rows]
+    quality[judged] = _judge(wavelength[judged], values[judged])
     errors = np.where(real & (errors > 0) & np.isfinite(errors), errors, np.nan)
     return Spectrum(wavelength, values, errors, quality)
 

@@ -57,7 +57,9 @@ class FaintGaia(_Augmentation):
         values = values + torch.hypot(noise, 0.7 * errors.nan_to_num(0)) * self.normal(inputs, n)
         turns_up = 2 * self.uniform(inputs) * (self.uniform(inputs) < 0.6)
         values = values + noise * self.upturn * turns_up * (1 + 0.4 * self.normal(inputs, n))
-        # Gaia's blue and red photometers are joined with an error that all red bands share.
+        # Real noise is also shared between bands: as a tilt, and as a step where Gaia's blue and
+        # red photometers are joined.
+        values = values + 0.7 * turns_up * noise[:, n // 2, None] * self.normal(inputs) * self.ramp
         values = values + 0.4 * noise[:, n // 2, None] * self.normal(inputs) * self.red_arm
 
         errors = torch.maximum(errors, borrowed)  # A band masked in either stays masked.

@@ -1,7 +1,7 @@
 """How each model is trained. `paper` follows the publication; `default` is what ships."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -68,6 +68,9 @@ def _fit_gaia(data: TrainingSet, run: Run) -> list[Fitted]:
     from sklearn.linear_model import LogisticRegression
 
     rows = _batchable(data, uses_parameters=True, balance=0.15)
+    # The few labelled asteroids that are really faint show what simulated noise cannot.
+    faint = data.examples.resampled.signal_to_noise() < 40
+    rows = replace(rows, weights=rows.weights * np.where(faint, 2.5, 1))
     features = BandFeatures(data.examples.values)
     augment = FaintGaia(np.array(data.grid.wavelengths), data.faint_errors)
     body = AsterNet(features.bands, 2, 8, len(data.classes), dropout=0.2)

@@ -16,15 +16,25 @@ _FAINT_SIGNAL_TO_NOISE = 30
 # Fixed, so that every recipe and seed meets the same simulated noise.
 _SEED = 2024
 
+CALIBRATING_TRIALS = (
+    *("gaia", "gaia+parameters", "faint", "faint+parameters", "really-faint"),
+    *("smass2", "s3os2", "noisy", "demeo", "infrared", "neo"),
+)
+"""Each counts equally, so that the largest and cleanest survey does not set the confidence."""
+
 
 @dataclass(frozen=True)
 class TrialSet:
-    """`truth` in these examples is the subclass if `subclass` is set, else the main letter."""
+    """`truth` in these examples is the subclass if `subclass` is set, else the main letter.
+
+    `choices`, if given, are the only classes that the model may answer with.
+    """
 
     key: str
     title: str
     examples: Examples
     subclass: bool = False
+    choices: tuple[str, ...] = ()
 
 
 def trial_sets(kind: Kind, data: TrainingSet) -> list[TrialSet]:
@@ -93,8 +103,14 @@ def _visible(data: TrainingSet) -> list[TrialSet]:
 
     short = changed(smass, lambda s: _kept(s, s.wavelength <= 0.83))
     return [
-        TrialSet("pure", "SMASS II, Luo's ten pure classes", smass[pure]),
-        TrialSet("short", "The same, cut at 0.83 micron", short[pure]),
+        TrialSet("pure", "SMASS II, pure, ten classes", smass[pure], choices=LUO_CLASSES),
+        TrialSet(
+            "short",
+            "SMASS II, pure, ten classes, cut at 0.83 micron",
+            short[pure],
+            choices=LUO_CLASSES,
+        ),
+        TrialSet("pure-free", "SMASS II, pure, main letter", smass[pure]),
         TrialSet("smass2", "SMASS II, all, main letter", smass),
         TrialSet("subclass", "SMASS II, all, Bus subclass", smass, subclass=True),
         TrialSet("s3os2", "S3OS2, all labelled, main letter", of("s3os2")),
@@ -113,8 +129,8 @@ def _visnir(data: TrainingSet) -> list[TrialSet]:
     marsset = data.examples[data.examples.survey == "marsset"]
     return [
         TrialSet("subclass", "DeMeo's spectra, Bus-DeMeo class without w", demeo, subclass=True),
-        TrialSet("demeo", "The same, main letter", demeo),
-        TrialSet("infrared", "The same from 0.85 micron up, main letter", infrared),
+        TrialSet("demeo", "DeMeo's spectra, main letter", demeo),
+        TrialSet("infrared", "DeMeo's spectra from 0.85 micron up, main letter", infrared),
         TrialSet("neo", "Marsset's near-Earth objects, main letter", marsset),
     ]
 

@@ -12,7 +12,7 @@ from asterview.training.examples import TrainingSet
 from asterview.training.fitting import Fitted, Inputs, Run, repeatable
 from asterview.training.recipes import Recipe, inputs_of
 from asterview.training.scoring import make_trial
-from asterview.training.trials import TrialSet
+from asterview.training.trials import CALIBRATING_TRIALS, TrialSet
 
 _TEMPERATURES = np.geomspace(0.5, 2, 41)
 
@@ -52,21 +52,33 @@ def cross_validate(
     letters = ensemble.letters_of(data.classes)
     truth = np.concatenate([trial.examples.truth for trial in trials]).astype("U1")
     is_truth = truth[:, None] == np.array(letters)
+    shares = np.concatenate(
+        [np.full(len(t.examples), (t.key in CALIBRATING_TRIALS) / len(t.examples)) for t in trials]
+    )
+
+    def calibration_from(rows: Bools) -> Calibration:
+        rows = rows & (shares > 0)
+        return _calibrate(recipe, members[:, rows], is_truth[rows], shares[rows], data.classes)
+
     probabilities = np.empty(members.shape[1:])
     for fold in np.unique(folds):
-        held_out = folds == fold
-        others = _calibrate(recipe, members[:, ~held_out], is_truth[~held_out], data.classes)
-        combined = ensemble.combine(members[:, held_out], others.weights, recipe.combine)
-        probabilities[held_out] = ensemble.calibrate(combined, others.temperature)
+        others = calibration_from(folds != fold)
+        combined = ensemble.combine(members[:, folds == fold], others.weights, recipe.combine)
+        probabilities[folds == fold] = ensemble.calibrate(combined, others.temperature)
 
     ends = np.cumsum([len(trial.examples) for trial in trials])
-    scored = [
-        make_trial(trial, part, data.classes)
-        if trial.subclass
-        else make_trial(trial, ensemble.sum_to_letters(part, data.classes), letters)
-        for trial, part in zip(trials, np.split(probabilities, ends[:-1]), strict=True)
-    ]
-    return Validation(scored, _calibrate(recipe, members, is_truth, data.classes))
+    parts = zip(trials, np.split(probabilities, ends[:-1]), strict=True)
+    scored = [_scored(trial, part, data.classes) for trial, part in parts]
+    return Validation(scored, calibration_from(folds >= 0))
+
+
+def _scored(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
+    if trial.choices:
+        probabilities = ensemble.calibrate(probabilities * np.isin(classes, trial.choices), 1.0)
+    if trial.subclass:
+        return make_trial(trial, probabilities, classes)
+    letters = ensemble.sum_to_letters(probabilities, classes)
+    return make_trial(trial, letters, ensemble.letters_of(classes))
 
 
 def _out_of_fold(
@@ -89,11 +101,11 @@ def _out_of_fold(
 
 
 def _calibrate(
-    recipe: Recipe, members: Floats, is_truth: Bools, classes: Sequence[str]
+    recipe: Recipe, members: Floats, is_truth: Bools, shares: Floats, classes: Sequence[str]
 ) -> Calibration:
     """Weigh members by their accuracy, as Ge et al. do, and find the likeliest temperature."""
     choices = ensemble.sum_to_letters(members, classes).argmax(axis=2)
-    accuracies = is_truth[np.arange(len(is_truth)), choices].mean(axis=1) + 1e-3
+    accuracies = is_truth[np.arange(len(is_truth)), choices] @ shares + 1e-3
     weights = (accuracies / accuracies.sum()).round(4).tolist()
     if not recipe.calibrated:
         return Calibration(weights, 1.0)
@@ -101,6 +113,6 @@ def _calibrate(
 
     def surprise(temperature: float) -> float:
         letters = ensemble.sum_to_letters(ensemble.calibrate(combined, temperature), classes)
-        return float(-np.log(letters[is_truth] + 1e-3).mean())
+        return float(-np.log((letters * is_truth).sum(axis=1) + 1e-3) @ shares)
 
     return Calibration(weights, round(float(min(_TEMPERATURES, key=surprise)), 3))

@@ -1,14 +1,19 @@
 """The rows of the user's list: each a classified spectrum, or a file that could not be read."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from asterview.classification.classifier import classify_spectra
 from asterview.classification.result import Result
 from asterview.errors import ReadError
 from asterview.progress import Progress, silent
 from asterview.readers import File, Input, ReadOptions, read_inputs
+from asterview.readers.building import build_spectra
+from asterview.readers.table import Table
 from asterview.spectra.spectrum import Spectrum
+
+_INFERRED = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,23 @@ class Choices:
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """`as_read` stays as the file gave it, so that a change to the mask can be undone."""
+    """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone."""
 
     file: File
     as_read: Spectrum | None = None
+    spectrum: Spectrum | None = None
     result: Result | None = None
     problem: ReadError | None = None
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = _INFERRED
+
+    @classmethod
+    def classified(cls, file: File, result: Result, options: ReadOptions = _INFERRED) -> "Entry":
+        return cls(file, result.spectrum, result.spectrum, result, options=options)
+
+    def use_masked_points(self, use: bool) -> None:
+        if self.as_read and self.spectrum:
+            quality = (self.as_read.unmasked() if use else self.as_read).quality
+            self.spectrum = replace(self.spectrum, quality=quality)
 
     @property
     def source(self) -> str:
@@ -39,7 +54,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return (self.result and str(self.result.spectrum.asteroid)) or self.short_source
+        return (self.spectrum and str(self.spectrum.asteroid)) or self.short_source
 
 
 @dataclass(frozen=True)
@@ -51,39 +66,36 @@ class Loaded:
 def load(
     inputs: Iterable[Input],
     choices: Choices,
-    options: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> Loaded:
     """Problems come first, then the spectra by number, so that one asteroid's stand together."""
-    options = options or ReadOptions()
-    reading = read_inputs(inputs, options, progress)
+    reading = read_inputs(inputs, _INFERRED, progress)
     spectra = sorted(reading.spectra, key=lambda s: (s.asteroid.number or 10**9, s.asteroid.name))
     results = classify_spectra(spectra, choices.model, choices.use_parameters, progress)
-    entries = [Entry(p.file, problem=p.error, options=options) for p in reading.problems]
-    entries += [Entry(reading.files[r.spectrum], r.spectrum, r, options=options) for r in results]
+    entries = [Entry(p.file, problem=p.error) for p in reading.problems]
+    entries += [Entry.classified(reading.files[r.spectrum], r) for r in results]
     return Loaded(entries, len(reading.skipped))
+
+
+def reread(
+    entry: Entry, table: Table, options: ReadOptions, choices: Choices, progress: Progress = silent
+) -> list[Entry]:
+    """An entry's table, read with other columns. A single spectrum keeps its object and time."""
+    spectra = list(build_spectra(entry.file, table, options))
+    if len(spectra) == 1 and (old := entry.spectrum):
+        spectra = [replace(spectra[0], source=old.source, asteroid=old.asteroid, time=old.time)]
+    results = classify_spectra(spectra, choices.model, choices.use_parameters, progress)
+    return [Entry.classified(entry.file, result, options) for result in results]
 
 
 def reclassify(
     entries: Sequence[Entry], choices: Choices, progress: Progress = silent
 ) -> dict[Entry, Result]:
-    spectra = {entry: entry.result.spectrum for entry in entries if entry.result}
-    return classify_edited(spectra, choices, progress)
-
-
-def classify_edited(
-    spectra: dict[Entry, Spectrum], choices: Choices, progress: Progress = silent
-) -> dict[Entry, Result]:
+    spectra = {entry: entry.spectrum for entry in entries if entry.spectrum}
     results = classify_spectra(
         list(spectra.values()), choices.model, choices.use_parameters, progress
     )
     return dict(zip(spectra, results, strict=True))
-
-
-def with_mask(entry: Entry, spectrum: Spectrum, masked: bool) -> Spectrum:
-    """The spectrum with the reader's mask put back or lifted, and its other edits kept."""
-    original = entry.as_read or spectrum
-    return replace(spectrum, quality=(original if masked else original.unmasked()).quality)
 
 
 def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
@@ -91,8 +103,8 @@ def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
     text = text.strip().lower()
     if not text:
         return list(entries)
-    if text.isdecimal() and len(text) < 10:
-        number = int(text)
+    if numbered := re.fullmatch(r"(\d{1,9})|\((\d{1,9})\).*", text):
+        number = int(numbered[1] or numbered[2])
         return [e for e in entries if e.result and e.result.spectrum.asteroid.number == number]
     if len(text) == 1:
         return [e for e in entries if e.result and e.result.class_ == text.upper()]

@@ -2,12 +2,14 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TextIO
 
 from asterview.classification.result import Result
 from asterview.classification.taxonomy import LETTERS
+from asterview.errors import AsterViewError
 from asterview.folders import written_atomically
 
 Cell = str | int | float | None
@@ -56,10 +58,13 @@ def write_csv(results: Sequence[Result], stream: TextIO) -> None:
         writer.writerow(row)
 
 
-def save(results: Sequence[Result], path: Path, write: Writer) -> None:
-    """Replace `path` only once the whole table is written."""
+def save(results: Sequence[Result], path: Path, write: Writer, inputs: Iterable[str]) -> None:
+    """Replace `path` only once the whole table is written, and never if it is one of `inputs`."""
+    if path.exists() and path.resolve() in {Path(name).resolve() for name in inputs}:
+        raise AsterViewError(f"{path} is one of the inputs: choose another output file")
+    is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
     with (
-        written_atomically(path.resolve()) as draft,
+        nullcontext(path) if is_device else written_atomically(path.resolve()) as draft,
         draft.open("w", encoding="utf-8", errors="backslashreplace") as stream,
     ):
         write(results, stream)

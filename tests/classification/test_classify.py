@@ -109,6 +109,8 @@ def test_what_is_no_asteroid_is_refused_with_the_reason(name):
     wavelength, values, reasons = NOT_ASTEROIDS[name]
     result = classify(wavelength, values)
     assert (result.status, result.class_, result.probabilities) == ("refused", "", {})
+    with pytest.raises(asterview.AsterViewError, match="no class to explain"):
+        asterview.explain(result)
     assert any(reason in result.remarks[0] for reason in reasons.split("|"))
 
 

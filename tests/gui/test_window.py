@@ -234,3 +234,51 @@ def test_every_sample_can_be_shown(window, drop, settle, shared):
         window.list.view.selectRow(row)
         settle()
         assert window.view.plot.result is entry.result
+
+
+def test_choosing_columns_changes_one_row_and_keeps_its_corrections(
+    window, qtbot, drop, settle, tmp_path
+):
+    wavelength, values, _ = points()
+    columns = (wavelength, values, points("C")[1], points("S")[1])
+    (tmp_path / "s.txt").write_text(as_text(*columns))
+    drop(tmp_path / "s.txt")
+    window.list.view.selectRow(1)
+    type_into(qtbot, window.view.details.object, "1 Ceres")
+    for choice, expected in (("column 3", "VCS"), ("column 2", "VVS")):
+        qtbot.mouseClick(window.view.details.columns, LEFT)
+        settle()
+        (preview,) = (dialog for dialog in window.findChildren(ImportPreview) if dialog.isVisible())
+        assert preview.reflectance.currentText() == "column 3"
+        preview.reflectance.setCurrentText(choice)
+        preview.accept()
+        settle()
+        assert ("".join(listed(window)), window.list.current.title) == (expected, "(1) Ceres")
+
+
+def test_an_edit_survives_a_cancelled_job(window, qtbot, drop, settle, slow_file, tmp_path):
+    file, release = slow_file
+    drop(write(tmp_path / "v.txt"))
+    window.open_inputs([file])
+    qtbot.waitUntil(window.status.cancel_button.isVisible)
+    type_into(qtbot, window.view.details.object, "433 Eros")
+    qtbot.keyClicks(window.view.details.time, "2024-")
+    qtbot.mouseClick(window.status.cancel_button, LEFT)
+    release.set()
+    settle()
+    assert window.list.current.result.spectrum.asteroid.number == 433
+    assert window.view.details.time.text() == "2024-"
+
+
+def test_export_follows_a_queued_change_and_spares_the_inputs(
+    window, qtbot, drop, settle, tmp_path
+):
+    before = write(tmp_path / "v.csv").read_text()
+    drop(tmp_path / "v.csv")
+    qtbot.keyClicks(window.model_box, "g")
+    window.export_to(tmp_path / "out.csv")
+    window.export_to(tmp_path / "v.csv")
+    settle()
+    assert ",gaia," in (tmp_path / "out.csv").read_text()
+    assert (tmp_path / "v.csv").read_text() == before
+    assert "one of the inputs" in window.status.label.text()

@@ -55,6 +55,7 @@ def test_every_export_format(tmp_path, form, names, pack):
         lambda table: table[table.columns[::-1]],
         lambda table: table.drop(columns=["source_id", "denomination"]),
         lambda table: table.dropna(),
+        lambda table: table.assign(albedo_err=0.1, quality=3, number=table.index).iloc[:, ::-1],
         lambda table: table.loc[[*table.index, 20]],
         lambda table: table.assign(wavelength=table["wavelength"] / 1000),
         lambda table: table.assign(denomination=["Other", *table["denomination"][1:]]),

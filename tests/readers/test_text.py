@@ -1,5 +1,6 @@
 import gzip
 from datetime import UTC, date, datetime
+from itertools import zip_longest
 
 import numpy as np
 import pytest
@@ -34,6 +35,8 @@ FORMS = {
     "headings of several words": "Wavelength  Relative reflectance  1-sigma error\n" + PLAIN,
     "commented headings": "# Wavelength (micron) Reflectance Error\n" + PLAIN,
     "row count on top": f"{len(W)}\n" + PLAIN,
+    "trailing comments": PLAIN.replace("\n", " # seen in both frames\n"),
+    "doubled tabs in one row": PLAIN.replace(" ", "\t").replace("\n0.92\t", "\n0.92\t\t"),
     "footer": PLAIN + "END\n",
     "empty rows": COMMAS.replace("\n", "\n,,\n\n"),
     "title above headings": "My night,,\n,,\nWAVELENGTH,REFLECTANCE,ERROR\n" + COMMAS,
@@ -67,7 +70,9 @@ def test_however_it_was_saved(form):
     assert_is_the_spectrum(read_text(FORMS[form]))
 
 
-@pytest.mark.parametrize("form", [name for name in FORMS if not name.startswith("along rows")])
+@pytest.mark.parametrize(
+    "form", [name for name in FORMS if not name.startswith(("along rows", "doubled"))]
+)
 def test_large_files_read_as_small_ones_do(form, monkeypatch):
     monkeypatch.setattr(text_format, "_LARGE_FILE_BYTES", 0)
     assert_is_the_spectrum(read_text(FORMS[form]))
@@ -171,7 +176,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, settle
         ("0.5 1.0\n0.6 1.1\n", "fewer than 3"),
         (as_text(W * 1e2, R), "not a visible or infrared range"),
         (as_text(1e4 / W, R, separator=",", heading="wavenumber,reflectance\n"), "wavenumber"),
-        (as_text(W, R, separator=",", heading="wavelength,mag\n"), "no reflectance column"),
+        (as_text(W, R, separator=",", heading="wavelength,rel_mag\n"), "magnitudes: convert"),
     ],
     ids=lambda value: value[:20],
 )
@@ -191,6 +196,8 @@ def test_what_is_no_spectrum_gets_one_line(text, cause):
         ("2020ps_20200821.csv", "2020 PS", date(2020, 8, 21)),
         ("785_050510t090346.tab", "(785)", datetime(2005, 5, 10, 9, 3, 46, tzinfo=UTC)),
         ("125liberatrix_a.tab", "(125) Liberatrix", None),
+        ("2023_Apophis.txt", "Apophis", None),
+        ("240105_vesta.txt", "Vesta", None),
         ("1.txt", "", None),
         ("2_spectrum.txt", "", None),
     ],
@@ -211,3 +218,78 @@ def test_an_ambiguous_date_is_reported_and_not_guessed():
     (spectrum,) = read_text("Date: 03/11/2004\n" + PLAIN)
     assert spectrum.time is None
     assert any("03/11/2004 is ambiguous" in note for note in spectrum.notes)
+
+
+C = points("C")[1]
+
+
+def classes_in(text, name="pasted.txt"):
+    return [result.class_ for result in asterview.classify(read_text(text, name))]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_spectra_of_unequal_length_side_by_side(separator):
+    short = as_text(W[::3], R[::3], separator=separator).splitlines()
+    long = as_text(W, C, separator=separator).splitlines()
+    rows = [separator.join(pair) for pair in zip_longest(short, long, fillvalue=separator)]
+    assert classes_in("\n".join(rows)) == ["V", "C"]
+
+
+def test_blanks_cannot_show_a_missing_cell():
+    with pytest.raises(ReadError, match="save it with commas or tabs"):
+        read_text(as_text(W[:100], R[:100], C[:100]) + as_text(W[100:], C[100:]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Object: Vesta\n{as_text(W, R)}# Object: Ceres\n{as_text(W[5:], C[5:])}",
+        as_text(np.repeat([60314.1, 60315.2], len(W)), [*W, *W], [*R, *C], heading="mjd wl refl\n"),
+    ],
+    ids=["blocks", "unknown key"],
+)
+def test_stacked_spectra_are_never_blended(text):
+    assert classes_in(text) == ["V", "C"]
+    assert read_text(text)[1].asteroid.key == ""
+
+
+def test_a_name_on_the_first_row_holds_for_the_rows_below():
+    lines = ["name,date,ut,wavelength,reflectance"]
+    for first, values in (("Vesta,2024-01-05,03:00", R), ("Ceres,2024-01-05,04:00", C)):
+        lines += [f"{',,' if i else first},{W[i]},{values[i]}" for i in range(len(W))]
+    found = [(s.asteroid.name, s.time.hour) for s in read_text("\n".join(lines))]
+    assert found == [("Vesta", 3), ("Ceres", 4)]
+
+
+@pytest.mark.parametrize("bad", [0, 1])
+def test_a_mask_column_masks_its_rarer_value(bad):
+    spoiled = (W > 0.6) & (W < 0.65)
+    mask = np.where(spoiled, bad, 1 - bad)
+    (spectrum,) = read_text(as_text(W, R + spoiled, mask, heading="wavelength refl mask\n"))
+    assert (spectrum.mask == spoiled).all()
+
+
+@pytest.mark.parametrize(
+    ("heading", "columns"),
+    [
+        ("wavelength,solar_flux,asteroid_flux,reflectance", (W, W**-3, R * W**-3, R)),
+        ("wavelength,normalized,error,flux", (W, R, E, R * W**-3)),
+        ("wavelength,refl,refl_low,refl_high,refl_variance", (W, R, R - E, R + E, E**2)),
+        ("wavelength,albedo,error,n", (W, R * 0.4, E, W * 0 + 3)),
+    ],
+)
+def test_only_the_reflectance_column_is_the_spectrum(heading, columns):
+    assert_is_the_spectrum(read_text(as_text(*columns, separator=",", heading=f"{heading}\n")))
+
+
+def test_a_designation_in_a_heading_is_no_error_column():
+    spectra = read_text(as_text(W, R, C, separator=",", heading="wavelength,2001 SD,2005 YU55\n"))
+    assert [spectrum.asteroid.name for spectrum in spectra] == ["2001 SD", "2005 YU55"]
+
+
+@pytest.mark.parametrize(
+    ("line", "time"),
+    [("MJD: 60314", date(2024, 1, 5)), ("JD = 2460314.75", datetime(2024, 1, 5, 6, tzinfo=UTC))],
+)
+def test_julian_dates(line, time):
+    assert read_text(f"{line}\n{PLAIN}")[0].time == time

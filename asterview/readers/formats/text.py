@@ -24,6 +24,7 @@ _LARGE_FILE_BYTES = 1 << 20
 _WORD = re.compile(
     r'"([^"]*)"|(\S+(?:\s*[(\[][^)\],]{0,30}[)\]])?)'
 )  # A unit stays with its heading.
+_TRAILING_COMMENT = re.compile(r"^([-+.,;\deE \t]*\d)[ \t]+#(?!N/A|DIV|VALUE|NUM|REF).*")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -36,6 +37,7 @@ def read(file: File, data: bytes) -> list[Table]:
         raise NotASpectrumError("not a spectrum: it is a binary file")
     if large and max(map(len, lines)) >= limits.MAX_LINE_CHARACTERS:
         raise ReadError(f"it has a line of more than {limits.MAX_LINE_CHARACTERS:,} characters")
+    lines = [_TRAILING_COMMENT.sub(r"\1", line) if "#" in line else line for line in lines]
     separator = _find_separator(lines)
     rows = _split(lines, separator)
     if not large:
@@ -90,7 +92,7 @@ def _find_separator(lines: Sequence[str]) -> str:
     # On a tie a real separator beats blanks, because only it can mark an empty cell.
     best = max([*present, _BLANKS], key=score)
     if best == "\t" and any(re.match(r"\s*\t|.*\t\t\S", line) for line in sample):
-        widths = {len(line.split()) for line in sample}
+        widths = {len(row) for row in _split(lines, _BLANKS) if layout.holds_data(row)}
         return _BLANKS if len(widths) == 1 else best  # The tabs only align the columns.
     return best
 

@@ -1,9 +1,11 @@
 """Excel workbooks: every sheet that holds a table."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import replace
 
 from openpyxl import load_workbook
 
@@ -12,6 +14,7 @@ from asterview.readers import limits
 from asterview.readers.files import File, check_expansion
 from asterview.readers.layout import table_from_rows
 from asterview.readers.table import Table
+from asterview.spectra.asteroid import Asteroid, designation
 
 
 def read(file: File, data: bytes) -> list[Table]:
@@ -19,7 +22,7 @@ def read(file: File, data: bytes) -> list[Table]:
         parts = package.infolist()
         check_expansion(sum(part.file_size for part in parts), len(parts))
         if "xl/workbook.xml" not in package.namelist():
-            raise NotASpectrumError("not a spectrum: if it is a zip archive, name it .zip")
+            raise NotASpectrumError("a zip archive that is inside another, or not named .zip")
     sheets = {}
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as workbook:
         for sheet in workbook.worksheets:
@@ -28,9 +31,17 @@ def read(file: File, data: bytes) -> list[Table]:
                 sheets[sheet.title] = table_from_rows(_rows(sheet.iter_rows(values_only=True)))
     several = len(sheets) > 1
     return [
-        Table(table.columns, table.header, title if several else "", table.notes)
+        replace(table, header=_named(title, several) | dict(table.header), part=title * several)
         for title, table in sheets.items()
     ]
+
+
+def _named(title: str, several: bool) -> dict[str, str]:
+    """In a workbook of several spectra, sheets are named after their asteroids."""
+    asteroid = Asteroid.parse(title)
+    is_asteroid = designation(asteroid.name) or (asteroid.number and asteroid.name)
+    generic = re.search(r"\d$|data|spectr", title, re.I)
+    return {"OBJECT": title} if is_asteroid or (several and not generic) else {}
 
 
 def _rows(values: Iterable[tuple[object, ...]]) -> list[list[str]]:
