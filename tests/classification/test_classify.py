@@ -15,12 +15,17 @@ def classify_gaia(table):
 
 
 @pytest.mark.parametrize("model", ["visible", "visnir"])
-@pytest.mark.parametrize("letter", "ABCDKLQSVX")
+@pytest.mark.parametrize("letter", "ABCDKLSVX")
 def test_each_class_mean_is_its_class(model, letter):
     result = classify(*points(letter, model, noise=0.002))
     assert (result.model.name, result.class_, result.unusual) == (model, letter, False)
     assert sum(result.probabilities.values()) == pytest.approx(1)
     assert len(result.votes) == 5
+
+
+def test_q_needs_the_infrared_to_be_told_from_s():
+    assert classify(*points("Q", "visnir", noise=0.002)).class_ == "Q"
+    assert "Q" in classify(*points("Q", "visible", noise=0.002)).plausible
 
 
 def test_gaias_class_means():
