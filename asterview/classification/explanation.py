@@ -14,6 +14,7 @@ from asterview.spectra.spectrum import Floats
 
 _RANGES = 16
 _NEIGHBOURS = 150
+_FEWEST_OF_A_CLASS = 10
 _FAINT_GAIA = 40  # S/N below which too few labelled asteroids are real.
 _NOISY_GROUND = 90
 
@@ -93,7 +94,7 @@ def _track_record(result: Result, covered: Floats) -> TrackRecord | None:
         float(right[near].mean()),
         len(near),
         (float(noise[near].min()), float(noise[near].max())),
-        float(right[same_class].mean()) if len(same_class) else None,
+        float(right[same_class].mean()) if len(same_class) >= _FEWEST_OF_A_CLASS else None,
         len(same_class),
     )
 

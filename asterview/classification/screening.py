@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asterview.classification.card import ShapeSpace
 from asterview.classification.model import Model
 from asterview.spectra.cleaning import median, off_line_noise
 from asterview.spectra.resampling import Resampled
@@ -24,7 +23,7 @@ _SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
 
 @dataclass(frozen=True)
 class _Limits:
-    """The pairs are limits on what `strangeness` returns. `coverage` is in micron."""
+    """The pairs are limits on what `_strangeness` returns. `coverage` is in micron."""
 
     coverage: float
     systematic_error: float
@@ -45,29 +44,21 @@ def screen(
     """Return the reason for each refused row, and which rows are unusual."""
     limits, at = _LIMITS[model.card.kind], model.wavelengths
 
-    def fit_after_dividing_by(curve: Floats | float) -> tuple[Floats, Floats]:
-        divided = Resampled(resampled.values / curve, resampled.errors / curve)
-        return strangeness(divided, model.card.shapes, limits.systematic_error)
-
-    relative = at / model.card.grid.anchor
-    sun = relative**-5 / np.expm1(_SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * at))
-    sun /= np.interp(1, relative, sun)
-    residual, distance = fit_after_dividing_by(1.0)
+    residual, distance = _strangeness(resampled, model)
     unusual = (residual > limits.unusual[0]) | (distance > limits.unusual[1])
-    # Sunlight as energy, or as photons.
-    as_flux = np.minimum(fit_after_dividing_by(sun)[1], fit_after_dividing_by(sun * relative)[1])
-
+    impossible = (residual > limits.impossible[0]) | (distance > limits.impossible[1])
     coverage = resampled.covered @ np.gradient(at)
+
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
     reasons = np.full(len(spectra), "", dtype=object)
-    for row in np.flatnonzero(
-        (residual > limits.impossible[0]) | (distance > limits.impossible[1])
-    ).tolist():
+    for row in np.flatnonzero(impossible).tolist():
         if not _exaggerates_a_class(resampled[row : row + 1], model):
             reasons[row] = _NO_ASTEROID
-    looks_like_flux = (distance > 0.8 * limits.unusual[1]) & (as_flux < 0.7 * distance)
-    looks_like_flux |= _falls_like_sunlight(resampled, at) & (distance > 0.7 * limits.unusual[1])
-    reasons[looks_like_flux] = f"it has the shape of sunlight, not of reflectance: {_DIVIDE}"
+    suspects = np.flatnonzero(distance > 0.7 * limits.unusual[1])
+    far = distance[suspects] > 0.8 * limits.unusual[1]
+    closer = _distance_as_flux(resampled[suspects], model) < 0.7 * distance[suspects]
+    flux = suspects[(far & closer) | _falls_like_sunlight(resampled[suspects], at)]
+    reasons[flux] = f"it has the shape of sunlight, not of reflectance: {_DIVIDE}"
     reasons[resampled.signal_to_noise() < 5] = _NOISE
     if model.card.kind == "gaia":
         reasons[_is_jagged(resampled)] = "its bands jump about far more than their errors allow"
@@ -85,6 +76,18 @@ def screen(
     return {int(row): reasons[row] for row in np.flatnonzero(reasons != "")}, unusual
 
 
+def _distance_as_flux(spectra: Resampled, model: Model) -> Floats:
+    """The distance from asteroids once sunlight, as energy or as photons, is divided out."""
+    relative = model.wavelengths / model.card.grid.anchor
+    sun = relative**-5 / np.expm1(_SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * model.wavelengths))
+    sun /= np.interp(1, relative, sun)
+    energy, photons = (
+        _strangeness(Resampled(spectra.values / light, spectra.errors / light), model)[1]
+        for light in (sun, sun * relative)
+    )
+    return np.asarray(np.minimum(energy, photons))
+
+
 def _exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
     """A class's mean with deeper bands or a redder slope is odd, but is still an asteroid."""
     covered = spectrum.covered[0]
@@ -95,7 +98,7 @@ def _exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
     for template in model.card.templates.values():
         basis = np.stack([np.log(template.mean)[covered], redness, np.ones(len(logs))], axis=1)
         amounts = np.linalg.lstsq(basis, logs)[0]
-        fits = np.std(logs - basis @ amounts) < 0.24 * np.std(logs)
+        fits = np.std(logs - basis @ amounts) < 0.3 * np.std(logs)
         if fits and 0 <= amounts[0] < 3 and amounts[1] > -0.6:
             return True
     return False
@@ -112,8 +115,9 @@ def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
 def _is_jagged(spectra: Resampled) -> Bools:
     variances = spectra.errors**2 + 0.01**2
     expected = np.sqrt(variances[:, :-2] + 4 * variances[:, 1:-1] + variances[:, 2:])
-    jumps = np.abs(np.diff(spectra.values, 2)) / expected > 3
-    return np.asarray(jumps.sum(axis=1) > 0.5 * np.isfinite(expected).sum(axis=1))
+    # Capped, so that one bad band cannot decide it.
+    jumps = np.minimum(np.abs(np.diff(spectra.values, 2)) / expected, 5)
+    return np.asarray(np.nansum(jumps, axis=1) > 2.1 * np.isfinite(jumps).sum(axis=1))
 
 
 def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> str:
@@ -146,12 +150,13 @@ def _oxygen_band_depth(spectrum: Spectrum) -> float:
     return 1 - median(band) / median(sides) if len(band) > 1 and len(sides) > 3 else 0.0
 
 
-def strangeness(spectra: Resampled, shapes: ShapeSpace, systematic: float) -> tuple[Floats, Floats]:
+def _strangeness(spectra: Resampled, model: Model) -> tuple[Floats, Floats]:
     """Fit each spectrum with the shapes that asteroids have.
 
     Return the residual's size in units of the noise, and the fit's distance from the mean
     asteroid in standard deviations.
     """
+    shapes, systematic = model.card.shapes, _LIMITS[model.card.kind].systematic_error
     values = np.maximum(spectra.values, 0.02)
     offsets = np.log(values) - shapes.mean
     weights = np.nan_to_num(1 / ((spectra.errors / np.maximum(values, 0.5)) ** 2 + systematic**2))

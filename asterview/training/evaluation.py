@@ -86,7 +86,7 @@ def _logistic(trial: TrialSet, progress: Progress) -> Trial:
         pipeline = make_pipeline(
             SimpleImputer(keep_empty_features=True),
             StandardScaler(),
-            PCA(min(25, inputs.shape[1], train.sum() // 2)),
+            PCA(min(25, inputs.shape[1], train.sum() // 2), svd_solver="covariance_eigh"),
             LogisticRegression(solver="newton-cholesky"),
         )
         search = GridSearchCV(pipeline, {"logisticregression__C": [0.1, 1, 10]}, cv=GroupKFold(3))
