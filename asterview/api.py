@@ -1,14 +1,19 @@
 """The Python interface. `asterview` itself offers these names."""
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
+from itertools import groupby
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from asterview.catalog.names import identified
+from asterview.catalog.search import Found, search
 from asterview.classification.classifier import classify_spectra
 from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
@@ -20,6 +25,7 @@ from asterview.readers.table import Column, Table
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import export
+from asterview.workspace.gathering import describe, gather
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,16 +33,20 @@ if TYPE_CHECKING:
 __all__ = [
     "AsterViewError",
     "Asteroid",
+    "Found",
     "Model",
     "Result",
     "Spectrum",
     "classify",
     "explain",
     "from_arrays",
+    "lookup",
     "models",
     "read",
     "to_frame",
 ]
+
+Classifiable = Spectrum | Found | Input | int
 
 
 def read(
@@ -51,7 +61,7 @@ def read(
     reading = read_inputs(given, ReadOptions(tuple(map(str, columns)), unit, keep_outliers))
     if reading.problems:
         raise ReadError("\n".join(map(str, reading.problems)))
-    return reading.spectra
+    return identified(reading.spectra)
 
 
 def from_arrays(
@@ -74,17 +84,48 @@ def from_arrays(
 
 
 def classify(
-    inputs: Spectrum | Input | Iterable[Spectrum | Input],
+    inputs: Classifiable | Iterable[Classifiable],
     *,
     model: str | None = None,
     parameters: bool = True,
+    offline: bool = False,
 ) -> list[Result]:
-    """One result for each spectrum, in the order given. Paths are read first."""
-    given = [inputs] if isinstance(inputs, Spectrum | str | os.PathLike | File) else inputs
+    """One result for each spectrum, in the order given. Paths and asteroids are fetched first."""
+    return classify_spectra(_spectra_of(inputs, offline), model, parameters)
+
+
+def _spectra_of(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> list[Spectrum]:
     spectra: list[Spectrum] = []
-    for item in given:
-        spectra += [item] if isinstance(item, Spectrum) else read(item)
-    return classify_spectra(spectra, model, parameters)
+    given: Iterable[Any] = inputs if _is_many(inputs) else [inputs]  # type: ignore[assignment]
+    for fetched, run in groupby(given, lambda item: isinstance(item, Spectrum | Found)):
+        if fetched:
+            spectra += (s for x in run for s in (x.spectra if isinstance(x, Found) else [x]))
+        else:
+            gathered = gather(
+                (int(x) if isinstance(x, Integral) else x for x in run), None, offline
+            )
+            _raise_or_warn(gathered.problems, gathered.warnings)
+            spectra += gathered.spectra
+    return spectra
+
+
+def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False) -> list[Found]:
+    """What is known of each asteroid, given by number, name or designation, or as a range."""
+    given: Iterable[Any] = asteroids if _is_many(asteroids) else [asteroids]  # type: ignore[assignment]
+    outcome = search(map(str, given), offline)
+    _raise_or_warn(list(outcome.problems.items()), outcome.warnings)
+    return outcome.found
+
+
+def _is_many(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str)
+
+
+def _raise_or_warn(problems: list[tuple[str, AsterViewError]], warnings: list[str]) -> None:
+    if problems:
+        raise AsterViewError("\n".join(describe(*problem) for problem in problems))
+    for warning in warnings:
+        logging.getLogger("asterview").warning(warning)
 
 
 def models() -> list[Model]:

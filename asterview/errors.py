@@ -1,5 +1,6 @@
 """Errors whose message is written for the user."""
 
+import errno
 from typing import Literal
 
 
@@ -27,9 +28,31 @@ class DataError(AsterViewError):
     """A catalogue or training data set is missing or damaged."""
 
 
+class ServiceError(AsterViewError):
+    """An online service could not be reached, or its reply could not be used."""
+
+
+class SearchError(AsterViewError):
+    """A search names no asteroid, or several: then `choices` are searches that each name one."""
+
+    def __init__(self, cause: str, choices: tuple[str, ...] = ()) -> None:
+        super().__init__(cause)
+        self.choices = choices
+
+
+class NoSpectrumError(AsterViewError):
+    """An asteroid is known, but no spectrum of it is."""
+
+
 class ModelError(AsterViewError):
     """A model is unknown, damaged or cannot be written."""
 
 
 class CancelledError(AsterViewError):
     """Raised by a progress callback to stop the work that called it."""
+
+
+def cause_of(error: Exception) -> str:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full"
+    return str(getattr(error, "strerror", None) or error)

@@ -1,9 +1,13 @@
 import os
+import shutil
 import threading
 
 import pytest
 from hypothesis import settings
 
+from asterview.catalog.importing import import_data
+from asterview.settings import change_settings
+from tests.built_services import BuiltServices
 from tests.made_up import SHARED, write_data_folder
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -25,10 +29,32 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """No test sees the user's data or models."""
+    """No test sees the user's data or models, and none goes online without `services`."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("ASTERVIEW_HOME", str(folder))
+    change_settings(offline=True)
     return folder
+
+
+@pytest.fixture
+def services(home, no_leaked_threads):
+    with BuiltServices() as running:
+        change_settings(offline=False, **running.addresses)
+        yield running
+
+
+@pytest.fixture(scope="session")
+def _imported_home(tmp_path_factory, data_folder):
+    folder = tmp_path_factory.mktemp("imported")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASTERVIEW_HOME", str(folder))
+        import_data(data_folder)
+    return folder
+
+
+@pytest.fixture
+def imported(home, _imported_home):
+    shutil.copytree(_imported_home, home, dirs_exist_ok=True)
 
 
 @pytest.fixture(autouse=True)

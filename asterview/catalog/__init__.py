@@ -1,1 +1,6 @@
-"""The catalogues and surveys that the user holds on disk."""
+"""Catalogues and surveys: those held on disk, the services online, and searches across both.
+
+`datasets` lists them. `importing` and `downloading` put a data set's files in its folder, with an
+`index` of their `contents`. `names`, `parameters` and `records` read the indexes. `search` answers
+the user's `queries` from those, and asks the `services` for what is missing.
+"""

@@ -1,114 +1,77 @@
-"""The data sets that AsterView knows, and which of them the user holds."""
+"""The data sets that AsterView knows, as `resources/datasets.toml` lists them."""
 
+import tomllib
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
 
 from asterview import folders
+from asterview.spectra import gaia
+
+INDEX_FILE = "index.sqlite"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
-    """`reader` names a function of `labels` or `parameter_tables`, for tables of those kinds."""
+    """The fields are described at the head of `datasets.toml`."""
 
     key: str
-    kind: Literal["spectra", "labels", "log", "parameters"]
-    pattern: str
+    kind: Literal["spectra", "labels", "parameters"]
     title: str
     credit: str
+    patterns: list[str]
     reader: str = ""
+    member: str = ""
+    several_files: bool = False
+    service: str = ""
+    downloads: dict[str, str] | None = None
+    megabytes: float = 0
+    optional: bool = False
 
     @property
     def folder(self) -> Path:
         return folders.user_data() / self.key
 
+    @property
+    def is_held(self) -> bool:
+        return (self.folder / INDEX_FILE).exists()
+
     def matches(self, path: Path) -> bool:
-        return fnmatch(path.name.lower(), self.pattern)
+        return any(fnmatch(path.name.lower(), pattern) for pattern in self.patterns)
 
     def files(self) -> list[Path]:
         return sorted(filter(self.matches, self.folder.glob("*")))
 
+    def slot(self, name: str) -> str:
+        """Two files with one slot are copies or versions of each other, so only one is kept."""
+        return name.split(".")[0].lower() if self.several_files else ""
 
-# Where two tables give one parameter, the earlier row wins.
-_ROWS = [
-    Dataset(
-        "gaia", "spectra", "ssoreflectancespectrum_*.csv*", "Gaia DR3 spectra", "ESA/Gaia/DPAC"
-    ),
-    Dataset("smass2", "spectra", "smass2data.tar.gz", "SMASS II", "Bus & Binzel 2002"),
-    Dataset("s3os2", "spectra", "*s3os2*.zip", "S3OS2", "Lazzaro et al. 2004"),
-    Dataset("smass-neo", "spectra", "smass_neo.zip", "SMASS near-Earth objects", "SMASS, MIT"),
-    Dataset("demeo", "spectra", "demeo2009_spectra.zip", "DeMeo spectra", "DeMeo et al. 2009"),
-    Dataset(
-        "binzel", "spectra", "binzel2019_spectra.zip", "MITHNEOS to 2014", "Binzel et al. 2019"
-    ),
-    Dataset(
-        "marsset", "spectra", "marsset2022_spectra.zip", "MITHNEOS from 2015", "Marsset et al. 2022"
-    ),
-    Dataset(
-        "mithneos", "spectra", "gbo.ast.mithneos*.zip", "MITHNEOS in the PDS", "MITHNEOS, NASA PDS"
-    ),
-    Dataset(
-        "taxonomy", "labels", "taxonomy10.tab", "Asteroid Taxonomy V6", "NASA PDS", "read_taxonomy"
-    ),
-    Dataset(
-        "demeo-classes",
-        "labels",
-        "demeotax.tab",
-        "Bus-DeMeo classes",
-        "DeMeo et al. 2009",
-        "read_demeo",
-    ),
-    Dataset(
-        "binzel-classes",
-        "labels",
-        "binzel2019_classes.txt",
-        "Binzel classes",
-        "Binzel et al. 2019",
-        "read_binzel",
-    ),
-    Dataset(
-        "marsset-classes",
-        "labels",
-        "marsset2022_table7.txt",
-        "Marsset classes",
-        "Marsset et al. 2022",
-        "read_marsset",
-    ),
-    Dataset(
-        "mahlke-classes",
-        "labels",
-        "class_asteroids.csv",
-        "Mahlke classes",
-        "Mahlke et al. 2022",
-        "read_mahlke",
-    ),
-    Dataset("logs", "log", "*_obslog.csv", "SMASS and MITHNEOS logs", "Mahlke (classy)"),
-    Dataset(
-        "mpcorb", "parameters", "mpcorb.dat", "MPC orbits", "Minor Planet Center", "read_mpcorb"
-    ),
-    Dataset(
-        "sbdb", "parameters", "sbdb_query*.json", "Small-Body Database", "NASA/JPL", "read_sbdb"
-    ),
-    Dataset(
-        "mahlke",
-        "parameters",
-        "class_vis*.csv",
-        "Mahlke spectra and albedos",
-        "Mahlke et al. 2022",
-        "read_mahlke_albedos",
-    ),
-    Dataset(
-        "lcdb",
-        "parameters",
-        "lc_summary.csv",
-        "Lightcurve Database",
-        "Warner, Harris & Pravec",
-        "read_lcdb",
-    ),
-]
-DATASETS = {dataset.key: dataset for dataset in _ROWS}
+    def missing_downloads(self) -> dict[str, str]:
+        held = {self.slot(file.name) for file in self.files()}
+        wanted = self.downloads or {}
+        return {name: path for name, path in wanted.items() if self.slot(name) not in held}
+
+    @property
+    def state(self) -> str:
+        """In a few words, how much of it is held."""
+        size = sum(file.stat().st_size for file in self.files())
+        if not size:
+            return "no"
+        missing, total = len(self.missing_downloads()), len(self.downloads or ())
+        part = f", {total - missing} of {total} files" if 0 < missing < total else ""
+        return f"{max(size / 1e6, 0.1):.1f} MB{part}"
 
 
-def held(kind: str | None = None) -> list[Dataset]:
-    return [d for d in DATASETS.values() if kind in (None, d.kind) and d.files()]
+def _load() -> dict[str, Dataset]:
+    rows = tomllib.loads((folders.RESOURCES / "datasets.toml").read_text("utf-8"))
+    bulk_files = {path.rpartition("/")[2]: path for path in gaia.BULK_PATHS}
+    rows["gaia"] |= {"title": gaia.RELEASE, "downloads": bulk_files}
+    return {key: Dataset(key, **row) for key, row in rows.items()}
+
+
+DATASETS = _load()
+
+
+def default_downloads() -> list[Dataset]:
+    return [dataset for dataset in DATASETS.values() if dataset.downloads and not dataset.optional]

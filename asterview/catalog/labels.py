@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 
@@ -17,7 +16,21 @@ class Label:
     text: str
     provisional: str = ""
     file: str = ""
+    reference: str = ""
 
+
+REFERENCES = {
+    "Tholen": "Tholen 1984, 1989",
+    "Bus": "Bus & Binzel 2002",
+    "S3OS2": "Lazzaro et al. 2004",
+    "Bus-DeMeo": "DeMeo et al. 2009",
+    "Binzel": "Binzel et al. 2019, in an unchecked transcription",
+    "Marsset": "Marsset et al. 2022",
+    "Mahlke": "Mahlke et al. 2022",
+}
+"""By scheme: one survey's classes in one taxonomy."""
+TAXONOMIES = {"S3OS2": "Bus", "Binzel": "Bus-DeMeo", "Marsset": "Bus-DeMeo"}
+"""Of the schemes that are not named after theirs."""
 
 # Byte ranges from the table's PDS label.
 _TAXONOMY_COLUMNS = {
@@ -28,22 +41,22 @@ _TAXONOMY_COLUMNS = {
 }
 
 
-def read_taxonomy(path: Path) -> Iterator[Label]:
-    return _pds_labels(path, _TAXONOMY_COLUMNS)
+def read_taxonomy(data: bytes) -> Iterator[Label]:
+    return _pds_labels(data, _TAXONOMY_COLUMNS)
 
 
-def read_demeo(path: Path) -> Iterator[Label]:
-    return _pds_labels(path, {"Bus-DeMeo": slice(37, 40)})
+def read_demeo(data: bytes) -> Iterator[Label]:
+    return _pds_labels(data, {"Bus-DeMeo": slice(37, 40)})
 
 
-def read_binzel(path: Path) -> Iterator[Label]:
-    for line in _lines(path):
+def read_binzel(data: bytes) -> Iterator[Label]:
+    for line in _lines(data):
         identity, text = line.split()
         yield Label(Asteroid.parse(identity), "Binzel", text)
 
 
-def read_marsset(path: Path) -> Iterator[Label]:
-    for line in _lines(path):
+def read_marsset(data: bytes) -> Iterator[Label]:
+    for line in _lines(data):
         file = line[:32].strip()
         if file.endswith(".txt") and " " not in file:
             provisional = designation(line[40:50].strip()) or ""
@@ -52,23 +65,14 @@ def read_marsset(path: Path) -> Iterator[Label]:
             yield Label(asteroid, "Marsset", line[123:129].strip(), provisional, file)
 
 
-def read_mahlke(path: Path) -> Iterator[Label]:
-    for row in csv.DictReader(_lines(path)):
+def read_mahlke(data: bytes) -> Iterator[Label]:
+    for row in csv.DictReader(_lines(data)):
         asteroid = Asteroid(int(float(row["number"] or 0)) or None, tidy_name(row["name"]))
         yield Label(asteroid, "Mahlke", row["class_"], designation(row["name"]) or "")
 
 
-def read_numbered_designations(path: Path) -> set[Asteroid]:
-    """The designations in an observation log, with the numbers that they have since been given."""
-    return {
-        Asteroid(int(float(row["number"])), name)
-        for row in csv.DictReader(_lines(path))
-        if row["number"] and (name := designation(row["name"]))
-    }
-
-
-def _pds_labels(path: Path, columns: dict[str, slice]) -> Iterator[Label]:
-    for line in _lines(path):
+def _pds_labels(data: bytes, columns: dict[str, slice]) -> Iterator[Label]:
+    for line in _lines(data):
         provisional = designation(line[26:36].strip()) or ""
         asteroid = Asteroid(int(line[:7]) or None, line[8:25].strip(" -") or provisional)
         for scheme, where in columns.items():
@@ -76,5 +80,5 @@ def _pds_labels(path: Path, columns: dict[str, slice]) -> Iterator[Label]:
                 yield Label(asteroid, scheme, text, provisional)
 
 
-def _lines(path: Path) -> list[str]:
-    return [line for line in path.read_text("utf-8").splitlines() if line.strip()]
+def _lines(data: bytes) -> list[str]:
+    return [line for line in data.decode("utf-8-sig").splitlines() if line.strip()]

@@ -1,76 +1,83 @@
-"""Look up the measured parameters of many asteroids at once, in the index that import builds."""
+"""Asteroids' parameters, from the tables held and the replies cached."""
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from asterview import folders
-from asterview.errors import DataError
+from asterview.catalog.index import as_list, indexes, key_of
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.parameters import PARAMETERS
+from asterview.spectra.parameters import STORED, stored_behind, with_derived
 from asterview.spectra.spectrum import Floats, Spectrum
-
-INDEX_FORMAT = 1
-FROM_FILE = "the file"
 
 
 @dataclass(frozen=True)
-class KnownParameters:
-    """Asteroids by `PARAMETERS`: values, NaN where unknown, and where each came from."""
+class Fact:
+    """One parameter's value. No model is given one that is `assumed`."""
 
-    values: Floats
-    sources: NDArray[np.object_]
+    value: float
+    source: str
+    assumed: bool = False
+    note: str = ""
 
-
-def index_path() -> Path:
-    return folders.user_data() / "parameters.npz"
-
-
-def look_up(asteroids: Sequence[Asteroid]) -> KnownParameters:
-    shape = (len(asteroids), len(PARAMETERS))
-    known = KnownParameters(np.full(shape, np.nan), np.full(shape, "", dtype=object))
-    path = index_path()
-    if not asteroids or not path.exists():
-        return known
-    index = _load(path, path.stat().st_mtime_ns)
-    numbers = np.array([asteroid.number or -1 for asteroid in asteroids])
-    rows = np.searchsorted(index["number"], numbers).clip(0, len(index["number"]) - 1)
-    found = index["number"][rows] == numbers
-    if len(unnumbered := np.flatnonzero(numbers < 0)):
-        names = np.array([asteroids[i].key.encode() for i in unnumbered.tolist()])
-        order = index["name_order"]
-        rows[unnumbered] = order[np.searchsorted(index["name"], names, sorter=order) % len(order)]
-        found[unnumbered] = (index["name"][rows[unnumbered]] == names) & (names != b"")
-    known.values[found] = index["values"][rows[found]]
-    known.sources[found] = index["titles"].astype(object)[index["sources"][rows[found]]]
-    return known
+    @property
+    def origin(self) -> str:
+        kind = "assumed" if self.assumed else "measured"
+        return ", ".join(filter(None, (kind, self.source, self.note)))
 
 
-def parameters_of(spectra: Sequence[Spectrum]) -> KnownParameters:
-    """The local tables' values, overridden by any that came with the spectrum."""
-    known = look_up([spectrum.asteroid for spectrum in spectra])
+def facts_of(asteroid: Asteroid) -> dict[str, Fact]:
+    """Each parameter's first measured value, or else its first assumed one."""
+    facts: dict[str, Fact] = {}
+    query = f"SELECT assumed, period_note, {', '.join(STORED)} FROM bodies WHERE key = ?"
+    for index in indexes("parameters"):
+        for assumed, period_note, *values in index.rows(query, key_of(asteroid)):
+            for bit, (key, value) in enumerate(zip(STORED, values, strict=True)):
+                if value is not None:
+                    note = period_note if key == "period" else ""
+                    fact = Fact(value, index.title, bool(assumed >> bit & 1), note)
+                    if key not in facts or _is_better(fact, facts[key]):
+                        facts[key] = fact
+    return {key: facts[key] for key in STORED if key in facts}
+
+
+def _is_better(fact: Fact, other: Fact) -> bool:
+    """Of two periods, the one that comes with its quality."""
+    return (not fact.assumed, bool(fact.note)) > (not other.assumed, bool(other.note))
+
+
+def tabled_values(
+    asteroids: Sequence[Asteroid], keys: Sequence[str], with_assumed: bool = False
+) -> Floats:
+    """Asteroids by stored parameters, NaN where none was measured."""
+    values = np.full((len(asteroids), len(keys)), np.nan)
+    wanted = list(map(key_of, asteroids))
+    columns = [
+        key if with_assumed else f"CASE WHEN assumed >> {STORED.index(key)} & 1 = 0 THEN {key} END"
+        for key in keys
+    ]
+    query = (
+        f"SELECT asked.key, {', '.join(columns)} FROM json_each(?) AS asked "
+        f"CROSS JOIN bodies ON bodies.key = asked.value WHERE coalesce({', '.join(columns)}, NULL) "
+        "IS NOT NULL ORDER BY bodies.rowid DESC"
+    )
+    for index in indexes("parameters") if keys else ():
+        open_rows = np.flatnonzero(np.isnan(values).any(axis=1))
+        listed = as_list(wanted[row] for row in open_rows.tolist())
+        found = np.array(index.rows(query, listed), dtype=np.float64).reshape(-1, 1 + len(keys))
+        rows = open_rows[found[:, 0].astype(np.intp)]
+        for column, given in enumerate(found[:, 1:].T):
+            fills = np.isnan(values[rows, column]) & np.isfinite(given)
+            values[rows[fills], column] = given[fills]  # Of repeated rows, the first comes last.
+    return values
+
+
+def parameters_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
+    """Spectra by `keys`: the tables' measured values, under any that came with the spectrum."""
+    stored = stored_behind(keys)
+    values = tabled_values([spectrum.asteroid for spectrum in spectra], stored)
     for row, spectrum in enumerate(spectra):
-        if spectrum.parameters:
-            for column, key in enumerate(PARAMETERS):
-                if key in spectrum.parameters:
-                    known.values[row, column] = spectrum.parameters[key]
-                    known.sources[row, column] = FROM_FILE
-    return known
-
-
-@lru_cache(maxsize=1)
-def _load(path: Path, modified: int) -> dict[str, NDArray[Any]]:
-    try:
-        with np.load(path, allow_pickle=False) as stored:
-            if stored["format"] == INDEX_FORMAT:
-                return dict(stored)
-        cause = "was written by another version of AsterView"
-    except (EOFError, KeyError, OSError, ValueError, zipfile.BadZipFile):
-        cause = "is damaged"
-    raise DataError(f'{path} {cause}: rebuild it with: asterview data import "{path.parent}"')
+        for key, value in spectrum.parameters.items():
+            if key in stored:
+                values[row, stored.index(key)] = value
+    return with_derived(dict(zip(stored, values.T, strict=True)), keys, len(spectra))

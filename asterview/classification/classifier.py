@@ -12,8 +12,7 @@ from asterview.classification.model import Model, load_model
 from asterview.classification.result import Result, Status
 from asterview.classification.screening import screen
 from asterview.progress import Progress, silent
-from asterview.spectra.parameters import PARAMETERS
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Floats, Spectrum
 
 SURE = 0.7
 """Below this probability a result is uncertain."""
@@ -44,21 +43,24 @@ def classify_spectra(
     results: dict[int, Result] = {}
     for name, positions in by_model.items():
         loaded = load_model(name)
+        keys = loaded.card.parameters
+        parameters = np.full((len(positions), len(keys)), np.nan)
+        if use_parameters and keys:
+            parameters = parameters_of([spectra[i] for i in positions], keys)
         size = _CHUNK if spectra[positions[0]].instrument == "gaia" else _CHUNK // 16
         for start in range(0, len(positions), size):
             progress("Classifying", len(results), len(spectra))
             chunk = positions[start : start + size]
-            answers = _classify([spectra[i] for i in chunk], loaded, use_parameters)
+            answers = _classify(
+                [spectra[i] for i in chunk], loaded, parameters[start : start + size]
+            )
             results.update(zip(chunk, answers, strict=True))
     return [results[position] for position in range(len(spectra))]
 
 
-def _classify(spectra: Sequence[Spectrum], model: Model, use_parameters: bool) -> Iterator[Result]:
+def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:
     resampled = model.card.grid.resample(spectra)
     refusals, unusual = screen(spectra, resampled, model)
-    parameters = np.full((len(spectra), len(PARAMETERS)), np.nan)
-    if use_parameters and model.card.parameters:
-        parameters = np.where(model.uses_parameter, parameters_of(spectra).values, np.nan)
     parameters[list(refusals)] = np.nan
 
     members = model.run_members(resampled, parameters)

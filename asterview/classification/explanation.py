@@ -8,7 +8,6 @@ from asterview.classification.card import Trial
 from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.result import Result
 from asterview.errors import AsterViewError
-from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats
 
@@ -58,7 +57,7 @@ def explain(result: Result) -> Explanation:
     for row, channels in enumerate(ranges, 1):
         errors[row, channels] = np.nan
     for row, key in enumerate(used, 1 + len(ranges)):
-        parameters[row, list(PARAMETERS).index(key)] = np.nan
+        parameters[row, model.card.parameters.index(key)] = np.nan
     variants = Resampled(np.repeat(spectrum.values, rows, axis=0), errors)
     letters = sum_to_letters(
         model.combine(model.run_members(variants, parameters)), model.card.outputs

@@ -14,9 +14,8 @@ from asterview import folders
 from asterview.classification import ensemble
 from asterview.classification.card import FORMAT, Card, Kind, Trial
 from asterview.errors import ModelError
-from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.resampling import Resampled
-from asterview.spectra.spectrum import Bools, Floats
+from asterview.spectra.spectrum import Floats
 
 CARD_FILE = "card.json"
 _BATCH = 2048
@@ -37,18 +36,14 @@ class Model:
     def trained_on(self) -> frozenset[str]:
         return frozenset(self.card.trained_on)
 
-    @cached_property
-    def uses_parameter(self) -> Bools:
-        return np.array([key in self.card.parameters for key in PARAMETERS])
-
     @property
     def headline_trial(self) -> Trial | None:
         """The test on the model's main survey, by main letter."""
         return next((t for t in self.card.trials if t.key in ("gaia", "smass2", "demeo")), None)
 
     def run_members(self, spectra: Resampled, parameters: Floats) -> Floats:
-        """Members by spectra by outputs."""
-        inputs = ensemble.model_inputs(spectra, parameters[:, self.uses_parameter])
+        """Members by spectra by outputs. `parameters` are the card's, in its order."""
+        inputs = ensemble.model_inputs(spectra, parameters)
         outputs = np.empty((len(self.card.members), len(inputs), len(self.card.outputs)))
         for start in range(0, len(inputs), _BATCH):
             rows = slice(start, start + _BATCH)

@@ -6,7 +6,6 @@ from typing import Literal
 from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.model import Model
 from asterview.classification.taxonomy import group_of
-from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import Floats, Spectrum
 
 Status = Literal["ok", "uncertain", "refused"]
@@ -65,7 +64,7 @@ class Result:
     @property
     def parameters(self) -> dict[str, float]:
         """The measured parameters that the model used."""
-        pairs = zip(PARAMETERS, self.parameter_values, strict=True)
+        pairs = zip(self.model.card.parameters, self.parameter_values, strict=True)
         return {key: value for key, value in pairs if value == value}  # NaN is not.
 
     @property

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from asterview import __version__
-from asterview.cli import classify, data, models, training
+from asterview.cli import classify, data, lookup, models, training
 from asterview.cli.console import complain
-from asterview.errors import AsterViewError
+from asterview.errors import AsterViewError, cause_of
 
 app = typer.Typer(
     help="Classify asteroid reflectance spectra. With no command, open the window.",
@@ -21,17 +21,20 @@ app = typer.Typer(
 
 @app.command("open")
 def open_window(
-    inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, archives.")] = None,
+    inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, asteroids.")] = None,
 ) -> None:
     """Open the window. `asterview FILE` is short for `asterview open FILE`."""
+    from asterview.catalog.queries import rejoin
     from asterview.gui import run
 
-    raise typer.Exit(run(inputs or []))
+    raise typer.Exit(run(rejoin(inputs or [])))
 
 
 app.command()(classify.classify)
+app.command()(lookup.lookup)
 app.command()(models.models)
 app.add_typer(data.app, name="data")
+app.command()(data.settings)
 app.command()(training.train)
 app.command()(training.evaluate)
 
@@ -41,8 +44,12 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments == ["--version"]:
         print(f"AsterView {__version__}")
         return
-    commands = {"open", "classify", "models", "data", "train", "evaluate", "-h", "--help"}
-    if not arguments or arguments[0] not in commands:
+    if arguments == ["--worker"]:
+        from asterview.subprocesses import serve
+
+        serve()
+    commands = {c.name or getattr(c.callback, "__name__", "") for c in app.registered_commands}
+    if not arguments or arguments[0] not in {*commands, "data", "-h", "--help"}:
         arguments = ["open", *arguments]
     try:
         app(arguments, prog_name="asterview")
@@ -50,5 +57,5 @@ def main(arguments: list[str] | None = None) -> None:
         complain(str(error))
         sys.exit(1)
     except OSError as error:
-        complain(f"{error.filename or 'output'}: {error.strerror or error}")
+        complain(f"{error.filename or 'output'}: {cause_of(error)}")
         sys.exit(1)

@@ -4,23 +4,17 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from asterview.cli.console import complain, print_table, progress_line
-from asterview.errors import AmbiguousError
+from asterview.cli.console import print_table, progress_line
+from asterview.cli.inputs import Offline, gather_inputs, report_inputs
 
 if TYPE_CHECKING:
     from asterview.classification.result import Result
-
-_HINTS = {
-    "columns": "choose with --columns WAVELENGTH,REFLECTANCE[,ERROR], as in --columns 1,2,3",
-    "unit": "choose with --unit micron, nm or Angstrom",
-}
 
 
 class Format(StrEnum):
@@ -31,7 +25,8 @@ class Format(StrEnum):
 
 def classify(
     inputs: Annotated[
-        list[str], typer.Argument(help="Files, folders or archives; - reads standard input.")
+        list[str],
+        typer.Argument(help="Files, folders, archives or asteroids; - is standard input."),
     ],
     format: Annotated[
         Format | None, typer.Option(help="By default a table, or what -o's suffix says.")
@@ -41,7 +36,7 @@ def classify(
     no_parameters: Annotated[
         bool, typer.Option("--no-parameters", help="Use the spectrum alone.")
     ] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Never use the network.")] = False,
+    offline: Offline = False,
     columns: Annotated[
         str, typer.Option(help="Wavelength,reflectance[,error], as headings or positions from 1.")
     ] = "",
@@ -56,30 +51,17 @@ def classify(
     """Print a class and its probability for each spectrum."""
     from asterview.classification.classifier import classify_spectra
     from asterview.classification.model import load_model
-    from asterview.readers import File, ReadOptions, read_inputs
-    from asterview.spectra.asteroid import Asteroid
+    from asterview.readers import ReadOptions
     from asterview.workspace import export
 
     if model:
         load_model(model)
     options = ReadOptions(tuple(filter(None, columns.split(","))), unit, keep_outliers)
-    files = [File("standard input", sys.stdin.buffer.read) if i == "-" else i for i in inputs]
     gc.freeze()  # Spares the collector from walking the libraries again and again.
     with progress_line() as progress:
-        reading = read_inputs(files, options, progress)
-        spectra = reading.spectra
-        if asteroid:
-            spectra = [replace(s, asteroid=Asteroid.parse(asteroid)) for s in spectra]
-        results = classify_spectra(spectra, model, not no_parameters, progress)
-    for problem in reading.problems:
-        error = problem.error
-        complain(
-            f"{problem}; {_HINTS[error.option]}"
-            if isinstance(error, AmbiguousError)
-            else str(problem)
-        )
-    if reading.skipped:
-        complain(f"skipped {len(reading.skipped):,} index, readme or duplicate files")
+        gathered = gather_inputs(inputs, options, offline, asteroid, progress)
+        results = classify_spectra(gathered.spectra, model, not no_parameters, progress)
+    report_inputs(gathered)
 
     by_suffix = Format.__members__.get(output.suffix.lower()[1:]) if output else None
     writers = {Format.csv: export.write_csv, Format.json: export.write_json}
@@ -89,9 +71,8 @@ def classify(
             sys.stdout.reconfigure(errors="backslashreplace")
         write(results, sys.stdout)
     elif results:
-        read = {*inputs, *(file.source for file in reading.files.values())}
-        export.save(results, output, write, read)
-    raise typer.Exit(1 if reading.problems or not results else 0)
+        export.save(results, output, write, gathered.paths)
+    raise typer.Exit(1 if gathered.problems or not results else 0)
 
 
 def _write_table(results: Sequence["Result"], stream: TextIO) -> None:

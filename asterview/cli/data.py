@@ -1,14 +1,40 @@
-"""`asterview data`."""
+"""`asterview data` and `asterview settings`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from asterview import folders
 from asterview.cli.console import complain, print_table, progress_line
 
+if TYPE_CHECKING:
+    from asterview.catalog.importing import Report
+
 app = typer.Typer(help="Catalogues, labels and surveys on this computer.", no_args_is_help=True)
+
+
+@app.command()
+def download(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="As `status` lists them; by default all but mpcorb.")
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help="Also fetch what is held.")] = False,
+) -> None:
+    """Get data sets from their archives."""
+    from asterview.catalog import downloading
+    from asterview.catalog.datasets import DATASETS, default_downloads
+
+    keys = [name.lower() for name in names or ()] or [d.key for d in default_downloads()]
+    due = [d for d in DATASETS.values() if d.key in keys and (again or d.missing_downloads())]
+    if due:
+        size = sum(dataset.megabytes for dataset in due)
+        complain(f"downloading about {size:.0f} MB: {', '.join(d.key for d in due)}")
+    with progress_line() as progress:
+        report = downloading.download(keys, keys if again else (), progress)
+    if not due:
+        complain("everything is held already; --again fetches it anew")
+    _print_report(report)
 
 
 @app.command("import")
@@ -18,23 +44,49 @@ def import_(path: Annotated[Path, typer.Argument(help="A file, or a folder to se
 
     with progress_line() as progress:
         report = import_data(path, progress)
+    _print_report(report)
+
+
+def _print_report(report: "Report") -> None:
+    from asterview.catalog.datasets import DATASETS
+
     for problem in report.problems:
         complain(problem)
     if report.records:
-        rows = ([d.title, f"{count:,}", d.credit] for d, count in report.records.items())
-        print_table([["imported", "records", "credit"], *rows])
+        rows = (
+            [DATASETS[k].title, f"{n:,}", DATASETS[k].credit] for k, n in report.records.items()
+        )
+        print_table([["stored", "records", "credit"], *rows])
     raise typer.Exit(1 if report.problems else 0)
 
 
 @app.command()
 def status() -> None:
-    """Say which data sets are held, and by which file names `import` knows them."""
+    """Say which data sets are held, and how the others can be had."""
     from asterview.catalog.datasets import DATASETS
 
-    rows = [["data set", "held", "file name", "credit"]]
-    for dataset in DATASETS.values():
-        size = sum(file.stat().st_size for file in dataset.files())
-        held = f"{max(size / 1e6, 0.1):.1f} MB" if size else "no"
-        rows.append([dataset.title, held, dataset.pattern, dataset.credit])
+    rows = [["name", "data set", "held", "download", "file name", "credit"]]
+    for d in DATASETS.values():
+        size = f"{d.megabytes:g} MB" if d.downloads else "none"
+        rows.append([d.key, d.title, d.state, size, d.patterns[0], d.credit])
     print_table(rows)
     print(f"\nData folder: {folders.user_data()}")
+
+
+def settings(
+    name: Annotated[str, typer.Argument(help="The setting to change.")] = "",
+    value: Annotated[str, typer.Argument(help="Its new value, or `default`.")] = "",
+) -> None:
+    """Show the settings, the services' addresses among them, or change one."""
+    from asterview.settings import Settings, change_settings, load_settings
+
+    if name and not value:
+        raise typer.BadParameter(f"give a value for {name}, or `default`")
+    changes = {name: None if value == "default" else value}
+    current = change_settings(**changes) if name else load_settings()
+    rows = (
+        [key, str(getattr(current, key)), field.description or ""]
+        for key, field in Settings.model_fields.items()
+        if name in ("", key)
+    )
+    print_table([["setting", "value", "meaning"], *rows])

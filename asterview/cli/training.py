@@ -80,7 +80,7 @@ def evaluate(
 
 
 def _require_training_libraries() -> None:
-    needed = ("torch", "sklearn", "skl2onnx", "onnxscript", "matplotlib")
+    needed = ("torch", "sklearn", "skl2onnx", "onnxscript")
     if not all(map(find_spec, needed)):
         raise AsterViewError(
             'training needs the "train" extra: in the AsterView folder, run pip install ".[train]"'

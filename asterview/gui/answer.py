@@ -8,7 +8,8 @@ from asterview.classification.explanation import Explanation, TrackRecord
 from asterview.classification.result import Result
 from asterview.classification.taxonomy import MEANINGS, letters_in
 from asterview.gui.bars import Badge, Bar, Bars
-from asterview.gui.style import percent, plain_label
+from asterview.gui.facts import FactsPanel
+from asterview.gui.style import percent, plain_label, section, sentence
 from asterview.spectra.parameters import PARAMETERS
 
 _BARS_SHOWN = 4
@@ -26,6 +27,7 @@ class AnswerPanel(QScrollArea):
         self.meaning = plain_label()
         self.probabilities, self.votes = Bars(), Bars()
         self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
+        self.facts = FactsPanel()
         self.model = plain_label(size=0.88, dim=True)
 
         words = QVBoxLayout()
@@ -37,26 +39,26 @@ class AnswerPanel(QScrollArea):
         top.addWidget(self.badge)
         top.addLayout(words, 1)
 
-        self.details = QWidget()
-        details = QVBoxLayout(self.details)
-        details.setContentsMargins(0, 0, 0, 0)
-        details.setSpacing(3)
-        sections: dict[str, list[QWidget]] = {
-            "Probabilities": [self.probabilities],
-            "Members' votes": [self.votes],
-            "What drove it": [self.drivers, self.parameters],
-            "How far to trust it": [self.record],
-        }
-        for title, widgets in sections.items():
-            details.addSpacing(7)
-            for widget in (plain_label(title, bold=True), *widgets):
-                details.addWidget(widget)
+        self._sections = [
+            section("Probabilities", self.probabilities),
+            section("Members' votes", self.votes),
+            section("What drove it", self.drivers, self.parameters),
+            section("How far to trust it", self.record),
+        ]
 
         body = QWidget()
         layout = QVBoxLayout(body)
         layout.setContentsMargins(8, 10, 12, 6)
         layout.addLayout(top)
-        for widget in (self.meaning, self.details, self.model):
+        chances, *reasons = self._sections
+        for widget in (
+            self.meaning,
+            chances,
+            self.facts,
+            *reasons,
+            self.facts.also_known,
+            self.model,
+        ):
             layout.addWidget(widget)
         layout.addStretch(1)
         self.setWidget(body)
@@ -65,15 +67,16 @@ class AnswerPanel(QScrollArea):
         card = result.model.card
         self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
         self.badge.show_class(result.class_ or "–", result.status == "ok")
-        self.details.setVisible(result.probability is not None)
+        for widget in self._sections:
+            widget.setVisible(result.probability is not None)
         if result.probability is None:
             self.headline.setText("Refused")
             self.verdict.setText("No class is given")
-            self.meaning.setText(_sentence(result.remarks[0]))
+            self.meaning.setText(sentence(result.remarks[0]))
             return
         self.headline.setText(percent(result.probability))
         self.verdict.setText(_verdict(result))
-        others = [_sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
+        others = [sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
         self.meaning.setText("\n".join([_meaning(result), *others]))
         ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
         self.probabilities.show_bars([Bar(*item) for item in ranked[:_BARS_SHOWN]])
@@ -91,10 +94,6 @@ class AnswerPanel(QScrollArea):
             None: "Give the asteroid's number to see if it was in the training set.",
         }[explanation.in_training_set]
         self.record.setText(f"{_record(result, explanation.track_record)}\n{trained}")
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def _verdict(result: Result) -> str:
@@ -129,9 +128,8 @@ def _parameters(result: Result, explanation: Explanation) -> str:
         support = explanation.parameter_support[key]
         side = "for" if support > 0 else "against"
         effect = f"{side} {result.class_}" if abs(support) >= _NOTABLE_SUPPORT else "little effect"
-        unit = PARAMETERS[key].unit
-        amount = f"{value:.3g}{unit}" if unit == "°" else f"{value:.3g} {unit}".strip()
-        lines.append(f"{PARAMETERS[key].label.capitalize()} {amount}: {effect}")
+        parameter = PARAMETERS[key]
+        lines.append(f"{parameter.label.capitalize()} {parameter.with_unit(value)}: {effect}")
     return "\n".join(lines) or "No albedo or orbit was used."
 
 

@@ -1,10 +1,11 @@
-"""One button for each class, which puts its mean on the plot."""
+"""One button for each class, which puts it on a plot."""
+
+from collections.abc import Container
 
 from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
-from asterview.classification.result import Result
 from asterview.classification.taxonomy import LETTERS, MEANINGS
 from asterview.gui import style
 
@@ -28,36 +29,23 @@ class _Switch(QAbstractButton):
 
 
 class ClassSwitches(QWidget):
-    changed = Signal()
+    switched = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
         self.buttons = {letter: _Switch(letter) for letter in LETTERS}
-        self._pinned: set[str] = set()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
-        layout.addWidget(QLabel("Mean ± 1σ: "))
-        for button in self.buttons.values():
+        for letter, button in self.buttons.items():
             layout.addWidget(button)
-            button.clicked.connect(self._on_click)
+            button.clicked.connect(lambda on, letter=letter: self.switched.emit(letter, on))
 
     @property
     def checked(self) -> list[str]:
         return [letter for letter, button in self.buttons.items() if button.isChecked()]
 
-    def offer(self, result: Result) -> None:
-        """Switch on the likeliest classes, and those that the user switched on before."""
-        chances = result.probabilities
-        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)
-        wanted = {*likeliest[:2], *result.plausible, *self._pinned}
+    def offer(self, letters: Container[str], checked: Container[str]) -> None:
         for letter, button in self.buttons.items():
-            known = letter in result.model.classes
-            button.setVisible(known)
-            button.setChecked(known and letter in wanted)
-
-    def _on_click(self, checked: bool) -> None:
-        button = self.sender()
-        assert isinstance(button, _Switch)
-        (self._pinned.add if checked else self._pinned.discard)(button.text())
-        self.changed.emit()
+            button.setVisible(letter in letters)
+            button.setChecked(letter in letters and letter in checked)

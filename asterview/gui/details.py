@@ -1,20 +1,18 @@
 """Above the plot: the object, the time, and whatever reading the file inferred or masked."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QHBoxLayout,
-    QLabel,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
-from asterview.gui.style import plain_label
+from asterview.catalog.names import completed
+from asterview.gui.style import plain_label, row_of
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
@@ -38,20 +36,10 @@ class DetailsBar(QWidget):
         self.time.editingFinished.connect(self._on_time)
         self.use_masked.clicked.connect(self._on_mask)
 
-        fields = QHBoxLayout()
-        for text, field in (("O&bject", self.object), ("&UTC", self.time)):
-            label = QLabel(text)
-            label.setBuddy(field)
-            fields.addWidget(label)
-            fields.addWidget(field)
-        fields.addWidget(self.columns)
-        remarks = QHBoxLayout()
-        remarks.addWidget(self.notes, 1)
-        remarks.addWidget(self.use_masked)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 4, 0)
-        layout.addLayout(fields)
-        layout.addLayout(remarks)
+        layout.addLayout(row_of("O&bject", self.object, "&UTC", self.time, self.columns))
+        layout.addLayout(row_of(self.notes, self.use_masked))
 
     def show_entry(self, entry: Entry) -> None:
         assert entry.spectrum and entry.as_read
@@ -61,6 +49,7 @@ class DetailsBar(QWidget):
             if entry is not self._entry or not field.isModified():  # Leave what is being typed.
                 field.setText(text)
         self._entry = entry
+        self.columns.setVisible(entry.file is not None)
         masked = spectrum.describe_mask()
         notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
         self.notes.setText("  ·  ".join([*notes, *[f"masked: {masked}"] * bool(masked)]))
@@ -71,7 +60,8 @@ class DetailsBar(QWidget):
     def _on_object(self) -> None:
         if self.object.isModified():
             self.object.setModified(False)
-            self._change(asteroid=Asteroid.parse(self.object.text()))
+            typed = Asteroid.parse(self.object.text())
+            self._change(asteroid=completed([typed]).get(typed, typed))
 
     def _on_time(self) -> None:
         text = self.time.text().strip()
@@ -88,6 +78,6 @@ class DetailsBar(QWidget):
             self.edited.emit(self._entry)
 
     def _change(self, **changes: Any) -> None:
-        if self._entry and self._entry.spectrum:
-            self._entry.spectrum = replace(self._entry.spectrum, **changes)
+        if self._entry:
+            self._entry.edit(**changes)
             self.edited.emit(self._entry)

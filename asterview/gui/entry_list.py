@@ -25,8 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.gui import style
-from asterview.spectra import gaia
-from asterview.workspace.entries import Entry, matching
+from asterview.workspace.entries import Entry, matching, merged
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -58,8 +57,6 @@ def _subtitle(entry: Entry) -> str:
         return str(entry.problem)
     if entry.result.status == "refused":
         return f"refused: {entry.result.remarks[0]}"
-    if entry.result.spectrum.instrument == "gaia":
-        return gaia.RELEASE
     return entry.short_source if entry.title != entry.short_source else "object unknown"
 
 
@@ -112,6 +109,7 @@ class _EntryDelegate(QStyledItemDelegate):
 
 class EntryList(QWidget):
     current_changed = Signal()
+    changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -145,14 +143,22 @@ class EntryList(QWidget):
         index = self.view.currentIndex()
         return self.model.shown[index.row()] if index.isValid() else None
 
-    def add(self, entries: Sequence[Entry]) -> None:
-        """Show the first new spectrum. A file that is read again replaces its earlier rows."""
-        again = {entry.file.source for entry in entries}
-        self.entries = [*(e for e in self.entries if e.file.source not in again), *entries]
-        self.filter.blockSignals(True)
-        self.filter.clear()
-        self.filter.blockSignals(False)
-        self._refresh(next((entry for entry in entries if entry.result), entries[0]))
+    def add(self, entries: Sequence[Entry], show: bool = True) -> list[Entry]:
+        """Show the first new spectrum, if `show`. Return the rows that stand for `entries`."""
+        before = self.current
+        self.entries, rows = merged(self.entries, entries)
+        if show or before is None:
+            self.filter.blockSignals(True)
+            self.filter.clear()
+            self.filter.blockSignals(False)
+            self._changed(next((entry for entry in rows if entry.result), rows[0]))
+        else:
+            self._changed(next((e for e in rows if e.identity == before.identity), before))
+        return rows
+
+    def select(self, entry: Entry) -> None:
+        if entry is not self.current and entry in self.model.shown:
+            self.view.setCurrentIndex(self.model.index(self.model.shown.index(entry)))
 
     def replace(self, old: Entry, new: Sequence[Entry]) -> None:
         """Put `new` in the place of every row that came from the same columns of the same file."""
@@ -160,7 +166,7 @@ class EntryList(QWidget):
         kept = [entry for entry in self.entries if entry.source not in sources]
         place = self.entries.index(old) if old in self.entries else len(kept)
         self.entries = [*kept[:place], *new, *kept[place:]]
-        self._refresh(new[0])
+        self._changed(new[0])
 
     def remove_selected(self) -> None:
         selection = self.view.selectionModel().selection()
@@ -173,11 +179,15 @@ class EntryList(QWidget):
         self._keep(lambda entry: False, None)
 
     def results_changed(self) -> None:
-        self._refresh(self.current)
+        self._changed(self.current)
 
     def _keep(self, wanted: Callable[[Entry], bool], current: Entry | None) -> None:
         self.entries = list(filter(wanted, self.entries))
+        self._changed(current)
+
+    def _changed(self, current: Entry | None) -> None:
         self._refresh(current)
+        self.changed.emit()
 
     def _refresh(self, current: Entry | None) -> None:
         shown = matching(self.entries, self.filter.text())

@@ -1,14 +1,17 @@
 """Everything shown about the current row: its plot and answer, or its problem."""
 
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from asterview.classification.explanation import Explanation, explain
 from asterview.classification.result import Result
 from asterview.gui.answer import AnswerPanel
 from asterview.gui.details import DetailsBar
+from asterview.gui.facts import Known
 from asterview.gui.jobs import JobRunner
-from asterview.gui.pages import MessagePage
-from asterview.gui.plot import SpectrumPlot
+from asterview.gui.pages import ProblemPage
+from asterview.gui.spectrum_plot import SpectrumPlot
 from asterview.workspace.entries import Entry
 
 _LANE = "explain"
@@ -30,33 +33,25 @@ class EntryView(QStackedWidget):
         self.result_page.addWidget(self.answer)
         self.result_page.setStretchFactor(0, 1)
         self.result_page.setSizes([700, 320])
-        self.columns_button = QPushButton("Choose columns and unit…")
-        self.message_page = MessagePage(self.columns_button)
+        self.problem_page = ProblemPage()
         self.addWidget(self.result_page)
-        self.addWidget(self.message_page)
+        self.addWidget(self.problem_page)
 
     def show_entry(self, entry: Entry | None) -> None:
         self._jobs.cancel(_LANE)
-        if entry is None or entry.result is None:
-            if entry is None:
-                self.message_page.say("Nothing matches the filter", "")
-            else:
-                cause = str(entry.problem)
-                self.message_page.say(
-                    entry.file.name, f"{cause[0].upper()}{cause[1:]}.\n\n{entry.source}"
-                )
-            self.columns_button.setVisible(entry is not None)
-            self.setCurrentWidget(self.message_page)
-            return
-        result = entry.result
-        self.details.show_entry(entry)
-        self.plot.show_result(result)
-        self.answer.show_result(result)
-        self.setCurrentWidget(self.result_page)
-        if result.class_:
-            self._jobs.submit(
-                _LANE, lambda _: explain(result), lambda why: self._show_why(result, why)
-            )
+        result = entry and entry.result
+        if entry and result:
+            self.details.show_entry(entry)
+            self.plot.show_result(result)
+            self.answer.show_result(result)
+        else:
+            self.problem_page.show_entry(entry)
+        self.setCurrentWidget(self.result_page if result else self.problem_page)
+        if entry:
+            facts = self.answer.facts if result else self.problem_page.facts
+            facts.show_known(entry, Known.of(entry.asteroid))
+        if result and result.class_:
+            self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
 
     def _show_why(self, result: Result, explanation: Explanation) -> None:
         self.plot.show_explanation(explanation)

@@ -68,7 +68,7 @@ class ImportPreview(QDialog):
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         cause = f": {entry.problem}" if entry.problem else ""
-        layout.addWidget(plain_label(f"{entry.file.name}{cause}"))
+        layout.addWidget(plain_label(f"{entry.short_source}{cause}"))
         layout.addWidget(self.cells)
         layout.addLayout(form)
         layout.addWidget(buttons)

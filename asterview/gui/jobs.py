@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from asterview.errors import CancelledError
+from asterview.errors import AsterViewError, CancelledError
 from asterview.progress import Progress
 
 T = TypeVar("T")
@@ -22,7 +22,8 @@ _SECONDS_TO_STOP = 2.0
 class _Job:
     lane: str
     work: Callable[[Progress], Any]
-    deliver: Callable[[Any], None]
+    deliver: Callable[[Any], object]
+    fail: Callable[[Exception], object]
     cancelled: Event = field(default_factory=Event)
     thread: Thread | None = None
 
@@ -50,12 +51,31 @@ class JobRunner(QObject):
         return any(self._lanes.values())
 
     def submit(
-        self, lane: str, work: Callable[[Progress], T], deliver: Callable[[T], None]
+        self,
+        lane: str,
+        work: Callable[[Progress], T],
+        deliver: Callable[[T], object],
+        fail: Callable[[Exception], object] | None = None,
     ) -> None:
+        """`fail` takes the errors that are written for the user. Others go to `failed`."""
         queue = self._lanes.setdefault(lane, deque())
-        queue.append(_Job(lane, work, deliver))
+        queue.append(_Job(lane, work, deliver, fail or self.failed.emit))
         if len(queue) == 1:
             self._start(queue[0])
+
+    def replace(
+        self,
+        lane: str,
+        work: Callable[[Progress], T],
+        deliver: Callable[[T], object],
+        fail: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Submit a job that makes those before it in its lane needless."""
+        self.cancel(lane)
+        self.submit(lane, work, deliver, fail)
+
+    def is_running(self, lane: str) -> bool:
+        return any(not job.cancelled.is_set() for job in self._lanes.get(lane, ()))
 
     def cancel(self, lane: str) -> None:
         queue = self._lanes.get(lane, deque())
@@ -108,10 +128,12 @@ class JobRunner(QObject):
         try:
             if job.cancelled.is_set():
                 return
-            if result is None:
-                self.failed.emit(error)
-            else:
+            if result is not None:
                 job.deliver(result.value)
+            elif isinstance(error, AsterViewError | OSError):
+                job.fail(error)
+            else:
+                self.failed.emit(error)
         finally:
             # Only now, so that the next job sees what this one delivered.
             queue.popleft()

@@ -1,36 +1,64 @@
-"""The status bar: a message, or progress with Cancel."""
+"""A message, or the progress of some lanes of jobs with Cancel."""
 
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from asterview.gui.style import plain_label
+from asterview.errors import cause_of
+from asterview.gui.jobs import JobRunner
+from asterview.gui.style import plain_label, row_of
 
 
-class StatusBar(QStatusBar):
-    def __init__(self) -> None:
+class JobStatus(QWidget):
+    idle = Signal()
+
+    def __init__(self, jobs: JobRunner, *lanes: str) -> None:
         super().__init__()
+        self._jobs, self._lanes, self._message = jobs, lanes, ""
         self.label = plain_label()
-        self.label.setWordWrap(False)
-        self.label.setIndent(6)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setMaximumWidth(220)
-        self.cancel_button = QPushButton("Cancel")
-        self.addWidget(self.label, 1)
-        self.addPermanentWidget(self.bar)
-        self.addPermanentWidget(self.cancel_button)
-        # The height stays, or the plot would jump at each job.
-        self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)
-        self.end_progress()
+        self.cancel_button = QPushButton("Cancel", autoDefault=False)
+        self.cancel_button.clicked.connect(self.cancel)
+        row = row_of(self.label, self.bar, self.cancel_button)
+        row.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(row)
+        # The height stays, or what is above would jump at each job.
+        self.setMinimumHeight(self.cancel_button.sizeHint().height())
+        self._show_controls(False)
+        jobs.progressed.connect(self._on_progress)
+        jobs.emptied.connect(self._on_emptied)
+
+    @property
+    def busy(self) -> bool:
+        return any(map(self._jobs.is_running, self._lanes))
 
     def say(self, message: str) -> None:
+        self._message = message
         self.label.setText(message)
 
-    def show_progress(self, stage: str, done: int, total: int) -> None:
-        self.say(f"{stage} {done:,} of {total:,}" if total > 1 else f"{stage}…")
-        self.bar.setRange(0, total if total > 1 else 0)
-        self.bar.setValue(done)
-        self.bar.show()
-        self.cancel_button.show()
+    def complain(self, error: Exception) -> None:
+        file = getattr(error, "filename", None)
+        self.say(f"{file}: {cause_of(error)}" if file else cause_of(error))
 
-    def end_progress(self) -> None:
-        self.bar.hide()
-        self.cancel_button.hide()
+    def cancel(self) -> None:
+        if self.busy:
+            for lane in self._lanes:
+                self._jobs.cancel(lane)
+            self.say("Cancelled")
+
+    def _on_progress(self, lane: str, stage: str, done: int, total: int) -> None:
+        if lane in self._lanes:
+            self.label.setText(f"{stage} {done:,} of {total:,}" if total > 1 else f"{stage}…")
+            self.bar.setRange(0, total if total > 1 else 0)
+            self.bar.setValue(done)
+            self._show_controls(True)
+
+    def _on_emptied(self, lane: str) -> None:
+        if lane in self._lanes and not self.busy:
+            self._show_controls(False)
+            self.label.setText(self._message)
+            self.idle.emit()
+
+    def _show_controls(self, shown: bool) -> None:
+        self.bar.setVisible(shown)
+        self.cancel_button.setVisible(shown)

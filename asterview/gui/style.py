@@ -2,29 +2,13 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-# The six groups take colours that stay apart under colour blindness (Okabe and Ito).
-_CLASS_COLOURS = {
-    "A": "#d55e00",
-    "B": "#56b4e9",
-    "C": "#1f7fc4",
-    "D": "#96613d",
-    "K": "#999933",
-    "L": "#aa4499",
-    "O": "#8273d9",
-    "Q": "#c9b949",
-    "R": "#c2335f",
-    "S": "#e69f00",
-    "T": "#7a8a99",
-    "V": "#cc79a7",
-    "X": "#009e73",
-}
-NO_CLASS = QColor("#808080")
+from asterview.charts import chart
 
 
 def class_colour(letter: str) -> QColor:
-    return QColor(_CLASS_COLOURS.get(letter, NO_CLASS))
+    return QColor(chart.class_colour(letter))
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
@@ -84,3 +68,33 @@ def plain_label(text: str = "", size: float = 1.0, bold: bool = False, dim: bool
     if dim:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
+
+
+def row_of(*items: QWidget | str | None) -> QHBoxLayout:
+    """Text labels the widget after it, and None is a gap that stretches."""
+    row = QHBoxLayout()
+    for item, following in zip(items, (*items[1:], None), strict=True):
+        if item is None:
+            row.addStretch(1)
+        elif isinstance(item, str):
+            label = QLabel(item)
+            if isinstance(following, QWidget):
+                label.setBuddy(following)
+            row.addWidget(label)
+        else:
+            row.addWidget(item, item.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Ignored)
+    return row
+
+
+def section(title: str, *widgets: QWidget) -> QWidget:
+    whole = QWidget()
+    layout = QVBoxLayout(whole)
+    layout.setContentsMargins(0, 4, 0, 0)
+    layout.setSpacing(3)
+    for widget in (plain_label(title, bold=True), *widgets):
+        layout.addWidget(widget)
+    return whole
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"

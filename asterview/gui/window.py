@@ -1,8 +1,8 @@
-"""The main window: it joins the panels, and turns the user's actions into jobs."""
+"""The main window: it joins the panels, and passes the user's actions on to them."""
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -10,34 +10,28 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
-    QCheckBox,
-    QComboBox,
     QFileDialog,
-    QLabel,
     QMainWindow,
-    QSizePolicy,
+    QMenu,
     QSplitter,
     QStackedWidget,
-    QWidget,
 )
 
 from asterview import folders
-from asterview.classification.model import model_folders, warm_up
-from asterview.classification.result import Result
-from asterview.errors import AmbiguousError, AsterViewError
+from asterview.catalog.datasets import DATASETS
+from asterview.classification.model import warm_up
+from asterview.errors import AsterViewError
+from asterview.gui import loader, population_view, tabs
+from asterview.gui.data_dialog import DataDialog
 from asterview.gui.entry_list import EntryList
-from asterview.gui.entry_view import EntryView
-from asterview.gui.import_preview import ImportPreview
 from asterview.gui.jobs import JobRunner
 from asterview.gui.pages import WelcomePage
-from asterview.gui.status import StatusBar
-from asterview.progress import Progress
-from asterview.readers import File, Input, table_behind
-from asterview.readers.table import Table
-from asterview.workspace import entries, export
-from asterview.workspace.entries import Choices, Entry, Loaded
+from asterview.gui.status import JobStatus
+from asterview.gui.toolbar import Toolbar
+from asterview.progress import Progress, counted
+from asterview.readers import File
+from asterview.workspace import export
 
-_LANE = "spectra"
 _log = logging.getLogger(__name__)
 
 
@@ -48,103 +42,109 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self._pastes = count(1)
+        self._catalogue_wanted = False
         self.jobs = JobRunner(self)
-        self.welcome, self.list, self.view = WelcomePage(), EntryList(), EntryView(self.jobs)
-        self.status = StatusBar()
-        self.setStatusBar(self.status)
+        self.welcome, self.list, self.toolbar = WelcomePage(), EntryList(), Toolbar(self.jobs)
+        self.tabs = tabs.Tabs(self.jobs, self.list)
+        self.view = self.tabs.spectrum
+        self.loader = loader.Loader(self.jobs, self.list)
+        self.open_inputs = self.loader.open_inputs
+        self.status = JobStatus(self.jobs, *loader.LANES, population_view.LANE)
+        self.status.label.setWordWrap(False)
+        self.status.label.setIndent(6)
+        self.statusBar().addWidget(self.status, 1)
         self.splitter = QSplitter(childrenCollapsible=False)
         self.splitter.addWidget(self.list)
-        self.splitter.addWidget(self.view)
+        self.splitter.addWidget(self.tabs)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.setSizes([260, 1020])
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.splitter)
         self.setCentralWidget(self.pages)
-        self._build_toolbar()
+        self.addToolBar(self.toolbar)
+        self._build_menus()
         self._connect()
-        self._show_current()
+        self._show_page()
+        self.toolbar.search.setFocus()
         self.jobs.submit("warm-up", lambda _: warm_up(), lambda _: None)
 
-    def _build_toolbar(self) -> None:
-        toolbar = self.addToolBar("Main")
-        toolbar.setMovable(False)
-        toolbar.toggleViewAction().setVisible(False)
-
-        def add(text: str, keys: str, slot: Callable[[], object], tip: str) -> QAction:
-            action = toolbar.addAction(text)
+    def _build_menus(self) -> None:
+        def add(menu: QMenu, text: str, keys: str, slot: Callable[[], object]) -> QAction:
+            action = menu.addAction(text)
             action.setShortcut(QKeySequence(keys))
-            action.setToolTip(
-                f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-            )
             action.triggered.connect(lambda: slot())
             return action
 
-        add("Open…", "Ctrl+O", self._choose_files, "Open files or archives")
-        add("Open folder…", "Ctrl+Shift+O", self._choose_folder, "Open every spectrum in a folder")
-        add(
-            "Paste",
-            "Ctrl+V",
-            lambda: self._open_mime(QApplication.clipboard().mimeData()),
-            "Read columns from the clipboard",
-        )
-        toolbar.addSeparator()
+        file, edit, view, tools = map(self.menuBar().addMenu, ("&File", "&Edit", "&View", "&Tools"))
+        opening = add(file, "&Open…", "Ctrl+O", self._choose_files)
+        add(file, "Open a &folder…", "Ctrl+Shift+O", self._choose_folder)
+        catalogue = add(file, "All of &Gaia", "Ctrl+G", self.open_catalogue)
+        file.addSeparator()
+        exporting = add(file, "&Export…", "Ctrl+E", self._choose_export)
+        file.addSeparator()
+        add(file, "&Quit", "Ctrl+Q", self.close)
+        add(edit, "&Paste", "Ctrl+V", lambda: self._open_mime(QApplication.clipboard().mimeData()))
+        add(edit, "&Search", "Ctrl+L", self.toolbar.search.setFocus)
         self._need_entries = [
-            add("Export…", "Ctrl+E", self._choose_export, "Save the listed results as CSV or JSON"),
-            add("Remove", "Del", self.list.remove_selected, "Take the selected rows off the list"),
-            add("Clear", "Ctrl+Shift+Del", self.list.clear, "Empty the list"),
+            exporting,
+            add(edit, "&Filter the list", "Ctrl+F", self.list.filter.setFocus),
+            add(edit, "&Remove the selected rows", "Del", self.list.remove_selected),
+            add(edit, "&Clear the list", "Ctrl+Shift+Del", self.list.clear),
+            *(
+                add(view, f"&{title}", f"Ctrl+{key}", lambda t=title: self.tabs.turn_to(t))  # type: ignore[misc]
+                for key, title in enumerate(tabs.TITLES, 1)
+            ),
         ]
-        self.addAction("Filter", QKeySequence("Ctrl+F")).triggered.connect(
-            self.list.filter.setFocus
-        )
-        self.addAction("Cancel", QKeySequence("Esc")).triggered.connect(
-            self.status.cancel_button.click
-        )
-        self.addAction("Quit", QKeySequence("Ctrl+Q")).triggered.connect(self.close)
-
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.parameters_box = QCheckBox("Use &albedo and orbit")
-        self.parameters_box.setChecked(True)
-        self.parameters_box.setToolTip("Measured values from the file or the imported tables")
-        self.model_box = QComboBox()
-        self.model_box.addItem("Automatic", None)
-        for name in model_folders():
-            self.model_box.addItem(name, name)
-        label = QLabel("    &Model ")
-        label.setBuddy(self.model_box)
-        for widget in (spacer, self.parameters_box, label, self.model_box):
-            toolbar.addWidget(widget)
-        self._applied = self.choices
+        data = add(tools, "&Data…", "Ctrl+D", self.offer_data)
+        self.addAction("Cancel", QKeySequence("Esc")).triggered.connect(self.status.cancel)
+        self.toolbar.fill([opening, catalogue, exporting], [data])
 
     def _connect(self) -> None:
         self.welcome.open_button.clicked.connect(self._choose_files)
         self.welcome.examples_button.clicked.connect(lambda: self.open_inputs([folders.EXAMPLES]))
-        self.list.current_changed.connect(self._show_current)
-        self.view.details.edited.connect(self._classify_edited)
-        self.view.details.columns.clicked.connect(self._preview_current)
-        self.view.columns_button.clicked.connect(self._preview_current)
-        self.model_box.activated.connect(self._reclassify)
-        self.parameters_box.clicked.connect(self._reclassify)
-        self.status.cancel_button.clicked.connect(self._cancel)
-        self.jobs.progressed.connect(self._on_progress)
-        self.jobs.emptied.connect(self._on_idle)
+        self.welcome.catalogue_button.clicked.connect(self.open_catalogue)
+        self.list.changed.connect(self._show_page)
+        self.loader.said.connect(self.status.say)
+        self.view.details.edited.connect(self.loader.classify_edited)
+        self.view.answer.facts.edited.connect(self.loader.classify_edited)
+        self.view.details.columns.clicked.connect(self.loader.preview_current)
+        self.view.problem_page.columns_button.clicked.connect(self.loader.preview_current)
+        self.view.problem_page.search_wanted.connect(self.loader.search)
+        self.view.problem_page.data_button.clicked.connect(lambda: self.offer_data())
+        self.tabs.data_wanted.connect(self.offer_data)
+        self.toolbar.search.searched.connect(self.loader.search)
+        self.toolbar.search.searched.connect(lambda: self.tabs.turn_to(tabs.SPECTRUM))
+        self.toolbar.choices_changed.connect(self.loader.reclassify)
+        # After a cancelled or failed change, the controls go back to what the results used.
+        self.status.idle.connect(lambda: self.toolbar.show_choices(self.loader.applied))
         self.jobs.failed.connect(self.report_error)
 
-    @property
-    def choices(self) -> Choices:
-        return Choices(self.model_box.currentData(), self.parameters_box.isChecked())
+    @cached_property
+    def data_dialog(self) -> DataDialog:
+        dialog = DataDialog(self, self.jobs)
+        dialog.changed.connect(self._on_new_data)
+        return dialog
 
-    def open_inputs(self, inputs: Sequence[Input]) -> None:
-        if inputs:
-            work = partial(entries.load, inputs, self.choices)
-            self.jobs.submit(_LANE, work, self._add)
+    def offer_data(self, keys: Collection[str] = ()) -> None:
+        self.data_dialog.offer(keys)
+
+    def open_catalogue(self) -> None:
+        self._catalogue_wanted = not DATASETS["gaia"].is_held
+        if self._catalogue_wanted:
+            self.offer_data(["gaia"])
+        else:
+            self.loader.open_catalogue()
+            self.tabs.turn_to(tabs.POPULATION)
+
+    def _on_new_data(self) -> None:
+        self.loader.reclassify()
+        if self._catalogue_wanted and DATASETS["gaia"].is_held:
+            self.open_catalogue()
 
     def report_error(self, error: BaseException) -> None:
-        if isinstance(error, OSError):
-            self.status.say(f"{error.filename}: {error.strerror}")
-        elif isinstance(error, AsterViewError):
-            self.status.say(str(error))
+        if isinstance(error, AsterViewError | OSError):
+            self.status.complain(error)
         else:
             _log.error("Unexpected error", exc_info=error)
             self.status.say(f"Something went wrong: {type(error).__name__}: {error}")
@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
 
     def _open_mime(self, data: QMimeData | None) -> None:
         if data and data.hasUrls():
-            self.open_inputs([url.toLocalFile() or url.toString() for url in data.urls()])
+            self.open_inputs([Path(url.toLocalFile() or url.toString()) for url in data.urls()])
         elif data and data.hasText():
             self.open_inputs([File.from_text(data.text(), f"Pasted text {next(self._pastes)}")])
         else:
@@ -187,107 +187,18 @@ class MainWindow(QMainWindow):
 
     def export_to(self, path: Path) -> None:
         write = export.write_json if path.suffix.lower() == ".json" else export.write_csv
+        shown = self.tabs.shown_entries
 
-        def work(progress: Progress) -> int:
-            # The list is read when the job starts, after any change that was queued before it.
+        def work(progress: Progress) -> str:
+            # The results are read when the job starts, after any change that was queued before it.
             progress("Exporting", 0, 0)
-            results = [entry.result for entry in self.list.model.shown if entry.result]
-            export.save(results, path, write, {entry.file.source for entry in self.list.entries})
-            return len(results)
+            results = [entry.result for entry in shown if entry.result]
+            export.save(results, path, write, {e.file.source for e in self.list.entries if e.file})
+            return f"Exported {counted(len(results), 'result')} to {path}"
 
-        self.jobs.submit(
-            _LANE, work, lambda n: self.status.say(f"Exported {_count(n, 'result')} to {path}")
-        )
+        self.jobs.submit(loader.MAIN_LANE, work, self.status.say)
 
-    def _add(self, loaded: Loaded) -> None:
-        problems = sum(entry.result is None for entry in loaded.entries)
-        parts = [f"Classified {_count(len(loaded.entries) - problems, 'spectrum', 'spectra')}"]
-        if problems:
-            parts.append(f"{_count(problems, 'file')} could not be read")
-        if loaded.skipped:
-            parts.append(f"skipped {_count(loaded.skipped, 'index, readme or duplicate file')}")
-        self.status.say("; ".join(parts))
-        if loaded.entries:
-            self.list.add(loaded.entries)
-            self.list.view.setFocus()
-        # Only for a file on its own: a batch keeps its problems in the list.
-        if len(loaded.entries) == 1 and isinstance(loaded.entries[0].problem, AmbiguousError):
-            self._preview_current()
-
-    def _show_current(self) -> None:
+    def _show_page(self) -> None:
         self.pages.setCurrentWidget(self.splitter if self.list.entries else self.welcome)
         for action in self._need_entries:
             action.setEnabled(bool(self.list.entries))
-        self.view.show_entry(self.list.current)
-
-    def _reclassify(self) -> None:
-        choices = self.choices
-
-        def apply(results: dict[Entry, Result]) -> None:
-            self._applied = choices
-            self.status.say(f"Classified {_count(len(results), 'spectrum', 'spectra')} again")
-            self._replace_results(results)
-
-        # The list is read when the job starts, so that it includes what was still loading.
-        self.jobs.submit(
-            _LANE, lambda progress: entries.reclassify(self.list.entries, choices, progress), apply
-        )
-
-    def _classify_edited(self, *edited: Entry) -> None:
-        # In a lane of its own, so that it neither waits for a long job nor is cancelled with it.
-        self.jobs.submit(
-            "edits", lambda _: entries.reclassify(edited, self._applied), self._replace_results
-        )
-
-    def _replace_results(self, results: dict[Entry, Result]) -> None:
-        for entry, result in results.items():
-            entry.result = result
-        if outdated := [e for e, result in results.items() if result.spectrum is not e.spectrum]:
-            self._classify_edited(*outdated)
-        self.list.results_changed()
-
-    def _preview_current(self) -> None:
-        if entry := self.list.current:
-            self.jobs.submit(
-                _LANE,
-                lambda _: table_behind(entry.file, entry.source),
-                partial(self._preview, entry),
-            )
-
-    def _preview(self, entry: Entry, table: Table) -> None:
-        self.status.say("")
-        dialog = ImportPreview(self, entry, table)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        before = dialog.options()
-
-        def apply() -> None:
-            if entry.problem or dialog.options() != before:
-                work = partial(entries.reread, entry, table, dialog.options(), self.choices)
-                self.jobs.submit(_LANE, work, replace_entry)
-
-        def replace_entry(new: list[Entry]) -> None:
-            self.status.say(f"Read {entry.file.name} again")
-            self.list.replace(entry, new)
-
-        dialog.accepted.connect(apply)
-        dialog.open()
-
-    def _cancel(self) -> None:
-        if self.status.cancel_button.isVisible():
-            self.jobs.cancel(_LANE)
-            self.status.say("Cancelled")
-
-    def _on_progress(self, lane: str, stage: str, done: int, total: int) -> None:
-        if lane == _LANE:
-            self.status.show_progress(stage, done, total)
-
-    def _on_idle(self, lane: str) -> None:
-        if lane == _LANE:
-            self.status.end_progress()
-            # After a cancelled or failed change, the controls go back to what the results used.
-            self.model_box.setCurrentIndex(max(self.model_box.findData(self._applied.model), 0))
-            self.parameters_box.setChecked(self._applied.use_parameters)
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 _DESIGNATION = re.compile(
     r"((?:19|20)\d\d|A[89]\d\d)[ _]?([A-HJ-Y][A-HJ-Z]\d{0,4})|(\d{4})[ _]?(P-L|T-[123])", re.I
 )
-_PACKED = re.compile(r"[I-K]\d\d[A-Y][0-9A-Za-z]\d[A-Z]")
+_PACKED = re.compile(r"[I-K]\d\d[A-Y][0-9A-Za-z]\d[A-Z]|_[A-Z]{2}\w{4}|(PL|T[123])S\d{4}")
+_NOT_SPELLING = re.compile(r"[^a-z0-9]")
 _NUMBERED = re.compile(r"\(?(\d{1,7})\)?(?:[ _]+(.*))?|(\d{1,7})([A-Za-z]{3,})")
 
 
@@ -51,6 +52,17 @@ def designation(text: str) -> str | None:
         with suppress(MPCDesignationError):
             return str(unpack(text))
     return None
+
+
+def folded(name: str) -> str:
+    """Without case, accents, spaces or marks, so that `Šteins` finds `Steins`."""
+    return _NOT_SPELLING.sub("", (name if name.isascii() else in_ascii(name)).lower())
+
+
+def in_ascii(name: str) -> str:
+    from anyascii import anyascii
+
+    return anyascii(name)
 
 
 def tidy_name(text: str) -> str:

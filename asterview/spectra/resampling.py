@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from asterview.spectra import gaia
 from asterview.spectra.cleaning import median, off_line_noise, running_median
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
@@ -106,6 +107,9 @@ class Grid:
         errors = np.full(len(at), np.nan)
         errors[covered] = np.sqrt(2 * reach / nearby[covered])
         return _fill(at, values, covered), errors
+
+
+GAIA_GRID = Grid(tuple(gaia.BANDS), anchor=0.55, knot_spacing=0.044)
 
 
 def _spline_basis(x: Floats, intervals: int) -> Floats:

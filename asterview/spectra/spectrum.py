@@ -43,7 +43,8 @@ class Spectrum:
     """Points in rising wavelength (micron), on the scale that the file gave them.
 
     `error` is NaN where unknown. `time` is a `datetime` in UTC, or a plain `date` where the time
-    of day is unknown. `notes` say what a reader inferred. `flux_unit` is set when the file says
+    of day is unknown. `parameters` come from the file or the user, and override the tables'; NaN
+    switches one off. `notes` say what a reader inferred. `flux_unit` is set when the file says
     that its values are flux.
     """
 
@@ -68,9 +69,16 @@ class Spectrum:
         """True at the points that are not used."""
         return self.quality >= Quality.FLAGGED.value
 
+    @property
+    def short_source(self) -> str:
+        return self.source.replace("\\", "/").rpartition("/")[2]
+
     def describe_mask(self) -> str:
         counts = np.bincount(self.quality, minlength=len(Quality))
         return ", ".join(f"{counts[q]} {why}" for q, why in MASK_REASONS.items() if counts[q])
+
+    def of(self, asteroid: Asteroid) -> "Spectrum":
+        return self if asteroid == self.asteroid else replace(self, asteroid=asteroid)
 
     def unmasked(self) -> "Spectrum":
         """A copy that uses every point which has a value."""

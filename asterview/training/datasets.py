@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from asterview.catalog.contents import held_labels, read_contents
 from asterview.catalog.datasets import DATASETS
-from asterview.catalog.importing import held_labels
-from asterview.catalog.labels import read_numbered_designations
 from asterview.catalog.parameters import parameters_of
 from asterview.classification.taxonomy import (
     BUS_CLASSES,
@@ -19,10 +18,10 @@ from asterview.classification.taxonomy import (
 )
 from asterview.errors import DataError
 from asterview.readers import read_inputs
-from asterview.spectra import gaia
-from asterview.spectra.asteroid import Asteroid, tidy_name
+from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 from asterview.spectra.cleaning import cleaned_spectrum
-from asterview.spectra.resampling import LUO_CHANNELS, Grid
+from asterview.spectra.parameters import ALBEDO_AND_ORBIT
+from asterview.spectra.resampling import GAIA_GRID, LUO_CHANNELS, Grid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.examples import Examples, TrainingSet
 from asterview.training.labelling import (
@@ -33,7 +32,6 @@ from asterview.training.labelling import (
     with_letters,
 )
 
-GAIA_GRID = Grid(tuple(gaia.BANDS), anchor=0.55, knot_spacing=0.044)
 VISIBLE_GRID = Grid(tuple(LUO_CHANNELS), anchor=0.55, knot_spacing=0.02)
 VISNIR_GRID = Grid(tuple(np.arange(450, 2451, 25) / 1000), anchor=1.2, knot_spacing=0.05)
 
@@ -145,7 +143,8 @@ def _borrowed_row(
 
 
 def _ground_set(examples: Examples, classes: tuple[str, ...], grid: Grid) -> TrainingSet:
-    sources = _credits(*np.unique(examples.survey))
+    stand_in = ["demeo-splined"] * (not DATASETS["demeo"].files())
+    sources = _credits(*np.unique(examples.survey), *stand_in)
     return _without_unseen_classes(TrainingSet(examples, classes, grid, sources, np.empty(0)))
 
 
@@ -170,7 +169,7 @@ def _examples(
         np.array([row.survey for row in rows]),
         resampled.values,
         resampled.errors,
-        parameters_of(spectra).values,
+        parameters_of(spectra, ALBEDO_AND_ORBIT),
         np.array([[name in row.allowed for name in classes] for row in rows]),
         np.array([row.weight for row in rows]),
         np.array([row.truth for row in rows]),
@@ -179,33 +178,43 @@ def _examples(
 
 def _spectra(key: str) -> Iterable[Spectrum]:
     if key == "mahlke":
-        return _mahlke_spectra()
+        return _one_to_a_row(key, are_logarithms=True)
+    if key == "demeo" and not DATASETS[key].files():
+        return _one_to_a_row("demeo-splined", are_logarithms=False)
     return read_inputs(DATASETS[key].files()).spectra
 
 
-def _mahlke_spectra() -> Iterator[Spectrum]:
-    """These tables hold natural logarithms, one spectrum to a row."""
-    for file in DATASETS["mahlke"].files():
+def _one_to_a_row(key: str, are_logarithms: bool) -> Iterator[Spectrum]:
+    for file in DATASETS[key].files():
         table = pd.read_csv(file)
-        logs = table.filter(regex=r"^\d\.\d+$")
-        wavelength = logs.columns.to_numpy(float)
+        values = table.filter(regex=r"^\d\.\d+$")
+        wavelength = values.columns.to_numpy(float)
         no_errors = np.full(len(wavelength), np.nan)
         for number, name, row in zip(
-            table["number"].fillna(0), table["name"], logs.to_numpy(), strict=True
+            table["number"].fillna(0), table["name"], values.to_numpy(), strict=True
         ):
-            spectrum = cleaned_spectrum(wavelength, np.exp(row), no_errors)
+            spectrum = cleaned_spectrum(
+                wavelength, np.exp(row) if are_logarithms else row, no_errors
+            )
             yield replace(spectrum, asteroid=Asteroid(int(number) or None, tidy_name(name)))
 
 
 def _label_book() -> LabelBook:
-    aliases = [a for file in DATASETS["logs"].files() for a in read_numbered_designations(file)]
+    logs = (read_contents(DATASETS["logs"], file).bodies for file in DATASETS["logs"].files())
+    aliases = [
+        Asteroid(number, name)
+        for log in logs
+        if log is not None
+        for number, name in zip(log["number"].tolist(), log["name"], strict=True)
+        if designation(name)
+    ]
     return LabelBook(held_labels(), aliases)
 
 
 def _require(*keys: str) -> None:
     if missing := [DATASETS[key].title for key in keys if not DATASETS[key].files()]:
         raise DataError(
-            f"training needs {' and '.join(missing)}: add with `asterview data import PATH`"
+            f"training needs {' and '.join(missing)}: get it with `asterview data download`"
         )
 
 

@@ -11,7 +11,7 @@ from asterview.classification.card import Kind
 from asterview.classification.ensemble import model_inputs
 from asterview.classification.taxonomy import LUO_CLASSES
 from asterview.errors import ModelError
-from asterview.spectra.parameters import PARAMETERS
+from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from asterview.training import datasets
 from asterview.training.augmentation import FaintGaia, RoughGround, with_clones
 from asterview.training.examples import Examples, TrainingSet
@@ -46,7 +46,7 @@ class Recipe:
 
     @property
     def parameters(self) -> list[str]:
-        return list(PARAMETERS) if self.uses_parameters else []
+        return list(ALBEDO_AND_ORBIT) if self.uses_parameters else []
 
 
 def inputs_of(examples: Examples, uses_parameters: bool) -> Inputs:

@@ -1,101 +1,112 @@
-"""The rows of the user's list: each a classified spectrum, or a file that could not be read."""
+"""The rows of the user's list: each a classified spectrum, or why there is none."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from asterview.classification.classifier import classify_spectra
+import numpy as np
+
 from asterview.classification.result import Result
-from asterview.errors import ReadError
-from asterview.progress import Progress, silent
-from asterview.readers import File, Input, ReadOptions, read_inputs
-from asterview.readers.building import build_spectra
-from asterview.readers.table import Table
+from asterview.errors import AsterViewError
+from asterview.readers import File, ReadOptions
+from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 
-_INFERRED = ReadOptions()
-
-
-@dataclass(frozen=True)
-class Choices:
-    """How the user wants spectra classified. No `model` means the one that suits each."""
-
-    model: str | None = None
-    use_parameters: bool = True
+INFERRED = ReadOptions()
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone."""
+    """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone.
 
-    file: File
+    What a search found has no `file`. `sought` is the asteroid of one that found no spectrum.
+    """
+
+    file: File | None
     as_read: Spectrum | None = None
     spectrum: Spectrum | None = None
     result: Result | None = None
-    problem: ReadError | None = None
-    options: ReadOptions = _INFERRED
+    problem: AsterViewError | None = None
+    options: ReadOptions = INFERRED
+    sought: Asteroid = field(default=Asteroid())
 
     @classmethod
-    def classified(cls, file: File, result: Result, options: ReadOptions = _INFERRED) -> "Entry":
+    def classified(
+        cls, file: File | None, result: Result, options: ReadOptions = INFERRED
+    ) -> "Entry":
         return cls(file, result.spectrum, result.spectrum, result, options=options)
 
+    def edit(self, **changes: Any) -> None:
+        if self.spectrum:
+            self.spectrum = replace(self.spectrum, **changes)
+
     def use_masked_points(self, use: bool) -> None:
-        if self.as_read and self.spectrum:
-            quality = (self.as_read.unmasked() if use else self.as_read).quality
-            self.spectrum = replace(self.spectrum, quality=quality)
+        if self.as_read:
+            self.edit(quality=(self.as_read.unmasked() if use else self.as_read).quality)
+
+    def set_parameter(self, key: str, value: float | None) -> None:
+        """NaN switches it off, and None goes back to the file's or the tables' value."""
+        if self.spectrum and self.as_read:
+            others = {k: v for k, v in self.spectrum.parameters.items() if k != key}
+            value = self.as_read.parameters.get(key) if value is None else value
+            self.edit(parameters=others if value is None else others | {key: value})
+
+    @property
+    def is_edited(self) -> bool:
+        return self.spectrum is not self.as_read or self.options != INFERRED
+
+    @property
+    def asteroid(self) -> Asteroid:
+        return self.spectrum.asteroid if self.spectrum else self.sought
 
     @property
     def source(self) -> str:
-        return self.as_read.source if self.as_read else self.file.source
+        return self.as_read.source if self.as_read else self.file.source if self.file else ""
 
     @property
     def short_source(self) -> str:
+        if self.file is None:
+            return self.source
         return self.file.name + self.source.removeprefix(self.file.source)
 
     @property
     def title(self) -> str:
-        return (self.spectrum and str(self.spectrum.asteroid)) or self.short_source
+        return str(self.asteroid) or self.short_source
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The same when the same spectrum is dropped, or found, again."""
+        return self.source, (self.as_read.asteroid if self.as_read else self.sought).key
 
 
-@dataclass(frozen=True)
-class Loaded:
-    entries: list[Entry]
-    skipped: int
+def merged(listed: Sequence[Entry], new: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """The whole list, and the rows that stand for `new` in it.
+
+    A file or an asteroid that comes again replaces its rows, but never one that was edited.
+    """
+    files = {entry.file.source for entry in new if entry.file}
+    found = {entry.identity for entry in new if entry.file is None}
+    is_search = any(entry.file is None for entry in new)
+
+    def comes_again(entry: Entry) -> bool:
+        if entry.file:
+            return entry.file.source in files
+        return entry.identity in found or (is_search and entry.spectrum is None)
+
+    again = [entry for entry in listed if comes_again(entry)]
+    edited = {entry.identity: entry for entry in again if entry.is_edited}
+    rows = [_edited_twin(entry, edited) for entry in new] if edited else list(new)
+    gone = {entry for entry in again if not entry.is_edited}.union(rows if edited else ())
+    return [*(entry for entry in listed if entry not in gone), *rows], rows
 
 
-def load(
-    inputs: Iterable[Input],
-    choices: Choices,
-    progress: Progress = silent,
-) -> Loaded:
-    """Problems come first, then the spectra by number, so that one asteroid's stand together."""
-    reading = read_inputs(inputs, _INFERRED, progress)
-    spectra = sorted(reading.spectra, key=lambda s: (s.asteroid.number or 10**9, s.asteroid.name))
-    results = classify_spectra(spectra, choices.model, choices.use_parameters, progress)
-    entries = [Entry(p.file, problem=p.error) for p in reading.problems]
-    entries += [Entry.classified(reading.files[r.spectrum], r) for r in results]
-    return Loaded(entries, len(reading.skipped))
-
-
-def reread(
-    entry: Entry, table: Table, options: ReadOptions, choices: Choices, progress: Progress = silent
-) -> list[Entry]:
-    """An entry's table, read with other columns. A single spectrum keeps its object and time."""
-    spectra = list(build_spectra(entry.file, table, options))
-    if len(spectra) == 1 and (old := entry.spectrum):
-        spectra = [replace(spectra[0], source=old.source, asteroid=old.asteroid, time=old.time)]
-    results = classify_spectra(spectra, choices.model, choices.use_parameters, progress)
-    return [Entry.classified(entry.file, result, options) for result in results]
-
-
-def reclassify(
-    entries: Sequence[Entry], choices: Choices, progress: Progress = silent
-) -> dict[Entry, Result]:
-    spectra = {entry: entry.spectrum for entry in entries if entry.spectrum}
-    results = classify_spectra(
-        list(spectra.values()), choices.model, choices.use_parameters, progress
-    )
-    return dict(zip(spectra, results, strict=True))
+def _edited_twin(entry: Entry, edited: dict[tuple[str, str], Entry]) -> Entry:
+    twin = edited.get(entry.identity)
+    if twin and twin.as_read and entry.as_read:
+        before, now = twin.as_read.reflectance, entry.as_read.reflectance
+        return twin if np.array_equal(before, now, equal_nan=True) else entry
+    return entry
 
 
 def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
@@ -105,16 +116,15 @@ def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
         return list(entries)
     if numbered := re.fullmatch(r"(\d{1,9})|\((\d{1,9})\).*", text):
         number = int(numbered[1] or numbered[2])
-        return [e for e in entries if e.result and e.result.spectrum.asteroid.number == number]
+        return [entry for entry in entries if entry.asteroid.number == number]
     if len(text) == 1:
         return [e for e in entries if e.result and e.result.class_ == text.upper()]
-    files = {file for file in {entry.file for entry in entries} if text in file.name.lower()}
+    files = {file for file in {e.file for e in entries} if file and text in file.name.lower()}
     return [
         e
         for e in entries
         if e.file in files
-        or (
-            e.result
-            and (text == e.result.status or text in e.result.spectrum.asteroid.name.lower())
-        )
+        or text in e.asteroid.name.lower()
+        or (e.result and text == e.result.status)
+        or (e.file is None and text in e.source.lower())
     ]

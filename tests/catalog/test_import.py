@@ -4,24 +4,25 @@ import numpy as np
 import pytest
 
 import asterview
-from asterview.catalog.datasets import DATASETS
-from asterview.catalog.importing import held_labels, import_data
-from asterview.catalog.parameter_tables import read_lcdb
-from asterview.catalog.parameters import index_path, look_up
+from asterview.catalog.contents import held_labels
+from asterview.catalog.datasets import DATASETS, INDEX_FILE
+from asterview.catalog.importing import import_data
+from asterview.catalog.parameters import Fact, facts_of, tabled_values
 from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from tests.made_up import gaia_table, read_text
 
 
-def test_imported_parameters_are_found_by_number_or_name_and_used(data_folder):
+def test_imported_parameters_are_found_and_used(data_folder):
     report = import_data(data_folder)
-    assert {d.key: n for d, n in report.records.items()} == {
+    assert report.records == {
         "gaia": 150, "smass2": 120, "demeo": 120, "taxonomy": 120, "sbdb": 120
     }  # fmt: skip
-    known = look_up([Asteroid(5), Asteroid(None, "body5"), Asteroid(999), Asteroid()])
-    assert known.values[:2].tolist() == [[0.35, 2.5, 0.1, 7]] * 2
-    assert np.isnan(known.values[2:]).all()
-    assert known.sources[0, 0] == "Small-Body Database"
+    known = tabled_values([Asteroid(5), Asteroid(999), Asteroid()], ALBEDO_AND_ORBIT)
+    assert known[0].tolist() == [0.35, 2.5, 0.1, 7]
+    assert np.isnan(known[1:]).all()
+    assert facts_of(Asteroid(5))["albedo"] == Fact(0.35, "Small-Body Database")
 
     spectra = read_text(gaia_table("C").assign(a=3.1).to_csv(index=False))
     assert asterview.classify(spectra)[0].parameters == {"albedo": 0.06, "a": 3.1, "e": 0.1, "i": 7}
@@ -30,7 +31,9 @@ def test_imported_parameters_are_found_by_number_or_name_and_used(data_folder):
 
 @pytest.mark.parametrize("dataset", DATASETS.values(), ids=list(DATASETS))
 def test_a_web_page_under_a_data_sets_name_is_not_imported(tmp_path, dataset):
-    (tmp_path / dataset.pattern.replace("*", "")).write_text("<html>Down for maintenance</html>")
+    (tmp_path / dataset.patterns[0].replace("*", "")).write_text(
+        "<html>Down for maintenance</html>"
+    )
     report = import_data(tmp_path)
     assert (len(report.problems), report.records, dataset.files()) == (1, {}, [])
 
@@ -45,27 +48,30 @@ def test_a_damaged_file_does_not_replace_a_good_one(data_folder, tmp_path):
 
 def test_a_damaged_index_says_how_to_mend_it(data_folder):
     import_data(data_folder)
-    index_path().write_bytes(b"damaged")
+    (DATASETS["sbdb"].folder / INDEX_FILE).write_bytes(b"damaged")
     with pytest.raises(DataError, match="data import"):
-        look_up([Asteroid(5)])
-    assert import_data(index_path().parent).problems == []
-    assert look_up([Asteroid(5)]).values[0, 0] == 0.35
+        facts_of(Asteroid(5))
+    assert import_data(DATASETS["sbdb"].folder).problems == []
+    assert facts_of(Asteroid(5))["albedo"].value == 0.35
 
 
 def test_assumed_albedos_are_missing(tmp_path):
     rows = [
-        f"{n},X,-,1,S,C,{d},-,9,M,3,V,A,0.1,-9.99,{a},-,0.2,-"
+        f"{n},X,-,1,S,C,{d},-,9,M,3,V,A,0.1,-9.99,{a},-,0.2,-,5,-,-,-,0.3,3,-,-"
         for n, (d, a) in enumerate(["LD", "CA", "CL", "SS"], 1)
     ]
-    (tmp_path / "lcdb.csv").write_text("# Data\n" + "\n".join(rows))
-    assert read_lcdb(tmp_path / "lcdb.csv")["albedo"].notna().tolist() == [True, False, False, True]
+    (tmp_path / "lc_summary.csv").write_text("# Data\n" + "\n".join(rows))
+    import_data(tmp_path)
+    albedos = tabled_values([Asteroid(n) for n in range(1, 5)], ["albedo"])
+    assert np.isfinite(albedos[:, 0]).tolist() == [True, False, False, True]
+    assert facts_of(Asteroid(2))["albedo"].origin == "assumed, Lightcurve Database"
 
 
 def test_the_real_tables(shared, tmp_path):
     for name in ("labels", "parameters"):
         shutil.copytree(shared / "data" / name, tmp_path / name)
     assert import_data(tmp_path).problems == []
-    assert look_up([Asteroid(4)]).values[0] == pytest.approx(
+    assert tabled_values([Asteroid(4)], ALBEDO_AND_ORBIT)[0] == pytest.approx(
         [0.4228, 2.361, 0.0902, 7.144], abs=1e-3
     )
     juno = {label.scheme: label.text for label in held_labels() if label.asteroid.number == 3}

@@ -79,8 +79,14 @@ def test_a_name_never_becomes_a_formula(cli, tmp_path):
 
 def test_data_and_models(cli, data_folder):
     assert "SMASS II" in cli("data", "import", data_folder)[1]
-    held = [line for line in cli("data", "status")[1].splitlines() if " MB " in line]
-    assert len(held) == 5
+    held = [line for line in cli("data", "status")[1].splitlines() if " no " not in line]
+    assert [line.split()[0] for line in held[1:-2]] == [
+        "sbdb",
+        "gaia",
+        "smass2",
+        "demeo",
+        "taxonomy",
+    ]
     assert [line.split()[0] for line in cli("models")[1].splitlines()[1:]] == [
         "gaia",
         "visible",

@@ -14,7 +14,8 @@ def window(qtbot, caplog, no_leaked_threads):
     with qtbot.waitActive(window):
         window.activateWindow()
     yield window
-    assert not caplog.get_records("call")  # The window logs each error that it did not expect.
+    # The window logs each error that it did not expect.
+    assert not [record for record in caplog.get_records("call") if record.name != "werkzeug"]
 
 
 @pytest.fixture

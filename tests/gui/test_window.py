@@ -8,19 +8,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from asterview.gui.import_preview import ImportPreview
 from asterview.readers import File
+from tests.gui.using import LEFT, drawn, listed, type_into
 from tests.made_up import as_text, gaia_table, points, write
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-def listed(window):
-    return [entry.result.class_ if entry.result else "!" for entry in window.list.model.shown]
-
-
-def type_into(qtbot, field, text):
-    field.selectAll()
-    qtbot.keyClicks(field, text)
-    qtbot.keyClick(field, Qt.Key.Key_Return)
 
 
 @pytest.fixture
@@ -50,11 +39,10 @@ def test_a_drop_is_plotted_classified_and_explained(window, drop, tmp_path):
     assert "basalt" in answer.meaning.text()
     assert "µm" in answer.drivers.text()
     assert "held-out" in answer.record.text() and "was in the training set" in answer.record.text()
-    bars, dots = plot.points
-    assert dots.getData()[1] == pytest.approx(points()[1], abs=0.01)
-    assert bars.opts["height"] == pytest.approx(0.01, rel=0.02)
+    assert drawn(plot.canvas, "dots") == pytest.approx(points()[1], abs=0.01)
+    assert drawn(plot.canvas, "errors", "spread") == pytest.approx(0.005, rel=0.02)
     assert "V" in plot.switches.checked
-    assert len(plot.support_bars.opts["height"]) == 16
+    assert len(drawn(plot.canvas, "bars", panel=2)) == 16
 
 
 def test_a_second_drop_lands_on_the_plot_and_any_class_can_be_switched_on(
@@ -62,9 +50,9 @@ def test_a_second_drop_lands_on_the_plot_and_any_class_can_be_switched_on(
 ):
     drop(write(tmp_path / "v.txt"))
     plot = window.view.plot
-    before = len(plot.main.items)
+    before = len(drawn(plot.canvas, "band"))
     qtbot.mouseClick(plot.switches.buttons["B"], LEFT)
-    assert len(plot.main.items) > before
+    assert len(drawn(plot.canvas, "band")) > before
     drop(write(tmp_path / "s.txt", "S"))
     assert listed(window) == ["V", "S"]
     assert {"B", "S"} <= set(plot.switches.checked)
@@ -79,7 +67,7 @@ def test_bad_files_stand_in_the_list_and_the_rest_load(window, qtbot, drop, sett
     assert listed(window) == ["!", "V", ""]
     assert "1 file could not be read; skipped 1" in window.status.label.text()
     qtbot.keyClick(window.list.view, Qt.Key.Key_Up)
-    assert "The file is empty" in window.view.message_page.words.text()
+    assert "The file is empty" in window.view.problem_page.words.text()
     window.list.view.selectRow(2)
     settle()
     assert window.view.answer.headline.text() == "Refused"
@@ -104,10 +92,10 @@ def test_the_window_works_during_a_job_and_cancel_drops_its_result(
 def test_a_change_of_model_reaches_what_is_still_loading(window, qtbot, settle, slow_file):
     file, release = slow_file
     window.open_inputs([file])
-    qtbot.keyClicks(window.model_box, "g")
+    qtbot.keyClicks(window.toolbar.model_box, "g")
     release.set()
     settle()
-    assert window.list.current.result.model.name == window.model_box.currentText() == "gaia"
+    assert window.list.current.result.model.name == window.toolbar.model_box.currentText() == "gaia"
 
 
 def test_closing_stops_the_work(window, drop, tmp_path):
@@ -123,7 +111,7 @@ def test_parameters_can_be_switched_off(window, qtbot, drop, settle, tmp_path):
     gaia_table("S").assign(albedo=0.25).to_csv(tmp_path / "g.csv", index=False)
     drop(tmp_path / "g.csv")
     assert "Albedo 0.25" in window.view.answer.parameters.text()
-    qtbot.keyClick(window.parameters_box, Qt.Key.Key_Space)
+    qtbot.keyClick(window.toolbar.parameters_box, Qt.Key.Key_Space)
     settle()
     assert window.view.answer.parameters.text() == "No albedo or orbit was used."
 
@@ -181,7 +169,7 @@ def test_a_batch_raises_no_dialogs(window, qtbot, drop, settle, tmp_path):
         (tmp_path / f"{name}.txt").write_text(as_text(values, wavelength))
     drop(tmp_path)
     assert window.findChild(ImportPreview) is None
-    qtbot.mouseClick(window.view.columns_button, LEFT)
+    qtbot.mouseClick(window.view.problem_page.columns_button, LEFT)
     settle()
     assert window.findChild(ImportPreview).isVisible()
 
@@ -197,7 +185,7 @@ def test_masking_is_shown_and_can_be_undone(window, qtbot, drop, settle, tmp_pat
         qtbot.keyClick(details.use_masked, Qt.Key.Key_Space)
         settle()
         assert window.list.current.result.spectrum.mask.sum() == masked
-        assert len(window.view.plot.masked_points.data) == masked
+        assert len(drawn(window.view.plot.canvas, "rings")) == masked
 
 
 def test_object_and_time_can_be_corrected(window, qtbot, drop, settle, tmp_path):
@@ -275,7 +263,7 @@ def test_export_follows_a_queued_change_and_spares_the_inputs(
 ):
     before = write(tmp_path / "v.csv").read_text()
     drop(tmp_path / "v.csv")
-    qtbot.keyClicks(window.model_box, "g")
+    qtbot.keyClicks(window.toolbar.model_box, "g")
     window.export_to(tmp_path / "out.csv")
     window.export_to(tmp_path / "v.csv")
     settle()

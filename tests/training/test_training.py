@@ -23,11 +23,6 @@ from tests.made_up import points
 BRIEF = Run(effort=0.03)
 
 
-@pytest.fixture
-def imported(data_folder):
-    import_data(data_folder)
-
-
 @pytest.mark.parametrize(("kind", "name"), RECIPES)
 def test_the_exported_model_is_the_trained_one(imported, kind, name):
     model = train_model(kind, name, folders.user_models() / "mine", BRIEF, validate=False)
@@ -45,7 +40,9 @@ def test_the_exported_model_is_the_trained_one(imported, kind, name):
     original = predict(
         fit_members(recipe, data, BRIEF), inputs_of(examples, recipe.uses_parameters)
     )
-    exported = model.run_members(examples.resampled, examples.parameters)
+    exported = model.run_members(
+        examples.resampled, examples.parameters[:, : len(model.card.parameters)]
+    )
     assert np.abs(exported - original).mean() < 1e-4
     assert np.abs(exported - original).max() < 0.11  # One tree of ten may round the other way.
     for file in model.folder.iterdir():
@@ -130,7 +127,7 @@ def test_a_cancelled_training_leaves_nothing(imported):
 
 def test_training_without_data_says_how_to_get_it(cli):
     status, _, message = cli("train", "gaia", "--name", "mine")
-    assert (status, "asterview data import" in message) == (1, True)
+    assert (status, "asterview data download" in message) == (1, True)
 
 
 def test_evaluate_prints_every_method_and_writes_a_report(imported, cli, tmp_path):

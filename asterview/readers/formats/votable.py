@@ -2,6 +2,7 @@
 
 import io
 import re
+from typing import Any
 
 from astropy.io.votable import parse
 
@@ -12,13 +13,21 @@ from asterview.readers.table import Table
 
 
 def read(file: File, data: bytes) -> list[Table]:
+    return tables_of(parse_safely(data))
+
+
+def parse_safely(data: bytes) -> Any:
     # astropy would fetch a linked stream, and reserve room for any size that is claimed.
     if re.search(rb"<(\w+:)?STREAM[^>]*href", data):
         raise ReadError("this VOTable only links to its data: export one that holds them")
     claims = re.findall(rb"(?:nrows|arraysize)\s*=\s*[\"'](\d+)", data)
     if any(int(claim) > max(len(data), 10_000) for claim in claims):
         raise ReadError("this VOTable claims more data than it holds")
-    tables = [t for t in parse(io.BytesIO(data), verify="ignore").iter_tables() if len(t.array)]
+    return parse(io.BytesIO(data), verify="ignore")
+
+
+def tables_of(document: Any) -> list[Table]:
+    tables = [table for table in document.iter_tables() if len(table.array)]
     return [
         Table(
             columns_of(table.to_table(use_names_over_ids=True)),

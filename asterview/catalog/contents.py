@@ -1,0 +1,96 @@
+"""What a data set's file holds. Reading it is also the check that it is what its name says."""
+
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from asterview.catalog import labels, parameter_tables
+from asterview.catalog.datasets import DATASETS, Dataset
+from asterview.catalog.labels import Label
+from asterview.errors import DataError, ReadError
+from asterview.progress import Progress, silent
+from asterview.readers import File, read_inputs
+from asterview.readers.files import Folder, is_archive, unpack
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.spectrum import Spectrum
+
+SBDB_SCHEMES = {"spec_T": "Tholen", "spec_B": "Bus"}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`bodies` has the columns that `parameter_tables` describes."""
+
+    bodies: pd.DataFrame | None = None
+    labels: list[Label] = field(default_factory=list)
+    spectra: list[Spectrum] = field(default_factory=list)
+
+    @classmethod
+    def of_table(cls, bodies: pd.DataFrame) -> "Contents":
+        classes = [
+            Label(Asteroid(number or None, name), scheme, text, reference="JPL's SBDB")
+            for column, scheme in SBDB_SCHEMES.items()
+            if column in bodies
+            for number, name, text in bodies[["number", "name", column]].dropna().to_numpy()
+        ]
+        return cls(bodies, classes)
+
+    def __len__(self) -> int:
+        if self.bodies is not None:
+            return len(self.bodies)
+        return len(self.spectra) or len({label.asteroid for label in self.labels})
+
+
+def read_contents(dataset: Dataset, path: Path, progress: Progress = silent) -> Contents:
+    """Judge a file by its content, since copies of one data set differ in their bytes."""
+    file = Folder(path.parent).file(path)
+    try:
+        if dataset.kind == "spectra":
+            contents = Contents(spectra=_spectra(dataset, file, progress))
+        elif dataset.kind == "labels":
+            contents = Contents(labels=list(getattr(labels, dataset.reader)(_table(dataset, file))))
+        else:
+            contents = Contents.of_table(getattr(parameter_tables, dataset.reader)(file.read()))
+    except ReadError as error:
+        raise DataError(str(error)) from error
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise DataError(f"its content is not that of {dataset.title}") from error
+    if not len(contents):
+        raise DataError(f"it holds no records of {dataset.title}")
+    return contents
+
+
+def held_labels() -> list[Label]:
+    return [
+        label
+        for dataset in DATASETS.values()
+        if dataset.kind == "labels"
+        for file in dataset.files()
+        for label in read_contents(dataset, file).labels
+    ]
+
+
+def _spectra(dataset: Dataset, file: File, progress: Progress) -> list[Spectrum]:
+    if is_archive(file):
+        _members(file)
+    reading = read_inputs([file.source], progress=progress)
+    if reading.problems and not reading.spectra:
+        raise reading.problems[0].error
+    return [s for s in reading.spectra if (s.instrument == "gaia") == (dataset.key == "gaia")]
+
+
+def _table(dataset: Dataset, file: File) -> bytes:
+    if is_archive(file):
+        file = {member.name.lower(): member for member in _members(file)}[dataset.member]
+    return file.read()
+
+
+def _members(archive: File) -> list[File]:
+    """Nothing is unpacked to disk here, but no archive with such paths is a survey's own."""
+    members = unpack(archive)
+    for member in members:
+        inside = member.source.removeprefix(f"{archive.source}/").replace("\\", "/")
+        if inside.startswith("/") or inside[1:2] == ":" or ".." in PurePosixPath(inside).parts:
+            raise ReadError("the archive would unpack outside its own folder")
+    return members

@@ -1,0 +1,100 @@
+"""Numbers for names and names for numbers, from the tables held."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes
+from asterview.spectra.asteroid import Asteroid, designation, folded
+from asterview.spectra.spectrum import Spectrum
+
+_KINDS = ("parameters", "spectra", "labels")
+
+
+def names_of(numbers: Iterable[int]) -> dict[int, str]:
+    """A name where a table has one, else a designation. Numbers that none lists are left out."""
+    wanted, names = set(numbers), dict[int, str]()
+    for index in indexes(*_KINDS) if wanted else ():
+        query = f"SELECT key, name FROM bodies WHERE key {IN_LIST}"
+        for number, name in index.rows(query, as_list(wanted)):
+            if _is_proper(name):
+                wanted.discard(number)
+            if number not in names or _rank(name) > _rank(names[number]):
+                names[number] = name
+        if not wanted:
+            break
+    return names
+
+
+def bearers_of(names: Iterable[str]) -> dict[str, list[Asteroid]]:
+    """The asteroids that each name or designation may mean: usually one, or none."""
+    spellings = {name: folded(name) for name in names}
+    found: dict[str, dict[Key, str]] = defaultdict(dict)
+    for index in indexes(*_KINDS) if spellings else ():
+        for column in ("folded", "alias"):
+            query = f"SELECT {column}, key, name FROM bodies WHERE {column} {IN_LIST}"
+            for spelling, key, name in index.rows(query, as_list(spellings.values())):
+                found[spelling].setdefault(key, name)
+    proper = names_of(key for keys in found.values() for key in keys if isinstance(key, int))
+    bearers = {}
+    for name, spelling in spellings.items():
+        numbered = [Asteroid(key, proper[key]) for key in found[spelling] if isinstance(key, int)]
+        exact = [asteroid for asteroid in numbered if asteroid.name.lower() == name.lower()]
+        unnumbered = [Asteroid(None, known) for known in found[spelling].values()][:1]
+        bearers[name] = exact or numbered or unnumbered
+    return bearers
+
+
+def former_keys(numbers: Iterable[int]) -> dict[Key, Key]:
+    """The keys under which these asteroids were filed before they had numbers."""
+    query = f"SELECT key, folded, alias FROM bodies WHERE key {IN_LIST}"
+    listed = as_list(numbers)
+    rows = (row for index in indexes(*_KINDS) for row in index.rows(query, listed))
+    return {name: number for number, *names in rows for name in names if name}
+
+
+def completed(asteroids: Iterable[Asteroid]) -> dict[Asteroid, Asteroid]:
+    """For those that lack a number or a name which the tables have, the whole asteroid."""
+    partial = {a for a in asteroids if bool(a.number) != bool(a.name)}
+    names = names_of(asteroid.number for asteroid in partial if asteroid.number)
+    bearers = bearers_of(asteroid.name for asteroid in partial if asteroid.name)
+    whole = {Asteroid(number): Asteroid(number, name) for number, name in names.items()}
+    return whole | {Asteroid(None, name): one[0] for name, one in bearers.items() if len(one) == 1}
+
+
+def identified(spectra: Sequence[Spectrum]) -> list[Spectrum]:
+    """Give each spectrum's asteroid the number or the name that its file leaves out."""
+    whole = completed(spectrum.asteroid for spectrum in spectra)
+    if not whole:
+        return list(spectra)
+    return [spectrum.of(whole.get(spectrum.asteroid, spectrum.asteroid)) for spectrum in spectra]
+
+
+def suggestions(text: str, count: int = 12) -> list[str]:
+    """Asteroids whose number is `text`, or whose name starts with it: lowest number first."""
+    text = text.strip()
+    start, digits = folded(text), text.strip("()")
+    found: dict[Key, str] = {}
+    if digits.isdecimal() and len(digits) < 9:
+        found.update(names_of([int(digits)]).items())
+    elif start:
+        for index in indexes(*_KINDS):
+            found = dict(_starting_with(index, start, count)) | found
+    ordered = sorted(found, key=lambda k: (folded(found[k]) != start, isinstance(k, str), k))
+    return [str(Asteroid(k if isinstance(k, int) else None, found[k])) for k in ordered[:count]]
+
+
+def _starting_with(index: Index, start: str, count: int) -> list[tuple[Key, str]]:
+    # The inner limit bounds the work for a start such as `2001 a`, which thousands share.
+    inner = (
+        "SELECT key, name, folded FROM bodies WHERE folded >= ?1 AND folded < ?1 || '~' LIMIT 2000"
+    )
+    query = f"SELECT key, name FROM ({inner}) ORDER BY folded != ?1, key LIMIT ?2"
+    return index.rows(query, start, count)
+
+
+def _is_proper(name: str) -> bool:
+    return bool(name) and designation(name) is None
+
+
+def _rank(name: str) -> int:
+    return bool(name) + _is_proper(name)

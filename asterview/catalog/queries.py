@@ -1,0 +1,110 @@
+"""What the user types into the search box: numbers, names, designations, lists and ranges."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from asterview.errors import SearchError
+from asterview.spectra.asteroid import Asteroid, designation, folded, in_ascii
+
+MOST_ASTEROIDS = 1_000_000
+_LONGEST_TERM = 100
+_RANGE = re.compile(r"(\d{1,7}) ?(?:-|–|\.\.) ?(\d{1,7})")
+_PACKED_NUMBER = re.compile(r"[A-Za-z]\d{4}|~[0-9A-Za-z]{4}")
+_LIKE_A_DESIGNATION = re.compile(r"(1[89]|20)\d\d[ _]?[A-Za-z]{1,2} ?\d*")
+COMET = re.compile(r"\d{1,4}[PDI](-[A-Z]+)?(/.*)?|[CPDX]/\d{4} .*")
+# A full stop inside a name is followed by a space, as in Mr. Spock, and a file's suffix is not.
+_NAME = re.compile(r"(?:[A-Za-z '`|!=*-]|\.(?: |$))+")
+
+
+@dataclass(frozen=True)
+class Query:
+    """One asteroid as it was typed. One that is `in_range` need not exist or have a spectrum."""
+
+    text: str
+    asteroid: Asteroid
+    in_range: bool = False
+
+
+def parse_search(text: str) -> tuple[list[Query], dict[str, SearchError]]:
+    """The queries, and the terms that are none."""
+    queries: list[Query] = []
+    problems = {}
+    for term in _terms(text):
+        span = _RANGE.fullmatch(term)
+        numbers = (
+            range(min(map(int, span.groups())), max(map(int, span.groups())) + 1) if span else ()
+        )
+        if len(queries) + len(numbers) > MOST_ASTEROIDS:
+            problems[term] = SearchError(f"a search takes at most {MOST_ASTEROIDS:,} asteroids")
+        elif span:
+            queries += [
+                Query(term, Asteroid(number), in_range=True) for number in numbers if number
+            ]
+        else:
+            try:
+                queries.append(Query(term, _asteroid(term)))
+            except SearchError as error:
+                problems[term[:_LONGEST_TERM]] = error
+    return queries, problems
+
+
+def is_search(given: object) -> bool:
+    """Whether an input names asteroids. A mistyped file name must never be sent to a service."""
+    if not isinstance(given, str) or os.path.lexists(given):
+        return isinstance(given, int)
+    try:
+        return bool([_RANGE.fullmatch(term) or _asteroid(term) for term in _terms(given)])
+    except SearchError:
+        return False
+
+
+def rejoin(arguments: Sequence[str]) -> list[str]:
+    """A shell splits an unquoted `1998 KY26` in two, and its year must not become a number."""
+    joined: list[str] = []
+    for argument in arguments:
+        pair = f"{joined[-1]} {argument}" if joined else ""
+        if designation(pair) and not os.path.lexists(argument):
+            joined[-1] = pair
+        else:
+            joined.append(argument)
+    return joined
+
+
+def _terms(text: str) -> Iterator[str]:
+    for part in re.split(r"[,;\n]", text):
+        term = " ".join(part.split())
+        words: Iterable[str] = [term]
+        if re.fullmatch(r"[-–.\d() ]+", term):
+            words = re.sub(r" ?(-|–|\.\.) ?", r"\1", term).split()
+        yield from filter(None, words)
+
+
+def _is_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(in_ascii(text)) and folded(text))
+
+
+def _asteroid(term: str) -> Asteroid:
+    if len(term) > _LONGEST_TERM:
+        raise SearchError(f"a name has at most {_LONGEST_TERM} characters")
+    if _PACKED_NUMBER.fullmatch(term):
+        from mpc_designation import MPCDesignationError, unpack
+
+        with suppress(MPCDesignationError):
+            return Asteroid(int(unpack(term)))
+    if COMET.fullmatch(term):
+        return Asteroid(None, term)
+    term = re.sub(r"^\((\d{4}[ _]?[A-Za-z].*)\)$", r"\1", term)  # JPL's `(2024 YR4)`
+    term = re.sub(r"^(\d+(?: \D.*?)?) \((\w{4} [\w-]+)\)$", r"\1", term)  # and `4 Vesta (A807 FA)`
+    asteroid = Asteroid.parse(term)
+    if designation(asteroid.name):
+        spelled = re.sub(r"[ _]", "", term).upper()
+        if asteroid.number or designation(term) or spelled == asteroid.name.replace(" ", ""):
+            return asteroid
+    elif _LIKE_A_DESIGNATION.fullmatch(term):
+        raise SearchError("that is not a valid designation")
+    elif _is_name(asteroid.name) or (asteroid.number and not asteroid.name):
+        return asteroid
+    raise SearchError("that is not an asteroid's number, name or designation")

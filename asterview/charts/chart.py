@@ -1,0 +1,109 @@
+"""What a plot shows, apart from how it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.spectra.spectrum import Floats
+
+INK = "ink"
+"""The colour of text, which depends on the theme."""
+GREY = "#808080"
+
+# The six groups take colours that stay apart under colour blindness (Okabe and Ito).
+_CLASS_COLOURS = {
+    "A": "#d55e00",
+    "B": "#56b4e9",
+    "C": "#1f7fc4",
+    "D": "#96613d",
+    "K": "#999933",
+    "L": "#aa4499",
+    "O": "#8273d9",
+    "Q": "#c9b949",
+    "R": "#c2335f",
+    "S": "#e69f00",
+    "T": "#7a8a99",
+    "V": "#cc79a7",
+    "X": "#009e73",
+}
+SERIES_COLOURS = tuple(_CLASS_COLOURS[letter] for letter in "CSXVABDK")
+"""For curves that are no classes."""
+
+Range = tuple[float, float]
+Ids = NDArray[np.intp]
+
+
+def class_colour(letter: str) -> str:
+    return _CLASS_COLOURS.get(letter, GREY)
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Points drawn in one way. `size` is in pixels, except that of bars, which is along x.
+
+    `spread` is the half-height of error bars and bands. NaN breaks a line. A shade runs from each
+    x to its y along the x axis. Marks with `ids` can be picked.
+    """
+
+    kind: Literal["dots", "rings", "line", "errors", "band", "bars", "shade", "text"]
+    x: Floats
+    y: Floats
+    colour: str = INK
+    size: float = 1
+    opacity: float = 1
+    spread: Floats | None = None
+    texts: Sequence[str] = ()
+    ids: Ids | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`key` gives colours by name. Without `y_ticks` the scale is not shown."""
+
+    y_label: str
+    marks: Sequence[Marks]
+    y_range: Range
+    caption: str = ""
+    key: dict[str, str] = field(default_factory=dict)
+    height: int = 1
+    y_ticks: bool = True
+
+
+@dataclass(frozen=True)
+class Column:
+    """Panels one above the other, which share their x axis."""
+
+    x_label: str
+    x_range: Range
+    panels: Sequence[Panel]
+    width: int = 1
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Only a file shows the `title`."""
+
+    title: str
+    columns: Sequence[Column]
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for column in self.columns for panel in column.panels]
+
+
+def span_of(*arrays: Floats, margin: float = 0.06, clip: float = 0, least: float = 1e-6) -> Range:
+    """A range that holds the finite values, without the outer `clip` percent at each end."""
+    values = np.concatenate([np.empty(0), *map(np.ravel, arrays)])
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return 0.0, 1.0
+    low, high = np.percentile(values, [clip, 100 - clip] if len(values) > 50 else [0, 100])
+    reach = max(high - low, least, 0.1 * abs(high) * (high == low)) * (0.5 + margin)
+    return float((low + high) / 2 - reach), float((low + high) / 2 + reach)
+
+
+def level_line(y: float, colour: str = GREY) -> Marks:
+    return Marks("line", np.array([-1e3, 1e5]), np.array([y, y]), colour)

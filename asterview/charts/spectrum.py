@@ -1,0 +1,124 @@
+"""A spectrum over the class means, its residuals, and the wavelengths that drove the answer."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from asterview.charts.chart import (
+    GREY,
+    Chart,
+    Column,
+    Marks,
+    Panel,
+    class_colour,
+    level_line,
+    span_of,
+)
+from asterview.classification.comparison import Comparison, compare
+from asterview.classification.explanation import Explanation
+from asterview.classification.result import Result
+from asterview.spectra.spectrum import Bools, Floats
+
+WAVELENGTH = "Wavelength (µm)"
+_MOST_POINTS_DRAWN = 1500
+
+
+def likeliest(result: Result) -> list[str]:
+    chances = result.probabilities
+    ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+    return sorted({*ranked[:2], *result.plausible})
+
+
+def spectrum_chart(
+    result: Result, letters: Sequence[str], explanation: Explanation | None = None
+) -> Chart:
+    """`letters` are the classes whose means are drawn."""
+    spectrum, shown = result.spectrum, compare(result)
+    low, high = span_of(
+        spectrum.wavelength[~spectrum.mask], *[result.model.wavelengths] * bool(letters), margin=0
+    )
+    panels = [_reflectance(result, shown, letters), _residuals(result, shown)]
+    panels.append(_evidence(result.class_, explanation))
+    x_range = low - 0.02 * (high - low), high + 0.06 * (high - low)
+    verdict = f"{result.class_}, p = {result.probability:.2f}" if result.class_ else "refused"
+    title = f"{str(spectrum.asteroid) or spectrum.short_source}: {verdict}"
+    return Chart(title, [Column(WAVELENGTH, x_range, panels)])
+
+
+def points(x: Floats, y: Floats, errors: Floats) -> list[Marks]:
+    few = len(x) < 60
+    drawn = errors < 0.5  # Some surveys put a dummy error of 1 on spliced points.
+    return [
+        Marks("errors", x[drawn], y[drawn], opacity=0.8 if few else 0.22, spread=errors[drawn]),
+        Marks("dots", x, y, size=7 if few else 3.5, opacity=1 if few else 0.8),
+    ]
+
+
+def thinned(wanted: Bools, most: int = _MOST_POINTS_DRAWN) -> Bools:
+    """A screen has room for only so many points."""
+    step = 1 + wanted.sum() // most
+    return np.asarray(wanted & (np.cumsum(wanted) % step == 0))
+
+
+def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> Panel:
+    x, mask = result.spectrum.wavelength, result.spectrum.mask
+    used, masked = thinned(~mask), thinned(mask & (shown.values > 0) & (shown.values < 100))
+    gaps = np.array(shown.unmeasured if result.class_ else []).reshape(-1, 2)
+    marks = [
+        Marks("shade", gaps[:, 0], gaps[:, 1], opacity=0.06),
+        *_class_means(result, letters),
+        Marks("rings", x[masked], shown.values[masked], size=6, opacity=0.7),
+        *points(x[used], shown.values[used], shown.errors[used]),
+    ]
+    means = [np.array(result.model.card.templates[letter].mean) for letter in letters]
+    own = np.array(span_of(shown.values[~mask], margin=0, clip=0.5))
+    scale = f"1 at {shown.anchor:g} µm" if shown.anchor else "scaled"
+    key = ["hollow: masked"] * bool(masked.any()) + ["grey: not measured"] * bool(len(gaps))
+    return Panel(
+        f"Reflectance ({scale})" if result.class_ else "Value (scaled)",
+        marks,
+        span_of(np.array([0.9, 1.1]), own, *means, margin=0.1),
+        "   ".join(key),
+        height=7,
+    )
+
+
+def _class_means(result: Result, letters: Sequence[str]) -> Iterator[Marks]:
+    at = result.model.wavelengths
+    for position, letter in enumerate(letters):
+        template, colour = result.model.card.templates[letter], class_colour(letter)
+        mean = np.array(template.mean)
+        yield Marks("band", at, mean, colour, opacity=0.2, spread=np.array(template.spread))
+        yield Marks("line", at, mean, colour, size=2)
+        beside = at[-1:] + 0.018 * np.ptp(at) * (position % 3)
+        yield Marks("text", beside, mean[-1:], colour, size=1.15, texts=[letter])
+
+
+def _residuals(result: Result, shown: Comparison) -> Panel:
+    name, used = result.class_, ~result.spectrum.mask & np.isfinite(shown.residuals)
+    reach = max(0.03, np.percentile(np.abs(shown.residuals[used]), 98)) if used.any() else 0.1
+    used = thinned(used)
+    dots = points(result.spectrum.wavelength[used], shown.residuals[used], shown.errors[used])
+    return Panel(
+        "Residual" if name else "",
+        [level_line(0, class_colour(name)), *dots],
+        (-1.35 * reach, 1.6 * reach),
+        f"minus the {name} mean" if name else "",
+        height=2,
+    )
+
+
+def _evidence(name: str, explanation: Explanation | None) -> Panel:
+    marks, heights = [level_line(0, class_colour(name))], np.empty(0)
+    if explanation:
+        edges, heights = explanation.range_edges, explanation.range_support
+        centres, width = (edges[1:] + edges[:-1]) / 2, 0.88 * np.diff(edges).min()
+        for chosen, colour in ((heights > 0, class_colour(name)), (heights <= 0, GREY)):
+            marks.append(Marks("bars", centres[chosen], heights[chosen], colour, size=width))
+    return Panel(
+        "Evidence" if name else "",
+        marks,
+        span_of(np.array([-0.1, 0.5]), heights, 1.3 * heights.clip(0), margin=0.1),
+        f"log-odds of {name} lost by hiding each range" if name else "",
+        height=2,
+    )

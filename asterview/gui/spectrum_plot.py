@@ -1,0 +1,48 @@
+"""The current spectrum's chart, with a switch for each class's mean."""
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from asterview.charts.spectrum import likeliest, spectrum_chart
+from asterview.classification.explanation import Explanation
+from asterview.classification.result import Result
+from asterview.gui.canvas import Canvas
+from asterview.gui.class_switches import ClassSwitches
+
+
+class SpectrumPlot(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: Result | None = None
+        self._explanation: Explanation | None = None
+        self._pinned: set[str] = set()
+        self.canvas, self.switches = Canvas(), ClassSwitches()
+        self.switches.switched.connect(self._on_switch)
+        bottom = QHBoxLayout()
+        bottom.setContentsMargins(8, 0, 8, 4)
+        bottom.addWidget(QLabel("Mean ± 1σ:"))
+        bottom.addWidget(self.switches)
+        bottom.addStretch(1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas, 1)
+        layout.addLayout(bottom)
+
+    def show_result(self, result: Result) -> None:
+        """Switch on the likeliest classes, and those that the user switched on before."""
+        self.result, self._explanation = result, None
+        self.switches.offer(result.model.classes, {*likeliest(result), *self._pinned})
+        self._draw(keep_view=False)
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        self._explanation = explanation
+        self._draw(keep_view=True)
+        self.canvas.plots[-1].setYRange(*self.canvas.chart.panels[-1].y_range, padding=0)
+
+    def _on_switch(self, letter: str, on: bool) -> None:
+        (self._pinned.add if on else self._pinned.discard)(letter)
+        self._draw(keep_view=True)
+
+    def _draw(self, keep_view: bool) -> None:
+        if self.result:
+            chart = spectrum_chart(self.result, self.switches.checked, self._explanation)
+            self.canvas.show_chart(chart, keep_view)

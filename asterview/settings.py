@@ -1,0 +1,83 @@
+"""The user's settings, kept as JSON in the home folder."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from asterview import folders
+from asterview.errors import AsterViewError
+
+FORMAT = 1
+Address = Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    offline: bool = Field(default=False, description="Never use the network")
+    timeout: float = Field(default=30, gt=0, le=3600, description="Seconds to wait for a reply")
+    gaia_tap: Address = Field(
+        default="https://gea.esac.esa.int/tap-server/tap", description="Gaia archive (TAP)"
+    )
+    gaia_files: Address = Field(
+        default="https://cdn.gea.esac.esa.int/Gaia", description="Gaia bulk files"
+    )
+    sbdb: Address = Field(
+        default="https://ssd-api.jpl.nasa.gov/sbdb.api", description="JPL SBDB, one object"
+    )
+    sbdb_query: Address = Field(
+        default="https://ssd-api.jpl.nasa.gov/sbdb_query.api", description="JPL SBDB, tables"
+    )
+    mpc: Address = Field(default="https://minorplanetcenter.net", description="Minor Planet Center")
+    pds: Address = Field(default="https://sbnarchive.psi.edu", description="PDS Small Bodies Node")
+    smass: Address = Field(default="http://smass.mit.edu/data/smass", description="SMASS at MIT")
+    classy: Address = Field(
+        default="https://raw.githubusercontent.com/maxmahlke/classy/"
+        "8dc18d0808bb34c9959a9e3e6625158dc27e5824",
+        description="Tables in classy's repository",
+    )
+
+
+SERVICE_SETTINGS = tuple(key for key in Settings.model_fields if key != "offline")
+
+
+def settings_path() -> Path:
+    return folders.home() / "settings.json"
+
+
+def load_settings() -> Settings:
+    path = settings_path()
+    if not path.exists():
+        return Settings()
+    try:
+        stored = json.loads(path.read_bytes())
+        newer = stored.pop("format") > FORMAT
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise AsterViewError(f"{path} is damaged: mend or delete it") from error
+    if newer:
+        raise AsterViewError(f"{path} was written by a newer version of AsterView")
+    return _validated(stored, f"{path}: ")
+
+
+def change_settings(**changes: Any) -> Settings:
+    """A change to None restores the default. Defaults are not stored, so that they can improve."""
+    wanted = load_settings().model_dump() | changes
+    settings = _validated({key: value for key, value in wanted.items() if value is not None})
+    stored = {"format": FORMAT, **settings.model_dump(exclude_defaults=True)}
+    with folders.written_atomically(settings_path()) as draft:
+        draft.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
+    return settings
+
+
+def _validated(values: dict[str, Any], prefix: str = "") -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = {
+            "extra_forbidden": "there is no such setting",
+            "string_pattern_mismatch": "an address starts with http:// or https://",
+        }.get(first["type"], first["msg"].lower())
+        raise AsterViewError(f"{prefix}{first['loc'][0]}: {cause}") from error

@@ -1,0 +1,55 @@
+"""Make the manual's pictures: `xvfb-run python scripts/screenshots.py SAMPLES`.
+
+SAMPLES is a folder of observers' files. The data sets must be held.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from driving import open_window, run_until_idle
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+IMAGES = Path(__file__).parents[1] / "docs/images"
+
+
+def dark_palette() -> QPalette:
+    palette, role = QPalette(QColor("#33363b")), QPalette.ColorRole
+    colours = {role.Base: "#1e2023", role.AlternateBase: "#26292d", role.Highlight: "#308cc6"}
+    for part, colour in {**colours, role.PlaceholderText: "#a0a0a0"}.items():
+        palette.setColor(part, QColor(colour))
+    return palette
+
+
+def main(samples: Path) -> None:
+    window = open_window()
+
+    def do(action: Callable[[], object]) -> None:
+        run_until_idle(window, action)
+        QTest.qWait(100)
+
+    def save(name: str, widget: QWidget = window) -> None:
+        do(lambda: None)
+        widget.grab().save(str(IMAGES / f"{name}.png"))
+
+    do(lambda: window.loader.search("1, 2, 4, 16"))
+    do(lambda: window.list.select(next(e for e in window.list.entries if "4.[2]" in e.source)))
+    save("window")
+
+    window.list.clear()
+    do(window.open_catalogue)
+    do(lambda: QTest.keyClicks(window.tabs.population.plot_box, "b"))
+    save("population")
+
+    window.list.clear()
+    QApplication.setPalette(dark_palette())
+    window.tabs.turn_to("Spectrum")
+    do(lambda: window.open_inputs([samples / "mit/a000433.sp223.txt"]))
+    save("dark")
+    window.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
