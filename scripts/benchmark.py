@@ -1,13 +1,14 @@
-"""Time AsterView through the command line, Python and the window.
+"""Time AsterView through the command line, Python and the window. Unix only.
 
-    python scripts/benchmark.py DATA [--cana PYTHON] [--large]
+    python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON] [--large]
 
-DATA is a folder as `asterview data import` takes. PYTHON is an interpreter that has CANA, to time
-it on the same files. `--large` adds ten times the Gaia catalogue, and 10,000 files. Unix only.
+FOLDER holds the archives' files in `data`, and observers' files in `samples` and `calibration`.
+Each PYTHON is an interpreter that has that peer. `--large` adds the runs that take minutes.
 """
 
 import argparse
 import gzip
+import json
 import os
 import shutil
 import statistics
@@ -28,6 +29,13 @@ for file in sorted(given.iterdir()) if given.is_dir() else [given]:
     w, r = numpy.loadtxt(file, usecols=(0, 1), unpack=True)
     taxonomy.classify(cana.Spectrum(w[w > 0], r[w > 0], unit="micron"), fitspec=False)
 """
+IN_CLASSY = """
+import sys, pathlib, numpy, classy
+given = pathlib.Path(sys.argv[1])
+for file in sorted(given.iterdir()) if given.is_dir() else [given]:
+    w, r, e = numpy.loadtxt(file, usecols=(0, 1, 2), unpack=True)
+    classy.Spectrum(wave=w[w > 0], refl=r[w > 0], refl_err=e[w > 0]).classify()
+"""
 
 
 def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
@@ -41,46 +49,7 @@ def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
         peak = max(peak, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024))
         if status:
             sys.exit(f"{title}: failed")
-    print(f"{title:44} {statistics.median(seconds):7.2f} s {peak:6} MB", flush=True)
-
-
-def time_window(inputs: list[str]) -> None:
-    """Run in a process of its own, so that start-up counts."""
-    start = time.perf_counter()
-    from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from asterview.gui import keep_window_responsive
-    from asterview.gui.window import MainWindow
-
-    app = QApplication([])
-    keep_window_responsive()
-    window = MainWindow()
-    window.show()
-    app.processEvents()
-    print(f"{'window: imports to first paint':44} {time.perf_counter() - start:7.2f} s")
-
-    def run_until_idle() -> tuple[float, float]:
-        ticks, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=2)
-
-        def tick() -> None:
-            if not window.jobs.busy:
-                window.repaint()
-                loop.quit()
-            ticks.append(time.perf_counter())
-
-        timer.timeout.connect(tick)
-        timer.start()
-        loop.exec()
-        return ticks[-1] - ticks[0], max(map(float.__sub__, ticks[1:], ticks))
-
-    run_until_idle()
-    for given in inputs:
-        window.open_inputs([given])
-        seconds, stall = run_until_idle()
-        title = f"window: {Path(given).name}"
-        print(f"{title:44} {seconds:7.2f} s   longest stall {1000 * stall:.0f} ms")
-    window.close()
+    print(f"{title:52} {statistics.median(seconds):7.2f} s {peak:6} MB", flush=True)
 
 
 def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path]:
@@ -100,37 +69,61 @@ def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path
     return {"ten times Gaia, in one table": table, "10,000 files": many}
 
 
-def main(data: Path, cana: str | None, large: bool, scratch: Path) -> None:
+def write_large_tables(data: Path, scratch: Path) -> dict[str, Path]:
+    """As many rows as the MPC has, each with a designation of its own."""
+    orbits, reply = scratch / "MPCORB.DAT", scratch / "sbdb_query.json"
+    half_months = "ABCDEFGHJKLMNOPQRSTUVWXY"
+    names = (
+        f"{1990 + n % 35} {half_months[n % 24]}{half_months[n // 24 % 24]}{n // 576}"
+        for n in range(1_500_000)
+    )
+    line = (data / "parameters/MPCORB.DAT").read_text().splitlines()[-1]
+    sample = json.loads((data / "parameters/sbdb_query.json").read_bytes())
+    place, rows = sample["fields"].index("full_name"), sample["data"]
+    with orbits.open("w") as lines, reply.open("w") as stream:
+        stream.write(f'{{"fields": {json.dumps(sample["fields"])}, "data": [')
+        for number, name in enumerate(names, 1):
+            lines.write(f"{line[:166]}{f'({number})':>8} {name:19}{line[194:]}\n")
+            row = rows[number % len(rows)]
+            row[place] = f"{number} ({name})"
+            stream.write("," * (number > 1) + json.dumps(row))
+        stream.write("]}")
+    return {"MPCORB": orbits, "SBDB": reply}
+
+
+def main(shared: Path, cana: str | None, classy: str | None, large: bool, scratch: Path) -> None:
+    data, smass = shared / "data", scratch / "smass2"
     os.environ["ASTERVIEW_HOME"] = str(scratch / "home")
+    subprocess.run([*ASTERVIEW, "settings", "offline", "true"], stdout=subprocess.DEVNULL)
     report("data import", [*ASTERVIEW, "data", "import", data], repeats=1)
-    smass = scratch / "smass2"
     with tarfile.open(data / "ground/smass2data.tar.gz") as archive:
         spectra = [m for m in archive if m.name.endswith("[2]") and "spfit" not in m.name]
         archive.extractall(scratch, spectra, filter="data")
     ground = {"one text file": smass / "a000004.[2]", "1,341 SMASS II files": smass}
-    inputs = {**ground, "Gaia bulk files": data / "gaia"}
+    inputs = {**ground, "Gaia bulk files": data / "gaia", "one search": "Psyche"}
     for title, given in inputs.items():
         report(f"command line: {title}", [*ASTERVIEW, "classify", given, "--format", "csv"])
         report(f"Python: {title}", [sys.executable, "-c", IN_PYTHON, given])
         if cana and title in ground:
             report(f"CANA: {title}", [cana, "-W", "ignore", "-c", IN_CANA, given])
+        if classy and title in ground and (large or given != smass):
+            report(f"classy: {title}", [classy, "-W", "ignore", "-c", IN_CLASSY, given], repeats=1)
+    window = Path(__file__).with_name("benchmark_window.py")
+    subprocess.run([sys.executable, window, str(time.time()), smass, data / "gaia"], check=True)
     if large:
         for title, given in write_large_inputs(data, smass, scratch).items():
             command = [*ASTERVIEW, "classify", given, "--format", "csv"]
             report(f"command line: {title}", command, repeats=1)
-    second_file = smass / "a000005.[2]"
-    subprocess.run(
-        [sys.executable, __file__, "--window", *inputs.values(), second_file], check=True
-    )
+        for title, given in write_large_tables(data, scratch).items():
+            report(f"import 1.5 million rows: {title}", [*ASTERVIEW, "data", "import", given], 1)
+        report("command line: one search, with those held", [*ASTERVIEW, "classify", "16"])
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--window"]:
-        time_window(sys.argv[2:])
-    else:
-        parser = argparse.ArgumentParser(usage=__doc__)
-        parser.add_argument("data", type=Path)
-        parser.add_argument("--cana")
-        parser.add_argument("--large", action="store_true")
-        with TemporaryDirectory() as folder:
-            main(**vars(parser.parse_args()), scratch=Path(folder))
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--cana")
+    parser.add_argument("--classy")
+    parser.add_argument("--large", action="store_true")
+    with TemporaryDirectory() as folder:
+        main(**vars(parser.parse_args()), scratch=Path(folder))

@@ -30,7 +30,7 @@ QUANTITIES = {
     "probability": Quantity("p", "Probability of the class", 2),
     "snr": Quantity("S/N", "Signal-to-noise ratio per channel", 0),
     "slope": Quantity("Slope", "Slope from 0.46 to 0.73 µm (%/µm)", 0),
-    "depth": Quantity("Depth", "Depth at 0.90 µm, below 0.73 µm (%)", 1),
+    "depth": Quantity("Depth", "Depth at 0.9 µm (%)", 1),
     "albedo": Quantity("Albedo", "Measured albedo", 3),
     "a": Quantity("a", "Semi-major axis (au)", 3),
     "e": Quantity("e", "Eccentricity", 3),
