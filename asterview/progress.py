@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
 """Called with (stage, done, total). It may raise `CancelledError` to stop the work."""
+WHOLE = 999_983
+"""The total of work that is measured in shares, and not in things counted."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -16,3 +18,19 @@ def prefixed(progress: Progress, prefix: str) -> Progress:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def portion(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:
+    """For a step that takes the work from the share `start` to the share `end` of the whole."""
+
+    def report(stage: str, done: int, total: int) -> None:
+        share = start + (end - start) * done / max(total, 1)
+        progress(f"{prefix}: {stage.lower()}" if prefix else stage, round(share * WHOLE), WHOLE)
+
+    return report
+
+
+def in_words(stage: str, done: int, total: int) -> str:
+    if total == WHOLE:
+        return f"{stage}: {done / total:.0%}"
+    return f"{stage} {done:,} of {total:,}" if total > 1 else f"{stage}…"

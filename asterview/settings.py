@@ -17,6 +17,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     offline: bool = Field(default=False, description="Never use the network")
+    models: dict[str, str] = Field(default={}, description="Set by `asterview models NAME --use`")
     timeout: float = Field(default=30, gt=0, le=3600, description="Seconds to wait for a reply")
     gaia_tap: Address = Field(
         default="https://gea.esac.esa.int/tap-server/tap", description="Gaia archive (TAP)"
@@ -40,7 +41,7 @@ class Settings(BaseModel):
     )
 
 
-SERVICE_SETTINGS = tuple(key for key in Settings.model_fields if key != "offline")
+SERVICE_SETTINGS = tuple(key for key in Settings.model_fields if key not in ("offline", "models"))
 
 
 def settings_path() -> Path:

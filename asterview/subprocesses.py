@@ -87,6 +87,8 @@ def _follow(lines: SimpleQueue[bytes], progress: Progress, on_event: Callable[[A
 
 def serve() -> None:
     """The child's side."""
+    if hasattr(os, "nice"):
+        os.nice(5)  # The window comes first.
     channel = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # Whatever a library prints must stay out of the messages.
     parent = os.fdopen(os.dup(0), "rb")

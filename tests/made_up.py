@@ -85,9 +85,15 @@ def write_data_folder(folder):
 
     albedo = {"C": ".06", "S": ".22", "V": ".35", "X": None}
     rows = [
-        [f"{n:6} Body{n} (2001 AA{n})", albedo[x], "2.5", ".1", "7"]
+        [f"{n:6} Body{n} (2001 AA{n})", albedo[x], "2.5", ".1", "7", n, 2 * n % 360, 90]
         for n, x in enumerate(letters, 1)
     ]
-    reply = {"fields": ["full_name", "albedo", "a", "e", "i"], "data": rows}
+    reply = {"fields": ["full_name", "albedo", "a", "e", "i", "w", "om", "ma"], "data": rows}
     (folder / "sbdb_query.json").write_text(json.dumps(reply))
+    records = (
+        f"{n},-,-,1,S,C,L,-,{9 + n},M,{9 + n % 5},V,A,{0.24 if x in 'SV' else 0.12},-9.99,"
+        f"{'S' if albedo[x] else 'A'},-,{albedo[x] or 0.1},-,{3 + n % 7},-,-,-,0.3,3,-,-,N"
+        for n, x in enumerate(letters, 1)
+    )
+    (folder / "lc_summary.csv").write_text("\n".join(records))
     return folder

@@ -34,7 +34,7 @@ _MPCORB_BYTES = {
 _LCDB_COLUMNS = {
     **{0: "number", 1: "name", 2: "alias", 6: "diameter source", 8: "diameter", 9: "H source"},
     **{10: "H", 12: "G source", 13: "G", 15: "albedo source", 17: "albedo", 18: "period flag"},
-    **{19: "period", 23: "amplitude", 24: "U", 25: "notes"},
+    **{19: "period", 23: "amplitude", 24: "U", 25: "notes", 26: "binary"},
 }
 _PERIOD_FLAGS = {">": "a lower limit", "<": "an upper limit", "U": "uncertain", "S": "sidereal"}
 
@@ -101,7 +101,7 @@ def read_lcdb(data: bytes) -> pd.DataFrame:
     table = table.apply(lambda column: column.str.strip().replace("-", ""))
     table["G"] = table["G"].mask(table["G source"] == "G")  # That is G12, another quantity.
     table["period"] = table["period"].mask(table["U"] == "0")  # Disproved.
-    remarks = (table[column].tolist() for column in ("U", "period flag", "notes"))
+    remarks = (table[column].tolist() for column in ("U", "period flag", "notes", "binary"))
     table["period_note"] = list(map(_period_note, *remarks))
     # A calculated (C) diameter rests on an albedo that was assumed from the class or the orbit.
     calculated = table["diameter source"] == "C"
@@ -114,13 +114,14 @@ def read_lcdb(data: bytes) -> pd.DataFrame:
     )
 
 
-def _period_note(quality: str, flag: str, notes: str) -> str:
+def _period_note(quality: str, flag: str, notes: str, binary: str) -> str:
     tumbling = re.search(r"T([-+?0]?)", notes)
     parts = [
         f"U = {quality}" if quality else "unrated",
         _PERIOD_FLAGS.get(flag),
         "ambiguous" if "A" in notes else None,
         tumbling and {"": "tumbles", "?": "may tumble", "+": "may tumble"}.get(tumbling[1]),
+        "binary" if binary in ("B", "M") else None,
     ]
     return ", ".join(filter(None, parts))
 

@@ -47,13 +47,16 @@ def _is_better(fact: Fact, other: Fact) -> bool:
 
 
 def tabled_values(
-    asteroids: Sequence[Asteroid], keys: Sequence[str], with_assumed: bool = False
+    asteroids: Sequence[Asteroid], keys: Sequence[str], as_listed_in: str = ""
 ) -> Floats:
-    """Asteroids by stored parameters, NaN where none was measured."""
+    """Asteroids by stored parameters, NaN where none was measured.
+
+    `as_listed_in` names one data set, whose assumed values are then given too.
+    """
     values = np.full((len(asteroids), len(keys)), np.nan)
     wanted = list(map(key_of, asteroids))
     columns = [
-        key if with_assumed else f"CASE WHEN assumed >> {STORED.index(key)} & 1 = 0 THEN {key} END"
+        key if as_listed_in else f"CASE WHEN assumed >> {STORED.index(key)} & 1 = 0 THEN {key} END"
         for key in keys
     ]
     query = (
@@ -62,6 +65,8 @@ def tabled_values(
         "IS NOT NULL ORDER BY bodies.rowid DESC"
     )
     for index in indexes("parameters") if keys else ():
+        if as_listed_in not in ("", index.dataset):
+            continue
         open_rows = np.flatnonzero(np.isnan(values).any(axis=1))
         listed = as_list(wanted[row] for row in open_rows.tolist())
         found = np.array(index.rows(query, listed), dtype=np.float64).reshape(-1, 1 + len(keys))

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from asterview.classification.taxonomy import ALL_CLASSES
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.resampling import Grid
 
@@ -62,6 +63,13 @@ class Trial(_Record):
     probability: list[float]
     signal_to_noise: list[float]
 
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        columns = self.truth, self.predicted, self.probability, self.signal_to_noise
+        if not self.asteroid or any(len(column) != len(self.asteroid) for column in columns):
+            raise ValueError("its predictions differ in length")
+        return self
+
 
 class Card(_Record):
     """`outputs` are the members' output classes, which may be subclasses.
@@ -76,6 +84,7 @@ class Card(_Record):
     taxonomy: str
     recipe: str
     seed: int
+    epochs: int = 100
     trained_with: str
     outputs: Annotated[list[str], Field(min_length=2)]
     grid: Grid
@@ -91,12 +100,18 @@ class Card(_Record):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        at, step = self.grid.wavelengths, self.grid.knot_spacing
+        rising = 16 <= len(at) <= 2000 and at[0] > 0 and list(at) == sorted(set(at))
+        if not (rising and 0 < at[-1] - at[0] < 500 * step):
+            raise ValueError("its grid is not one of wavelengths")
         curves = [self.shapes.mean, *self.shapes.components]
         curves += [curve for t in self.templates.values() for curve in (t.mean, t.spread)]
         if any(len(curve) != len(self.grid.wavelengths) for curve in curves):
             raise ValueError("its curves do not fit its grid")
         if not {name[:1] for name in self.outputs} <= self.templates.keys():
             raise ValueError("a class has no mean")
+        if not set(self.outputs) <= set(ALL_CLASSES):
+            raise ValueError("it has an unknown class")
         if not set(self.parameters) <= PARAMETERS.keys():
             raise ValueError("it uses an unknown parameter")
         return self

@@ -8,7 +8,7 @@ import numpy as np
 from asterview.catalog.parameters import parameters_of
 from asterview.classification.card import Kind
 from asterview.classification.ensemble import sum_to_letters
-from asterview.classification.model import Model, load_model
+from asterview.classification.model import Model, load_model, models_in_use
 from asterview.classification.result import Result, Status
 from asterview.classification.screening import screen
 from asterview.progress import Progress, silent
@@ -36,10 +36,11 @@ def classify_spectra(
     use_parameters: bool = True,
     progress: Progress = silent,
 ) -> list[Result]:
-    """Results in the order given. The shipped models are named after their kinds."""
+    """Results in the order given."""
+    in_use = models_in_use()
     by_model: dict[str, list[int]] = defaultdict(list)
     for position, spectrum in enumerate(spectra):
-        by_model[model or suitable_kind(spectrum)].append(position)
+        by_model[model or in_use[suitable_kind(spectrum)]].append(position)
     results: dict[int, Result] = {}
     for name, positions in by_model.items():
         loaded = load_model(name)

@@ -14,11 +14,14 @@ from asterview import folders
 from asterview.classification import ensemble
 from asterview.classification.card import FORMAT, Card, Kind, Trial
 from asterview.errors import ModelError
+from asterview.settings import load_settings
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats
 
 CARD_FILE = "card.json"
 _BATCH = 2048
+_OUTSIDE_DATA = b"location"
+"""The key by which an ONNX tensor names a file to read its values from."""
 
 
 class Model:
@@ -58,6 +61,10 @@ class Model:
         combined = ensemble.combine(members, weights, self.card.combine)
         return ensemble.calibrate(combined, self.card.temperature)
 
+    def check(self) -> None:
+        """Load and try the members. Raises `ModelError` if one is damaged."""
+        _ = self._sessions
+
     @cached_property
     def _sessions(self) -> list[Any]:
         import onnxruntime
@@ -71,8 +78,12 @@ class Model:
         for file, members in groupby(self.card.members, lambda member: member.file):
             try:
                 graph = (self.folder / file).read_bytes()
+                if _OUTSIDE_DATA in graph:
+                    raise ModelError(f"model {self.name}: {file} refers to other files")
                 session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
                 probe = session.run(["probabilities"], {"inputs": np.ones((1, width), np.float32)})
+            except ModelError:
+                raise
             except Exception as error:  # onnxruntime's errors share no base class.
                 raise ModelError(f"model {self.name}: {file} is missing or damaged") from error
             if probe[0].shape != (1, len(list(members)), len(self.card.outputs)):
@@ -98,9 +109,15 @@ def load_model(name: str) -> Model:
 
 
 def warm_up() -> None:
-    """Load the shipped models ahead of the first spectrum."""
-    for name in get_args(Kind):
-        load_model(name)._sessions  # noqa: B018
+    """Load the models in use ahead of the first spectrum."""
+    for name in models_in_use().values():
+        load_model(name).check()
+
+
+def models_in_use() -> dict[Kind, str]:
+    """The one that each kind of spectrum gets. The shipped models are named after their kinds."""
+    chosen = load_settings().models
+    return {kind: chosen.get(kind, kind) for kind in get_args(Kind)}
 
 
 def new_model_folder(name: str, root: Path | None = None) -> Path:

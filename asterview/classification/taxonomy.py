@@ -1,5 +1,7 @@
 """The taxonomies, and how their classes meet."""
 
+from asterview.errors import DataError
+
 GROUPS = ("A", "C", "D", "S", "V", "X")
 """The six merged classes of Ge et al. 2024."""
 
@@ -14,6 +16,7 @@ LUO_CLASSES = ("A", "B", "C", "D", "K", "L", "S", "T", "V", "X")
 _IN_BOTH = (*LETTERS, "Cb", "Cg", "Cgh", "Ch", "Sa", "Sq", "Sr", "Xc", "Xe", "Xk")
 BUS_CLASSES = tuple(sorted((*_IN_BOTH, "Ld", "Sk", "Sl")))
 BUS_DEMEO_CLASSES = tuple(sorted((*_IN_BOTH, "Sv")))
+ALL_CLASSES = tuple(sorted({*BUS_CLASSES, *BUS_DEMEO_CLASSES}))
 
 MEANINGS = {
     "A": "Very red, with a deep 1 µm band: almost pure olivine.",
@@ -35,6 +38,14 @@ MEANINGS = {
 def letter_of(name: str) -> str:
     """The main letter of a class or subclass: C for Ch."""
     return name[:1]
+
+
+def known_class(text: str) -> str:
+    """A class of the Bus or Bus-DeMeo taxonomy in any letter case, without its `w` or `:`."""
+    name = text.strip().capitalize().rstrip(":").removesuffix("w")
+    if name not in ALL_CLASSES:
+        raise DataError(f"{text!r} is no known class; they are: {' '.join(ALL_CLASSES)}")
+    return name
 
 
 def group_of(name: str) -> str:

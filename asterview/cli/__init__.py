@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from asterview import __version__
-from asterview.cli import classify, data, lookup, models, training
+from asterview.cli import classify, data, lookup, models, papers, training
 from asterview.cli.console import complain
 from asterview.errors import AsterViewError, cause_of
 
@@ -37,6 +37,8 @@ app.add_typer(data.app, name="data")
 app.command()(data.settings)
 app.command()(training.train)
 app.command()(training.evaluate)
+app.command()(papers.features)
+app.command()(papers.reproduce)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TextIO
 
-from asterview.progress import Progress, silent
+from asterview.progress import Progress, in_words, silent
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -31,7 +31,7 @@ def progress_line() -> Iterator[Progress]:
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last, width
         if monotonic() - last > _SECONDS_BETWEEN_REPORTS:
-            line = f"{stage} {done:,} of {total:,}" if total else stage
+            line = in_words(stage, done, total)
             print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
             last, width = monotonic(), len(line)
 

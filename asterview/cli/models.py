@@ -1,67 +1,44 @@
 """`asterview models`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from asterview.cli.console import complain, print_table
-from asterview.errors import ModelError
+from asterview.cli.console import print_table
 
 
-def models(name: Annotated[str, typer.Argument(help="Show this model's card.")] = "") -> None:
-    """List the models, with their cross-validated accuracy."""
-    from asterview.classification.model import load_model, model_folders
-
-    if name:
-        _print_card(name)
-        return
-    rows = [["name", "model", "recipe", "taxonomy", "classes", "asteroids", "accuracy", "on"]]
-    for name in model_folders():
-        try:
-            model = load_model(name)
-        except ModelError as error:
-            complain(str(error))
-            continue
-        card, trial = model.card, model.headline_trial
-        score = [f"{trial.score.accuracy:.1%}", trial.title] if trial else ["not measured", ""]
-        about = [card.title, card.recipe, card.taxonomy, "".join(model.classes)]
-        rows.append([name, *about, f"{len(card.trained_on):,}", *score])
-    print_table(rows)
-
-
-def _print_card(name: str) -> None:
+def models(
+    name: Annotated[str, typer.Argument(help="Show this model's card, or act on it.")] = "",
+    use: Annotated[bool, typer.Option("--use", help="Use it for its kind of spectrum.")] = False,
+    rename: Annotated[str, typer.Option(help="Give it this name.")] = "",
+    delete: Annotated[bool, typer.Option("--delete", help="Delete it for good.")] = False,
+    export: Annotated[Path | None, typer.Option(help="Write it to this zip file.")] = None,
+    import_: Annotated[
+        Path | None, typer.Option("--import", help="Take in a zip file or folder, as NAME.")
+    ] = None,
+) -> None:
+    """List the models with their cross-validated accuracy, or manage one."""
+    from asterview.classification import describing, managing
     from asterview.classification.model import load_model
 
+    if import_:
+        name = managing.import_model(import_, name)
+    if not name and (use or rename or delete or export):
+        raise typer.BadParameter("name the model")
+    if export:
+        managing.export_model(name, export)
+    if use:
+        managing.use_model(name)
+    if delete:
+        managing.delete_model(name)
+    elif rename:
+        managing.rename_model(name, rename)
+    if not name or use or rename or delete or export or import_:
+        print_table(describing.list_of_models())
+        return
     model = load_model(name)
-    card = model.card
-    span = f"{model.wavelengths[0]:.3f} to {model.wavelengths[-1]:.3f} micron"
-    print_table(
-        [
-            ["model", f"{name}: {card.title}, {card.recipe} recipe, seed {card.seed}"],
-            ["classes", f"{' '.join(card.outputs)} ({card.taxonomy})"],
-            ["spectrum", f"{len(model.wavelengths)} channels, {span}"],
-            ["parameters", ", ".join(card.parameters) or "none"],
-            ["members", ", ".join(member.name for member in card.members)],
-            ["trained on", f"{len(card.trained_on):,} asteroids, with {card.trained_with}"],
-            *(["" if i else "data", source] for i, source in enumerate(card.sources)),
-        ]
-    )
-    if card.trials:
+    print_table(describing.card_of(model))
+    if model.card.trials:
         print("\nTen-fold cross-validation by asteroid, in percent:")
-        rows = [["test", "spectra", "accuracy (95%)", "balanced", "ECE"]]
-        for trial in card.trials:
-            score = trial.score
-            others = [f"{100 * x:.1f}" for x in (score.balanced_accuracy, score.calibration_error)]
-            rows.append(
-                [
-                    trial.title,
-                    str(score.count),
-                    with_interval(score.accuracy, score.accuracy_interval),
-                    *others,
-                ]
-            )
-        print_table(rows)
-
-
-def with_interval(value: float, interval: tuple[float, float]) -> str:
-    return f"{100 * value:.1f} ({100 * interval[0]:.1f}-{100 * interval[1]:.1f})"
+        print_table(describing.scores_of(model))

@@ -1,29 +1,37 @@
 """`asterview train` and `asterview evaluate`."""
 
-from importlib.util import find_spec
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from asterview.cli.console import complain, print_table, progress_line
-from asterview.cli.models import with_interval
-from asterview.errors import AsterViewError
 
 Kind = Annotated[Literal["gaia", "visible", "visnir"], typer.Argument(help="The kind of model.")]
 Recipe = Annotated[Literal["default", "paper"], typer.Option(help="paper: as published.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto: CUDA if present.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1)]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1)]
 Effort = Annotated[float, typer.Option(min=0.001, max=100, help="Scales the length of training.")]
+Report = Annotated[Path | None, typer.Option(help="Write plots and tables into this folder.")]
 
 
 def train(
     kind: Kind,
     name: Annotated[str, typer.Option(help="What to call the new model.")],
     recipe: Recipe = "default",
+    architecture: Annotated[
+        str, typer.Option(help="gaia: asterrf, asternet, forest, a2net, mlp. Else: five-anns, ann.")
+    ] = "",
+    parameters: Annotated[
+        str, typer.Option(help="For gaia: a set such as none or selected, or keys such as H,a.")
+    ] = "",
+    labels: Annotated[
+        str, typer.Option(help="A CSV of your own: `class`, and `file` or `asteroid`.")
+    ] = "",
+    epochs: Annotated[int, typer.Option(min=0, max=10_000, help="0: the recipe's own.")] = 0,
     device: Device = "auto",
     seed: Seed = 0,
-    effort: Effort = 1.0,
     cross_validate: Annotated[
         bool,
         typer.Option("--cross-validate", help="Also measure and calibrate it: ten more fits."),
@@ -32,40 +40,51 @@ def train(
         Path | None, typer.Option(help="Write it here, and not among your models.")
     ] = None,
 ) -> None:
-    """Train a model on the imported data."""
-    _require_training_libraries()
-    from asterview.classification.model import new_model_folder
-    from asterview.training.building import train_model
-    from asterview.training.fitting import Run, choose_device
+    """Train a model on the data held."""
+    from asterview.classification.contest import contests
+    from asterview.classification.describing import side_by_side
+    from asterview.classification.model import load_model, models_in_use, new_model_folder
+    from asterview.training.plan import Plan, missing_data, require_training_libraries
 
+    plan = Plan(kind, recipe, architecture, parameters, epochs, seed, device, labels)
     target = new_model_folder(name, folder)
+    require_training_libraries()
+    from asterview.training.building import train_model
+    from asterview.training.running import Run
+
     with progress_line() as progress:
-        run = Run(seed, choose_device(device), effort, progress)
-        model = train_model(kind, recipe, target, run, cross_validate)
+        run = Run.of(plan, progress)
+        model = train_model(plan, target, run, cross_validate)
     print(f"Trained {name} on {len(model.trained_on):,} asteroids ({run.device}): {target}")
-    if trial := model.headline_trial:
-        print(f"Cross-validated accuracy {trial.score.accuracy:.1%} ({trial.title})")
+    current = load_model(models_in_use()[kind])
+    if found := contests(model.card, current.card):
+        print("Percent right, out of fold, with 95% intervals:")
+        print_table(side_by_side(found, [name, f"{current.name} (in use)"]))
+    if missing := missing_data(kind):
+        complain(f"there is more to train on: asterview data download {' '.join(missing)}")
 
 
 def evaluate(
     kind: Kind,
     recipe: Recipe = "default",
-    report: Annotated[Path | None, typer.Option(help="Write plots and tables here.")] = None,
+    report: Report = None,
     device: Device = "auto",
     seed: Seed = 0,
     effort: Effort = 1.0,
 ) -> None:
     """Cross-validate a recipe by asteroid, beside the paper's and logistic regression."""
-    _require_training_libraries()
+    from asterview.classification.describing import with_interval
+    from asterview.training.plan import Plan, require_training_libraries
+
+    plan = Plan(kind, recipe, seed=seed, device=device)
+    require_training_libraries()
     from asterview.training import evaluation
-    from asterview.training.fitting import Run, choose_device
+    from asterview.training.running import Run
 
     if report:
         report.mkdir(parents=True, exist_ok=True)
     with progress_line() as progress:
-        methods = evaluation.compare(
-            kind, recipe, Run(seed, choose_device(device), effort, progress)
-        )
+        methods = evaluation.compare(plan, replace(Run.of(plan, progress), effort=effort))
     rows = [["test", "spectra", *methods, f"{recipe}, untuned folds"]]
     for line in evaluation.table(methods, recipe):
         cells = [with_interval(*figure) if figure else "-" for figure in line.figures]
@@ -77,11 +96,3 @@ def evaluate(
 
         write_report(methods, recipe, report / kind)
         complain(f"wrote the report to {report / kind}")
-
-
-def _require_training_libraries() -> None:
-    needed = ("torch", "sklearn", "skl2onnx", "onnxscript")
-    if not all(map(find_spec, needed)):
-        raise AsterViewError(
-            'training needs the "train" extra: in the AsterView folder, run pip install ".[train]"'
-        )

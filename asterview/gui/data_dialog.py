@@ -80,12 +80,10 @@ class DataDialog(QDialog):
     def ticked(self) -> list[str]:
         return [k for k, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
 
-    def offer(self, keys: Collection[str] = ()) -> None:
-        """Show the dialog with these ticked, or else all the usual ones that are not held."""
+    def tick(self, keys: Collection[str] = ()) -> None:
+        """These, or else all the usual ones that are not held."""
         if not self.status.busy:
             self._refresh(keys or [d.key for d in default_downloads() if d.missing_downloads()])
-        self.show()
-        self.raise_()
 
     def import_path(self, path: str) -> None:
         if path:

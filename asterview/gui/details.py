@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
+    QComboBox,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.catalog.names import completed
+from asterview.classification.taxonomy import ALL_CLASSES
 from asterview.gui.style import plain_label, row_of
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.times import format_time, parse_time
@@ -28,6 +30,10 @@ class DetailsBar(QWidget):
         self.time = QLineEdit(placeholderText="unknown", maxLength=60)
         self.time.setToolTip("Mid-exposure, as 2005-05-10 09:03:46, or the date alone")
         self.time.setFixedWidth(self.fontMetrics().horizontalAdvance("2005-05-10 09:03:46    "))
+        self.label = QComboBox()
+        self.label.addItems(["", *ALL_CLASSES])
+        self.label.setToolTip("Your own class for this spectrum, which Retrain learns from")
+        self.label.textActivated.connect(self._on_label)
         self.use_masked = QCheckBox("Use masked points")
         self.columns = QPushButton("&Columns…")
         self.columns.setToolTip("See the file's table, and choose its columns and unit")
@@ -38,7 +44,9 @@ class DetailsBar(QWidget):
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 4, 0)
-        layout.addLayout(row_of("O&bject", self.object, "&UTC", self.time, self.columns))
+        layout.addLayout(
+            row_of("O&bject", self.object, "&UTC", self.time, "&Label", self.label, self.columns)
+        )
         layout.addLayout(row_of(self.notes, self.use_masked))
 
     def show_entry(self, entry: Entry) -> None:
@@ -49,6 +57,7 @@ class DetailsBar(QWidget):
             if entry is not self._entry or not field.isModified():  # Leave what is being typed.
                 field.setText(text)
         self._entry = entry
+        self.label.setCurrentText(entry.label)
         self.columns.setVisible(entry.file is not None)
         masked = spectrum.describe_mask()
         notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
@@ -71,6 +80,11 @@ class DetailsBar(QWidget):
         elif self.time.isModified():
             self.time.setModified(False)
             self._change(time=time)
+
+    def _on_label(self, label: str) -> None:
+        if self._entry:
+            self._entry.label = label
+            self.edited.emit(self._entry)
 
     def _on_mask(self, use_masked: bool) -> None:
         if self._entry:

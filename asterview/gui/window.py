@@ -1,8 +1,7 @@
 """The main window: it joins the panels, and passes the user's actions on to them."""
 
 import logging
-from collections.abc import Callable, Collection
-from functools import cached_property
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
@@ -22,7 +21,7 @@ from asterview.catalog.datasets import DATASETS
 from asterview.classification.model import warm_up
 from asterview.errors import AsterViewError
 from asterview.gui import loader, population_view, tabs
-from asterview.gui.data_dialog import DataDialog
+from asterview.gui.dialogs import Dialogs
 from asterview.gui.entry_list import EntryList
 from asterview.gui.jobs import JobRunner
 from asterview.gui.pages import WelcomePage
@@ -48,6 +47,7 @@ class MainWindow(QMainWindow):
         self.tabs = tabs.Tabs(self.jobs, self.list)
         self.view = self.tabs.spectrum
         self.loader = loader.Loader(self.jobs, self.list)
+        self.dialogs = Dialogs(self, self.loader)
         self.open_inputs = self.loader.open_inputs
         self.status = JobStatus(self.jobs, *loader.LANES, population_view.LANE)
         self.status.label.setWordWrap(False)
@@ -96,9 +96,11 @@ class MainWindow(QMainWindow):
                 for key, title in enumerate(tabs.TITLES, 1)
             ),
         ]
-        data = add(tools, "&Data…", "Ctrl+D", self.offer_data)
+        data = add(tools, "&Data…", "Ctrl+D", self.dialogs.offer_data)
+        models = add(tools, "&Models…", "Ctrl+M", self.dialogs.offer_models)
+        retrain = add(tools, "&Retrain…", "Ctrl+T", self.dialogs.offer_retraining)
         self.addAction("Cancel", QKeySequence("Esc")).triggered.connect(self.status.cancel)
-        self.toolbar.fill([opening, catalogue, exporting], [data])
+        self.toolbar.fill([opening, catalogue, exporting], [models, retrain, data])
 
     def _connect(self) -> None:
         self.welcome.open_button.clicked.connect(self._choose_files)
@@ -111,34 +113,25 @@ class MainWindow(QMainWindow):
         self.view.details.columns.clicked.connect(self.loader.preview_current)
         self.view.problem_page.columns_button.clicked.connect(self.loader.preview_current)
         self.view.problem_page.search_wanted.connect(self.loader.search)
-        self.view.problem_page.data_button.clicked.connect(lambda: self.offer_data())
-        self.tabs.data_wanted.connect(self.offer_data)
+        self.view.problem_page.data_button.clicked.connect(lambda: self.dialogs.offer_data())
+        self.tabs.data_wanted.connect(self.dialogs.offer_data)
         self.toolbar.search.searched.connect(self.loader.search)
         self.toolbar.search.searched.connect(lambda: self.tabs.turn_to(tabs.SPECTRUM))
         self.toolbar.choices_changed.connect(self.loader.reclassify)
         # After a cancelled or failed change, the controls go back to what the results used.
         self.status.idle.connect(lambda: self.toolbar.show_choices(self.loader.applied))
+        self.dialogs.data_changed.connect(self._on_new_data)
         self.jobs.failed.connect(self.report_error)
-
-    @cached_property
-    def data_dialog(self) -> DataDialog:
-        dialog = DataDialog(self, self.jobs)
-        dialog.changed.connect(self._on_new_data)
-        return dialog
-
-    def offer_data(self, keys: Collection[str] = ()) -> None:
-        self.data_dialog.offer(keys)
 
     def open_catalogue(self) -> None:
         self._catalogue_wanted = not DATASETS["gaia"].is_held
         if self._catalogue_wanted:
-            self.offer_data(["gaia"])
+            self.dialogs.offer_data(["gaia"])
         else:
             self.loader.open_catalogue()
             self.tabs.turn_to(tabs.POPULATION)
 
     def _on_new_data(self) -> None:
-        self.loader.reclassify()
         if self._catalogue_wanted and DATASETS["gaia"].is_held:
             self.open_catalogue()
 

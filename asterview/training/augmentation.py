@@ -1,5 +1,6 @@
 """Fresh variants of the training spectra at every step, made on the training device."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,8 +8,19 @@ import torch
 from torch import Tensor, nn
 
 from asterview.spectra.spectrum import Floats
-from asterview.training.examples import Examples
+from asterview.training.examples import TrainingSet
 from asterview.training.features import as_tensor, hat_functions, split_inputs
+
+_PHYSICAL = ("albedo", "H", "G", "diameter", "period", "amplitude")
+_RELATIVE_JITTER = {
+    **{"albedo": 0.15, "a": 0.01, "e": 0.15, "i": 0.12, "orbit_type": 0.0},
+    **dict.fromkeys(("G", "diameter", "period", "amplitude"), 0.15),
+}
+# Ge et al.'s table of bounds is lost, except for the orbit's 0.001. As (absolute, relative):
+_GE_JITTER = {
+    **{"H": (0.1, 0), "G": (0.05, 0), "albedo": (0.02, 0), "amplitude": (0.02, 0)},
+    **{"period": (0, 0.001), "diameter": (0, 0.05), "orbit_type": (0, 0)},
+}
 
 
 class _Augmentation(nn.Module):
@@ -33,8 +45,12 @@ class FaintGaia(_Augmentation):
     upturn: Tensor
     jitter: Tensor
     red_arm: Tensor
+    of_orbit: Tensor
+    own_draw: Tensor
 
-    def __init__(self, wavelengths: Floats, faint_errors: Floats) -> None:
+    def __init__(
+        self, wavelengths: Floats, faint_errors: Floats, parameter_keys: Sequence[str]
+    ) -> None:
         super().__init__(len(wavelengths))
         self.register_buffer("faint_errors", as_tensor(faint_errors))
         # Faint spectra turn up at both ends, by about this many error bars (micron: sigmas).
@@ -43,7 +59,13 @@ class FaintGaia(_Augmentation):
             "upturn", as_tensor(np.interp(wavelengths, list(upturn), list(upturn.values())))
         )
         self.register_buffer("red_arm", as_tensor(wavelengths > 0.66))
-        self.register_buffer("jitter", as_tensor([0.15, 0.01, 0.15, 0.12]))  # Albedo, a, e, i.
+        jitter = [_RELATIVE_JITTER.get(key, 0.02) for key in parameter_keys]
+        self.register_buffer("jitter", as_tensor(jitter))
+        self.register_buffer("of_orbit", as_tensor([k not in _PHYSICAL for k in parameter_keys]))
+        # The orbit is known, or not, as a whole. Each other parameter has a draw of its own.
+        physical = np.cumsum([key in _PHYSICAL for key in parameter_keys], dtype=np.int64)
+        self.register_buffer("own_draw", torch.tensor((physical - 1).clip(0)))
+        self.draws = int(physical.max(initial=1))
 
     def forward(self, inputs: Tensor) -> Tensor:
         values, errors, parameters = split_inputs(inputs, self.channels)
@@ -68,10 +90,11 @@ class FaintGaia(_Augmentation):
 
     def _thin(self, parameters: Tensor) -> Tensor:
         """Jitter the parameters, and hide any mix of them."""
-        no_albedo, no_orbit = self.uniform(parameters) < 0.3, self.uniform(parameters) < 0.15
-        hidden = torch.cat([no_albedo, no_orbit.expand(-1, 3)], 1)
-        hidden |= (self.uniform(parameters) < 0.4) | (self.uniform(parameters, 4) < 0.03)
-        jittered = parameters * (self.jitter * self.normal(parameters, 4)).exp()
+        count = len(self.jitter)
+        unmeasured = (self.uniform(parameters, self.draws) < 0.3)[:, self.own_draw]
+        hidden = torch.where(self.of_orbit > 0, self.uniform(parameters) < 0.15, unmeasured)
+        hidden |= (self.uniform(parameters) < 0.4) | (self.uniform(parameters, count) < 0.03)
+        jittered = parameters * (self.jitter * self.normal(parameters, count)).exp()
         return jittered.masked_fill(hidden, torch.nan)
 
 
@@ -131,8 +154,12 @@ class RoughGround(_Augmentation):
         return cut
 
 
-def with_clones(examples: Examples, per_class: int, rng: np.random.Generator) -> Examples:
-    """Both papers' balancing: fill each class with Gaussian draws about its mean, band by band."""
+def with_clones(data: TrainingSet, per_class: int, rng: np.random.Generator) -> TrainingSet:
+    """Both papers' balancing: fill each class with Gaussian draws about its mean, band by band.
+
+    A clone takes the parameters of a random member of its class, jittered.
+    """
+    examples = data.examples
     rows, values = [np.arange(len(examples))], [examples.values]
     for members in map(np.flatnonzero, examples.allowed.T):
         if 0 < len(members) < per_class:
@@ -140,4 +167,9 @@ def with_clones(examples: Examples, per_class: int, rng: np.random.Generator) ->
             shape = (per_class - len(members), real.shape[1])
             rows.append(rng.choice(members, shape[0]))
             values.append(rng.normal(real.mean(axis=0), real.std(axis=0), shape))
-    return replace(examples[np.concatenate(rows)], values=np.concatenate(values))
+    cloned = replace(examples[np.concatenate(rows)], values=np.concatenate(values))
+    bounds = [_GE_JITTER.get(key, (0.001, 0)) for key in data.parameter_keys]
+    absolute, relative = np.reshape(bounds, (-1, 2)).T
+    copied = cloned.parameters[len(examples) :]
+    copied += (absolute + relative * copied) * rng.normal(0, 0.5, copied.shape).clip(-1, 1)
+    return replace(data, examples=cloned)

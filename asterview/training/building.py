@@ -5,68 +5,87 @@ from pathlib import Path
 import numpy as np
 
 from asterview import __version__
-from asterview.classification.card import Card, Kind, Member, ShapeSpace, Template
+from asterview.classification.card import Card, Member, ShapeSpace, Template
 from asterview.classification.ensemble import letters_of
+from asterview.classification.managing import write_model, writing
 from asterview.classification.model import CARD_FILE, Model
 from asterview.errors import ModelError
 from asterview.folders import written_atomically
 from asterview.spectra.spectrum import Floats
+from asterview.training.datasets import training_set
 from asterview.training.examples import Examples, TrainingSet
-from asterview.training.fitting import Run
-from asterview.training.recipes import TRAINING_SETS, find_recipe, inputs_of
+from asterview.training.plan import Plan
+from asterview.training.recipes import recipe_of
+from asterview.training.running import Run
 from asterview.training.trials import trial_sets
-from asterview.training.validation import Calibration, cross_validate, fit_members
+from asterview.training.validation import cross_validate
 
 _SHAPES = 8
 _FEWEST_FOR_A_BAND = 3
 
 
-def train_model(kind: Kind, recipe_name: str, folder: Path, run: Run, validate: bool) -> Model:
+def train_model(plan: Plan, folder: Path, run: Run, validate: bool = False) -> Model:
     """The folder appears only once it is whole."""
-    recipe = find_recipe(kind, recipe_name)
     run.progress("Reading the training data", 0, 0)
-    everything = TRAINING_SETS[kind]()
-    data = recipe.select(everything)
-    fitted = fit_members(recipe, data, run)
-    names = [(name, f"{part.file}.onnx") for part in fitted for name in part.names]
-    trials, calibration = [], Calibration([1.0] * len(names), 1.0)
-    if validate:
-        validation = cross_validate(recipe, data, trial_sets(kind, everything), run)
-        trials, calibration = validation.trials, validation.calibration
-
+    recipe, everything = recipe_of(plan), training_set(plan)
+    data, share = recipe.select(everything), 0.1 if validate else 1.0
+    (fitted,) = recipe.fit([data], run.part(0, 0.9 * share))
     card = Card(
-        kind=kind,
+        kind=plan.kind,
         title=recipe.title,
         taxonomy=recipe.taxonomy,
-        recipe=recipe_name,
+        recipe=plan.recipe,
         seed=run.seed,
+        epochs=plan.epochs or plan.usual_epochs,
         trained_with=f"AsterView {__version__}",
         outputs=list(data.classes),
         grid=data.grid,
-        parameters=recipe.parameters,
+        parameters=list(data.parameter_keys),
         members=[
-            Member(name=name, file=file, weight=weight)
-            for (name, file), weight in zip(names, calibration.weights, strict=True)
+            Member(name=name, file=f"{part.file}.onnx", weight=1)
+            for part in fitted
+            for name in part.names
         ],
         combine=recipe.combine,
-        temperature=calibration.temperature,
+        temperature=1,
         templates=_templates(data),
         shapes=_shape_space(everything.examples),
         sources=list(data.sources),
-        trained_on=sorted(set(data.examples.asteroid.tolist())),
-        trials=trials,
+        trained_on=_asteroids(data),
+        trials=[],
     )
-    run.progress("Exporting", 0, 0)
-    example = inputs_of(data.examples, recipe.uses_parameters)[:4]
-    graphs = {f"{part.file}.onnx": part.export(example) for part in fitted}
-    try:
-        with written_atomically(folder) as draft:
-            draft.mkdir()
-            for file, content in {**graphs, CARD_FILE: card.model_dump_json().encode()}.items():
-                (draft / file).write_bytes(content)
-    except OSError as error:
-        raise ModelError(f"{folder} cannot be written: {error.strerror}") from error
+    run.part(0.9 * share, share).progress("Exporting", 0, 0)
+    files = {f"{part.file}.onnx": part.export(data.examples.inputs[:4]) for part in fitted}
+    if validate:
+        card = _validated(card, plan, everything, run.part(share, 1))
+    write_model(folder, files | {CARD_FILE: card.model_dump_json().encode()})
     return Model(folder)
+
+
+def validate_model(plan: Plan, model: Model, run: Run) -> None:
+    """Measure and calibrate a model that `plan` made, by ten more fits of the same."""
+    run.progress("Reading the training data", 0, 0)
+    everything = training_set(plan)
+    if _asteroids(recipe_of(plan).select(everything)) != model.card.trained_on:
+        raise ModelError(f"the training data have changed since {model.name} was trained")
+    card = _validated(model.card, plan, everything, run)
+    with writing(model.folder), written_atomically(model.folder / CARD_FILE) as draft:
+        draft.write_text(card.model_dump_json(), "utf-8")
+
+
+def _validated(card: Card, plan: Plan, everything: TrainingSet, run: Run) -> Card:
+    recipe = recipe_of(plan)
+    found = cross_validate(
+        recipe, recipe.select(everything), trial_sets(plan.kind, everything), run
+    )
+    weighted = zip(card.members, found.calibration.weights, strict=True)
+    members = [member.model_copy(update={"weight": weight}) for member, weight in weighted]
+    changes = {"members": members, "temperature": found.calibration.temperature}
+    return card.model_copy(update={**changes, "trials": found.trials})
+
+
+def _asteroids(data: TrainingSet) -> list[str]:
+    return sorted(set(data.examples.asteroid.tolist()))
 
 
 def _templates(data: TrainingSet) -> dict[str, Template]:

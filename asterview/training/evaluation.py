@@ -11,14 +11,16 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from asterview.classification.card import Kind, Score, Trial
+from asterview.classification.card import Score, Trial
+from asterview.classification.scoring import score
 from asterview.progress import Progress
+from asterview.training.datasets import training_set
 from asterview.training.examples import TUNING_FOLDS, fold_of
-from asterview.training.fitting import Run
-from asterview.training.recipes import RECIPES, TRAINING_SETS, find_recipe
-from asterview.training.scoring import make_trial, score
+from asterview.training.plan import RECIPES, Plan
+from asterview.training.recipes import recipe_of
+from asterview.training.running import Run
 from asterview.training.trials import TrialSet, trial_sets
-from asterview.training.validation import cross_validate
+from asterview.training.validation import cross_validate, make_trial
 
 Methods = dict[str, dict[str, Trial]]
 """Trials by method and by key."""
@@ -35,15 +37,15 @@ class Line:
     figures: list[Figure | None]
 
 
-def compare(kind: Kind, recipe_name: str, run: Run) -> Methods:
-    find_recipe(kind, recipe_name)
-    data = TRAINING_SETS[kind]()
-    trials = trial_sets(kind, data)
-    methods = {"logistic": [_logistic(trial, run.progress) for trial in trials]}
-    for name in dict.fromkeys(("paper", recipe_name)):
-        if recipe := RECIPES.get((kind, name)):
-            usable = [t for t in trials if recipe.uses_parameters or "+parameters" not in t.key]
-            methods[name] = cross_validate(recipe, recipe.select(data), usable, run).trials
+def compare(plan: Plan, run: Run) -> Methods:
+    data = training_set(Plan(plan.kind))
+    methods = {"logistic": [_logistic(t, run.progress) for t in trial_sets(plan.kind, data)]}
+    for name in dict.fromkeys(("paper", plan.recipe)):
+        if name in RECIPES[plan.kind]:
+            usual = Plan(plan.kind, name)
+            recipe, own = recipe_of(usual), data.with_parameters(usual.parameter_keys)
+            trials = trial_sets(plan.kind, own)
+            methods[name] = cross_validate(recipe, recipe.select(own), trials, run).trials
     return {name: {trial.key: trial for trial in found} for name, found in methods.items()}
 
 

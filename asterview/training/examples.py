@@ -6,9 +6,13 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from asterview.classification.ensemble import model_inputs
 from asterview.spectra.resampling import Grid, Resampled
 from asterview.spectra.spectrum import Bools, Floats
 
+Inputs = NDArray[np.float32]
+OWN = "own"
+"""The survey of the spectra that the user labelled."""
 FOLDS = 10
 TUNING_FOLDS = 7
 """The default recipes' settings were chosen on the folds below this one alone."""
@@ -49,6 +53,10 @@ class Examples:
         return Resampled(self.values, self.errors)
 
     @property
+    def inputs(self) -> Inputs:
+        return model_inputs(self.resampled, self.parameters)
+
+    @property
     def scored(self) -> Bools:
         return np.asarray(self.truth != "")
 
@@ -66,9 +74,15 @@ class TrainingSet:
     grid: Grid
     sources: tuple[str, ...]
     faint_errors: Floats
+    parameter_keys: tuple[str, ...] = ()
 
     def only(self, rows: Bools) -> "TrainingSet":
         return replace(self, examples=self.examples[rows])
+
+    def with_parameters(self, keys: tuple[str, ...]) -> "TrainingSet":
+        columns = self.examples.parameters[:, list(map(self.parameter_keys.index, keys))]
+        examples = replace(self.examples, parameters=columns)
+        return replace(self, examples=examples, parameter_keys=keys)
 
     def with_classes(self, classes: tuple[str, ...]) -> "TrainingSet":
         """Drop the other classes, and the rows that then have none."""

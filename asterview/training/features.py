@@ -3,15 +3,23 @@
 They are exported with the member, so training and classifying cannot come to differ.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from asterview.spectra.spectrum import Floats
+from asterview.training.examples import Inputs
 
 
 def as_tensor(array: np.typing.ArrayLike) -> Tensor:
     return torch.tensor(np.asarray(array), dtype=torch.float32)
+
+
+def apply(module: nn.Module, inputs: Inputs) -> Inputs:
+    with torch.no_grad():
+        return np.asarray(module(torch.tensor(inputs)).numpy())
 
 
 def split_inputs(inputs: Tensor, channels: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -31,7 +39,7 @@ def hat_functions(positions: Floats, count: int) -> Floats:
 
 
 class Standardised(nn.Module):
-    """The papers' input: Z-scores of some channels, with no regard to errors or gaps."""
+    """The papers' input: Z-scores of some columns, with no regard to errors. Unknown is 0."""
 
     mean: Tensor
     spread: Tensor
@@ -40,12 +48,26 @@ class Standardised(nn.Module):
     def __init__(self, values: Floats, channels: np.typing.NDArray[np.intp]) -> None:
         super().__init__()
         self.register_buffer("channels", torch.tensor(channels))
-        self.register_buffer("mean", as_tensor(values[:, channels].mean(axis=0)))
-        self.register_buffer("spread", as_tensor(values[:, channels].std(axis=0) + 1e-3))
+        known = np.ma.masked_invalid(values[:, channels])
+        self.register_buffer("mean", as_tensor(known.mean(axis=0).filled(0)))
+        self.register_buffer("spread", as_tensor(known.std(axis=0).filled(1) + 1e-3))
         self.size = len(channels)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return (inputs.index_select(1, self.channels) - self.mean) / self.spread
+        scores = (inputs.index_select(1, self.channels) - self.mean) / self.spread
+        return known_and_filled(scores, 0.0)[1]
+
+
+# Whether a parameter's logarithm is taken, and then its centre and spread in the main belt.
+_SCALES = {
+    **{"albedo": (True, -2.1, 0.8), "a": (True, 1, 0.15), "e": (False, 0.14, 0.08)},
+    **{"i": (False, 9, 6), "H": (False, 12, 2.5), "G": (False, 0.18, 0.15)},
+    **{"diameter": (True, 2.8, 1.3), "period": (True, 2.2, 1), "amplitude": (False, 0.35, 0.25)},
+    **dict.fromkeys(("perihelion_argument", "node", "anomaly"), (False, 180, 100)),
+    **{"q": (True, 0.85, 0.2), "Q": (True, 1.12, 0.15), "orbital_period": (True, 1.5, 0.22)},
+    **{"orbit_type": (False, 0, 3), "mean_motion": (True, -1.5, 0.22)},
+    **{"semilatus_rectum": (True, 0.97, 0.15), "synodic_period": (True, 0.26, 0.1)},
+}
 
 
 class BandFeatures(nn.Module):
@@ -56,10 +78,11 @@ class BandFeatures(nn.Module):
 
     mean: Tensor
     level_weights: Tensor
+    scales: Tensor
 
     _SPREAD_OF_ASTEROIDS = 0.05
 
-    def __init__(self, values: Floats) -> None:
+    def __init__(self, values: Floats, parameter_keys: Sequence[str]) -> None:
         super().__init__()
         self.bands = values.shape[1]
         level_weights = np.ones(self.bands)
@@ -67,7 +90,9 @@ class BandFeatures(nn.Module):
         levels = np.average(values, axis=1, weights=level_weights)[:, None]
         self.register_buffer("level_weights", as_tensor(level_weights))
         self.register_buffer("mean", as_tensor(np.median(values / levels, axis=0)))
-        self.size = 2 * self.bands + 8
+        scales = np.reshape([_SCALES[key] for key in parameter_keys], (-1, 3))
+        self.register_buffer("scales", as_tensor(scales.T))
+        self.size = 2 * self.bands + 2 * len(parameter_keys)
 
     def forward(self, inputs: Tensor) -> Tensor:
         values, errors, parameters = split_inputs(inputs, self.bands)
@@ -79,12 +104,13 @@ class BandFeatures(nn.Module):
         trust = measured / (1 + (errors / self._SPREAD_OF_ASTEROIDS) ** 2)
         shape = (values / level - self.mean).clamp(-0.7, 0.7)
 
-        known, filled = known_and_filled(parameters, 1.0)
-        albedo, a, e, i = filled.unbind(1)
-        scaled = torch.stack(
-            [(albedo.log() + 2.1) / 0.8, (a.log() - 1) / 0.15, (e - 0.14) / 0.08, (i - 9) / 6], 1
-        )
-        return torch.cat([10 * shape * trust, trust, scaled.clamp(-4, 4) * known, known / 2], 1)
+        parts = [10 * shape * trust, trust]
+        if parameters.shape[1]:
+            known, filled = known_and_filled(parameters, 1.0)
+            as_logarithm, centre, spread = self.scales.unbind(0)
+            filled = torch.where(as_logarithm > 0, filled.clamp(min=1e-6).log(), filled)
+            parts += [((filled - centre) / spread).clamp(-4, 4) * known, known / 2]
+        return torch.cat(parts, 1)
 
 
 class CurveFeatures(nn.Module):

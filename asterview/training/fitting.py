@@ -1,35 +1,22 @@
-"""Fit networks and forests, and export them to ONNX."""
+"""Fit networks. The data and their augmentation stay on the device."""
 
-import logging
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from asterview.classification.ensemble import sum_to_letters
-from asterview.errors import ModelError
-from asterview.progress import Progress, silent
 from asterview.spectra.spectrum import Bools, Floats
-from asterview.training.features import as_tensor
-
-Inputs = NDArray[np.float32]
-_OPSET = 18
-
-
-@dataclass(frozen=True)
-class Run:
-    """What the user chooses about a fit. `effort` scales the number of steps."""
-
-    seed: int = 0
-    device: str = "cpu"
-    effort: float = 1.0
-    progress: Progress = silent
+from asterview.training.examples import Inputs
+from asterview.training.exporting import to_graph
+from asterview.training.features import apply, as_tensor
+from asterview.training.running import Epoch, Run
 
 
 @dataclass(frozen=True)
@@ -37,6 +24,7 @@ class Schedule:
     """`letter_weight` adds a loss on the main letter to that on the subclass."""
 
     steps: int
+    epochs: int
     batch: int
     learning_rate: float
     weight_decay: float = 0.0
@@ -66,180 +54,108 @@ class Fitted(Protocol):
     def export(self, example: Inputs) -> bytes: ...
 
 
-def choose_device(wanted: str) -> str:
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise ModelError("CUDA was asked for, but torch finds no usable GPU")
-    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
-
-
-@contextmanager
-def repeatable(seed: int) -> Iterator[None]:
-    """One thread makes the sums' order fixed, and is as fast as two for nets this small."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
-
-
 class Networks(nn.Module):
     def __init__(self, file: str, names: list[str], features: nn.Module, body: nn.Module) -> None:
         super().__init__()
         self.file, self.names, self.features, self.body = file, names, features, body
 
     def forward(self, inputs: Tensor) -> Tensor:
-        logits: Tensor = self.body(self.features(inputs)[None])
-        return logits.softmax(-1).transpose(0, 1)
-
-    def fit(self, data: Batchable, augment: nn.Module, schedule: Schedule, run: Run) -> "Networks":
-        """Every member draws its own batch. A label may allow several classes."""
-        self.to(run.device).train()
-        augment.to(run.device)
-        to_letters = sum_to_letters(np.eye(len(data.classes)), data.classes)
-        same_letter = data.allowed @ to_letters @ to_letters.T > 0
-        inputs, allowed, same, weights = (
-            as_tensor(array).to(run.device)
-            for array in (data.inputs, data.allowed, same_letter, data.weights)
+        """In training, each member takes its own share of the rows."""
+        features = self.features(inputs)
+        shared = (
+            torch.unflatten(features, 0, (len(self.names), -1)) if self.training else features[None]
         )
-        steps = max(10, round(schedule.steps * run.effort))
-        optimiser = torch.optim.AdamW(
-            self.parameters(),
-            schedule.learning_rate,
-            weight_decay=schedule.weight_decay,
-            fused=True,
-        )
-        for step in range(steps):
-            if step % 20 == 0:
-                run.progress(f"Training {self.file}", step, steps)
-            if schedule.anneal:
-                share = min((step + 1) / (0.1 * steps), (1 + np.cos(np.pi * step / steps)) / 2)
-                optimiser.param_groups[0]["lr"] = schedule.learning_rate * float(share)
-            rows = torch.multinomial(weights, len(self.names) * schedule.batch, replacement=True)
-            features = self.features(augment(inputs[rows])).unflatten(0, (len(self.names), -1))
-            probabilities = self.body(features).softmax(-1).flatten(0, 1)
-            loss = _surprise(probabilities, allowed[rows])
-            if schedule.letter_weight:
-                loss = loss + schedule.letter_weight * _surprise(probabilities, same[rows])
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            optimiser.step()
-        return self.cpu().eval()
+        chances = torch.softmax(self.body(shared), -1)
+        return chances.flatten(0, 1) if self.training else chances.transpose(0, 1)
 
     def predict(self, inputs: Inputs) -> Floats:
         return apply(self, inputs).astype(np.float64)
 
     def export(self, example: Inputs) -> bytes:
-        return bytes(_to_onnx(self, example, "probabilities").SerializeToString())
+        return bytes(to_graph(self, example, "probabilities").SerializeToString())
+
+
+def fit_networks(
+    nets: Sequence[Networks],
+    sets: Sequence[Batchable],
+    augment: nn.Module,
+    schedule: Schedule,
+    run: Run,
+) -> None:
+    """Each of `nets` learns from its own set alone. A label may allow several classes."""
+    to_letters = sum_to_letters(np.eye(len(sets[0].classes)), sets[0].classes)
+    labels = np.concatenate([rows.allowed for rows in sets])
+    inputs, allowed, same_letter = (
+        as_tensor(array).to(run.device)
+        for array in (
+            np.concatenate([rows.inputs for rows in sets]),
+            labels,
+            labels @ to_letters @ to_letters.T > 0,
+        )
+    )
+    weights = pad_sequence([as_tensor(rows.weights) for rows in sets], True).to(run.device)
+    sizes = np.array([len(rows.inputs) for rows in sets])
+    starts = torch.tensor(np.cumsum(sizes) - sizes, device=run.device)[:, None]
+    augment.to(run.device)
+    steps = max(10, round(schedule.steps * run.effort))
+    epochs = np.array_split(
+        np.arange(steps), min(steps, max(1, round(schedule.epochs * run.effort)))
+    )
+
+    def draw(count: int) -> Iterable[Tensor]:
+        """Rows for `count` steps. A GPU would wait on each draw, so there it is one."""
+        size = len(nets[0].names) * schedule.batch
+        if run.together:
+            return torch.multinomial(weights, count * size, True).chunk(count, 1)
+        return (torch.multinomial(weights, size, True) for _ in range(count))
+
+    with _as_one(nets, run.device) as (forward, parameters):
+        optimiser = torch.optim.AdamW(
+            parameters, schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+        )
+        for number, epoch in enumerate(epochs, 1):
+            for step, drawn in zip(epoch.tolist(), draw(len(epoch)), strict=True):
+                if step % 20 == 0:
+                    run.progress(f"Training {nets[0].file}", step, steps)
+                if schedule.anneal:
+                    share = min((step + 1) / (0.1 * steps), (1 + np.cos(np.pi * step / steps)) / 2)
+                    optimiser.param_groups[0]["lr"] = schedule.learning_rate * float(share)
+                rows = (drawn + starts).flatten()
+                probabilities = forward(augment(inputs[rows]))
+                loss = _surprise(probabilities, allowed[rows])
+                if schedule.letter_weight:
+                    loss = loss + schedule.letter_weight * _surprise(
+                        probabilities, same_letter[rows]
+                    )
+                optimiser.zero_grad()
+                torch.autograd.backward(loss * len(nets))
+                optimiser.step()
+            right = same_letter[rows, probabilities.argmax(1)]
+            run.observe(Epoch(number, len(epochs), loss.item(), right.mean().item()))
+
+
+@contextmanager
+def _as_one(
+    nets: Sequence[Networks], device: str
+) -> Iterator[tuple[Callable[[Tensor], Tensor], list[Tensor]]]:
+    """One function and one list of parameters for all, so that a step costs one net's launches."""
+    for net in nets:
+        net.to(device).train()
+    if len(nets) == 1:
+        yield nets[0], list(nets[0].parameters())
+    else:
+        parameters, buffers = torch.func.stack_module_state(list(nets))
+        call = partial(torch.func.functional_call, nets[0])
+        stacked = partial(torch.vmap(call, randomness="different"), (parameters, buffers))
+        yield (
+            lambda inputs: stacked(torch.unflatten(inputs, 0, (len(nets), -1))).flatten(0, 1),
+            list(parameters.values()),
+        )
+        for position, net in enumerate(nets):
+            net.load_state_dict({k: v[position] for k, v in parameters.items()}, strict=False)
+    for net in nets:
+        net.cpu().eval()
 
 
 def _surprise(probabilities: Tensor, allowed: Tensor) -> Tensor:
     return -((probabilities * allowed).sum(1) + 1e-7).log().mean()
-
-
-class Forest:
-    """A random forest behind torch features, so that it never meets a NaN."""
-
-    file = "forest"
-
-    def __init__(self, features: nn.Module, class_count: int, **settings: Any) -> None:
-        from sklearn.ensemble import RandomForestClassifier
-
-        self.names = ["Random forest"]
-        self.features, self.class_count = features.eval(), class_count
-        self.trees = RandomForestClassifier(warm_start=True, n_jobs=-1, **settings)
-
-    def fit(self, inputs: Inputs, labels: NDArray[np.intp], run: Run) -> "Forest":
-        features = apply(self.features, inputs)
-        total = max(10, round(100 * min(run.effort, 1)))
-        for grown in range(0, total, 10):
-            run.progress("Training forest", grown, total)
-            self.trees.set_params(n_estimators=grown + 10, random_state=run.seed)
-            self.trees.fit(features, labels)
-        return self
-
-    def predict(self, inputs: Inputs) -> Floats:
-        found = self.trees.predict_proba(apply(self.features, inputs))
-        return np.asarray(found @ self._to_all_classes())[:, None]
-
-    def export(self, example: Inputs) -> bytes:
-        import onnx
-        from skl2onnx import to_onnx
-
-        trees = to_onnx(
-            self.trees,
-            apply(self.features, example),
-            options={"zipmap": False},
-            target_opset={"": _OPSET, "ai.onnx.ml": 3},
-        )
-        trees = onnx.compose.add_prefix(trees, "trees/")
-        layout = _Layout(self._to_all_classes()).eval()
-        votes = np.ones((len(example), len(self.trees.classes_)), np.float32)
-        front = _to_onnx(self.features, example, "features")
-        back = onnx.compose.add_prefix(
-            _to_onnx(layout, votes, "probabilities"), "layout/", rename_outputs=False
-        )
-        graph = onnx.compose.merge_graphs(
-            front.graph, trees.graph, [("features", "trees/X")], outputs=["trees/probabilities"]
-        )
-        graph = onnx.compose.merge_graphs(
-            graph, back.graph, [("trees/probabilities", "layout/inputs")]
-        )
-        opsets = [onnx.helper.make_opsetid("", _OPSET), onnx.helper.make_opsetid("ai.onnx.ml", 3)]
-        whole = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=front.ir_version)
-        return bytes(whole.SerializeToString())
-
-    def _to_all_classes(self) -> Floats:
-        """A rare class can be missing from the rows that the trees saw."""
-        return np.asarray(np.eye(self.class_count)[self.trees.classes_])
-
-
-class _Layout(nn.Module):
-    """Give a forest's output the shape of every other member's."""
-
-    matrix: Tensor
-
-    def __init__(self, matrix: Floats) -> None:
-        super().__init__()
-        self.register_buffer("matrix", as_tensor(matrix))
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return (inputs @ self.matrix)[:, None]
-
-
-def apply(module: nn.Module, inputs: Inputs) -> Inputs:
-    with torch.no_grad():
-        return np.asarray(module(torch.tensor(inputs)).numpy())
-
-
-def _to_onnx(module: nn.Module, example: Inputs, output: str) -> Any:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The exporter warns about its own internals.
-        program = torch.onnx.export(
-            module,
-            (torch.tensor(example),),
-            input_names=["inputs"],
-            output_names=[output],
-            dynamic_shapes=({0: torch.export.Dim("spectra")},),
-            opset_version=_OPSET,
-            dynamo=True,
-            verbose=False,
-        )
-    assert program is not None
-    model: Any = program.model_proto
-    # The exporter records stack traces, which hold paths from the user's machine.
-    graph = model.graph
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
-        del part.metadata_props[:]
-    return model

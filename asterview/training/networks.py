@@ -41,7 +41,7 @@ class AsterNet(nn.Module):
     The paper gives no layer sizes.
     """
 
-    _FILTERS, _WIDTH, _HEADS = 12, 48, 4
+    _FILTERS, _WIDTH = 12, 48
 
     def __init__(self, bands: int, planes: int, extras: int, classes: int, dropout: float) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class AsterNet(nn.Module):
         # A learned pooling: averaging would forget at which wavelength a feature lies.
         self.pool = nn.Linear(bands * filters, 2 * width)
         self.dense = nn.Sequential(nn.Linear(extras + 1, width), nn.SiLU(), nn.Linear(width, width))
-        self.query_key_value = nn.Linear(width, 3 * width)
+        self.attention = _SelfAttention(width)
         self.head = nn.Sequential(
             nn.SiLU(),
             nn.Dropout(dropout),
@@ -74,14 +74,56 @@ class AsterNet(nn.Module):
         # The constant gives the branch an input when the model has no parameters.
         extras = torch.cat([features[:, size:], torch.ones_like(features[:, :1])], 1)
         tokens = torch.cat([spectrum, self.dense(extras)[:, None]], 1)
-        logits: Tensor = self.head((tokens + self._attend(tokens)).flatten(1))
+        logits: Tensor = self.head(self.attention(tokens).flatten(1))
         return logits[None]
 
-    def _attend(self, tokens: Tensor) -> Tensor:
-        heads = self.query_key_value(tokens).unflatten(2, (3, self._HEADS, -1))
+
+class A2Net(nn.Module):
+    """Ge et al.'s single-branch network: convolutions, a dense layer, then self-attention.
+
+    Its second input plane holds the steps between the first `bands` features, filled with ones.
+    """
+
+    _FILTERS, _WIDTH = 12, 48
+
+    def __init__(self, bands: int, size: int, classes: int, dropout: float) -> None:
+        super().__init__()
+        self.bands, filters, width = bands, self._FILTERS, self._WIDTH
+        self.layers = nn.Sequential(
+            _BandConvolution(2, filters),
+            nn.LeakyReLU(0.1),
+            _BandConvolution(filters, filters),
+            nn.LeakyReLU(0.1),
+            nn.Flatten(),
+            nn.Linear(size * filters, 3 * width),
+            nn.LeakyReLU(0.1),
+            nn.Unflatten(1, (3, width)),
+            _SelfAttention(width),
+            nn.Flatten(),
+            nn.Dropout(dropout),
+            nn.Linear(3 * width, classes),
+        )
+
+    def forward(self, stacked: Tensor) -> Tensor:
+        features, bands = stacked[0], self.bands
+        steps = features[:, 1:bands] - features[:, : bands - 1]
+        steps = torch.cat([steps, torch.ones_like(features[:, bands - 1 :])], 1)
+        logits: Tensor = self.layers(torch.stack([features, steps], 2))
+        return logits[None]
+
+
+class _SelfAttention(nn.Module):
+    """Four heads, added to their input."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.query_key_value = nn.Linear(width, 3 * width)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        heads = self.query_key_value(tokens).unflatten(2, (3, 4, -1))
         query, key, value = heads.permute(2, 0, 3, 1, 4).unbind(0)
         attention = (query @ key.mT * query.shape[-1] ** -0.5).softmax(-1)
-        return torch.transpose(attention @ value, 1, 2).flatten(2)
+        return tokens + torch.transpose(attention @ value, 1, 2).flatten(2)
 
 
 class _BandConvolution(nn.Module):

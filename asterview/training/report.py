@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from asterview.classification.card import Trial
+from asterview.classification.scoring import confidence_bins, confusion
 from asterview.training.evaluation import Methods
-from asterview.training.scoring import confidence_bins
 
 _FEWEST_IN_A_BIN = 10
 
@@ -18,7 +18,7 @@ def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
     """For each test, a figure and the recipe's confusion matrix as CSV."""
     folder.mkdir(parents=True, exist_ok=True)
     for key, trial in methods[recipe_name].items():
-        classes, counts = _confusion(trial)
+        classes, counts = confusion(trial.truth, trial.predicted)
         with (folder / f"{key}-confusion.csv").open("w", newline="", encoding="utf-8") as stream:
             rows = ([name, *row] for name, row in zip(classes, counts.tolist(), strict=True))
             csv.writer(stream).writerows([["published \\ predicted", *classes], *rows])
@@ -26,7 +26,7 @@ def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
         figure = Figure(figsize=(15, 5), layout="constrained")
         figure.suptitle(f"{trial.title}: {trial.score.count:,} spectra")
         matrix, reliability, noise = figure.subplots(1, 3)
-        _draw_confusion(matrix, classes, counts)
+        draw_confusion(matrix, classes, counts)
         matrix.set_title(f"Confusion matrix, {recipe_name} recipe")
         reliability.plot([0, 1], [0, 1], color="0.7", linewidth=1)
         for name, trials in methods.items():
@@ -45,14 +45,7 @@ def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
         figure.savefig(folder / f"{key}.png", dpi=100)
 
 
-def _confusion(trial: Trial) -> tuple[list[str], np.ndarray]:
-    classes, codes = np.unique([*trial.truth, *trial.predicted], return_inverse=True)
-    counts = np.zeros((len(classes), len(classes)), dtype=int)
-    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
-    return classes.tolist(), counts
-
-
-def _draw_confusion(axes: Axes, classes: list[str], counts: np.ndarray) -> None:
+def draw_confusion(axes: Axes, classes: list[str], counts: np.ndarray) -> None:
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     size = 9 if len(classes) < 15 else 6

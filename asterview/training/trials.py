@@ -8,9 +8,10 @@ import numpy as np
 from asterview.classification.card import Kind
 from asterview.classification.taxonomy import LUO_CLASSES, letter_of
 from asterview.spectra.cleaning import cleaned_spectrum
+from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from asterview.spectra.spectrum import Bools, Spectrum
 from asterview.training.datasets import REFERENCE_SCHEMES
-from asterview.training.examples import Examples, TrainingSet
+from asterview.training.examples import OWN, Examples, TrainingSet
 
 _FAINT_SIGNAL_TO_NOISE = 30
 # Fixed, so that every recipe and seed meets the same simulated noise.
@@ -40,6 +41,8 @@ class TrialSet:
 def trial_sets(kind: Kind, data: TrainingSet) -> list[TrialSet]:
     data = data.only(data.examples.scored)
     sets = {"gaia": _gaia, "visible": _visible, "visnir": _visnir}[kind](data)
+    own = data.examples[data.examples.survey == OWN]
+    sets.append(TrialSet("own", "Your own labelled spectra", own))
     return [trial if trial.subclass else _by_letter(trial) for trial in sets if len(trial.examples)]
 
 
@@ -49,12 +52,13 @@ def _by_letter(trial: TrialSet) -> TrialSet:
 
 
 def _gaia(data: TrainingSet) -> list[TrialSet]:
-    everything = data.examples
+    everything = data.examples[data.examples.survey != OWN]
     bright = everything[np.isin(everything.survey, REFERENCE_SCHEMES)]
     faint = _made_faint(bright, data)
     really_faint = everything[everything.resampled.signal_to_noise() < _FAINT_SIGNAL_TO_NOISE]
-    with_both = "with orbit and measured albedo"
-    return [
+    usual = data.parameter_keys == ALBEDO_AND_ORBIT
+    with_both = "with orbit and measured albedo" if usual else "with measured parameters"
+    sets = [
         TrialSet("gaia", "Gaia, spectrum only", _without_parameters(bright)),
         TrialSet("gaia+parameters", f"Gaia, {with_both}", bright),
         TrialSet("faint", "Faint Gaia (simulated), spectrum only", _without_parameters(faint)),
@@ -65,6 +69,7 @@ def _gaia(data: TrainingSet) -> list[TrialSet]:
             _without_parameters(really_faint),
         ),
     ]
+    return [trial for trial in sets if data.parameter_keys or "+parameters" not in trial.key]
 
 
 def _without_parameters(examples: Examples) -> Examples:

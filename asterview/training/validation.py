@@ -1,17 +1,18 @@
 """Cross-validation by asteroid, and the calibration that comes from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from asterview.classification import ensemble
 from asterview.classification.card import Trial
+from asterview.classification.scoring import score
 from asterview.spectra.spectrum import Bools, Floats
-from asterview.training.examples import TrainingSet
-from asterview.training.fitting import Fitted, Inputs, Run, repeatable
-from asterview.training.recipes import Recipe, inputs_of
-from asterview.training.scoring import make_trial
+from asterview.training.examples import Inputs, TrainingSet
+from asterview.training.fitting import Fitted
+from asterview.training.recipes import Recipe
+from asterview.training.running import Run
 from asterview.training.trials import CALIBRATING_TRIALS, TrialSet
 
 _TEMPERATURES = np.geomspace(0.5, 2, 41)
@@ -29,11 +30,6 @@ class Validation:
     calibration: Calibration
 
 
-def fit_members(recipe: Recipe, data: TrainingSet, run: Run) -> list[Fitted]:
-    with repeatable(run.seed):
-        return recipe.fit(data, run)
-
-
 def predict(members: Sequence[Fitted], inputs: Inputs) -> Floats:
     """Members by spectra by classes."""
     return np.concatenate([member.predict(inputs) for member in members], axis=1).swapaxes(0, 1)
@@ -45,9 +41,9 @@ def cross_validate(
     """Each asteroid is predicted by members, weights and a temperature fitted without its fold."""
     has_subclasses = len(ensemble.letters_of(data.classes)) < len(data.classes)
     trials = [trial for trial in trials if has_subclasses or not trial.subclass]
-    inputs = np.concatenate([inputs_of(t.examples, recipe.uses_parameters) for t in trials])
+    inputs = np.concatenate([t.examples.inputs for t in trials])
     folds = np.concatenate([trial.examples.folds for trial in trials])
-    members = _out_of_fold(recipe, data, inputs, folds, run)
+    members = out_of_fold(recipe, data, inputs, folds, run)
 
     letters = ensemble.letters_of(data.classes)
     truth = np.concatenate([trial.examples.truth for trial in trials]).astype("U1")
@@ -81,21 +77,34 @@ def _scored(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) ->
     return make_trial(trial, letters, ensemble.letters_of(classes))
 
 
-def _out_of_fold(
+def make_trial(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
+    examples = trial.examples
+    predicted = np.array(classes)[probabilities.argmax(axis=1)]
+    confidence = probabilities.max(axis=1)
+    return Trial(
+        key=trial.key,
+        title=trial.title,
+        score=score(examples.truth, predicted, confidence),
+        asteroid=examples.asteroid.tolist(),
+        truth=examples.truth.tolist(),
+        predicted=predicted.tolist(),
+        probability=confidence.round(3).tolist(),
+        signal_to_noise=examples.resampled.signal_to_noise().round(1).tolist(),
+    )
+
+
+def out_of_fold(
     recipe: Recipe, data: TrainingSet, inputs: Inputs, folds: np.ndarray, run: Run
 ) -> Floats:
-    training_folds = data.examples.folds
-    present = np.unique(folds)
+    """Members by spectra by classes, each from members that were fitted without its fold."""
+    training_folds, present = data.examples.folds, np.unique(folds)
+    groups = [present] if run.together else present[:, None]
     parts = []
-    for position, fold in enumerate(present, 1):
-
-        def progress(stage: str, done: int, total: int, position: int = position) -> None:
-            run.progress(f"Fold {position} of {len(present)}: {stage.lower()}", done, total)
-
-        members = fit_members(
-            recipe, data.only(training_folds != fold), replace(run, progress=progress)
-        )
-        parts.append(predict(members, inputs[folds == fold]))
+    for done, group in enumerate(groups):
+        name = "All folds" if run.together else f"Fold {done + 1} of {len(groups)}"
+        part = run.part(done / len(groups), (done + 1) / len(groups), name)
+        models = recipe.fit([data.only(training_folds != fold) for fold in group], part)
+        parts += [predict(m, inputs[folds == f]) for m, f in zip(models, group, strict=True)]
     in_fold_order = np.argsort(folds, kind="stable")
     return np.concatenate(parts, axis=1)[:, np.argsort(in_fold_order)]
 

@@ -21,6 +21,7 @@ class Entry:
     """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone.
 
     What a search found has no `file`. `sought` is the asteroid of one that found no spectrum.
+    `label` is the class that the user gave it, for training.
     """
 
     file: File | None
@@ -30,6 +31,7 @@ class Entry:
     problem: AsterViewError | None = None
     options: ReadOptions = INFERRED
     sought: Asteroid = field(default=Asteroid())
+    label: str = ""
 
     @classmethod
     def classified(
@@ -54,7 +56,7 @@ class Entry:
 
     @property
     def is_edited(self) -> bool:
-        return self.spectrum is not self.as_read or self.options != INFERRED
+        return self.spectrum is not self.as_read or self.options != INFERRED or bool(self.label)
 
     @property
     def asteroid(self) -> Asteroid:

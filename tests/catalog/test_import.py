@@ -17,7 +17,7 @@ from tests.made_up import gaia_table, read_text
 def test_imported_parameters_are_found_and_used(data_folder):
     report = import_data(data_folder)
     assert report.records == {
-        "gaia": 150, "smass2": 120, "demeo": 120, "taxonomy": 120, "sbdb": 120
+        "gaia": 150, "smass2": 120, "demeo": 120, "taxonomy": 120, "sbdb": 120, "lcdb": 120
     }  # fmt: skip
     known = tabled_values([Asteroid(5), Asteroid(999), Asteroid()], ALBEDO_AND_ORBIT)
     assert known[0].tolist() == [0.35, 2.5, 0.1, 7]

@@ -86,6 +86,7 @@ def test_data_and_models(cli, data_folder):
         "smass2",
         "demeo",
         "taxonomy",
+        "lcdb",
     ]
     assert [line.split()[0] for line in cli("models")[1].splitlines()[1:]] == [
         "gaia",

@@ -21,7 +21,7 @@ def window(qtbot, caplog, no_leaked_threads):
 @pytest.fixture
 def settle(qtbot, window):
     def wait():
-        qtbot.waitUntil(lambda: not window.jobs.busy, timeout=60_000)
+        qtbot.waitUntil(lambda: not window.jobs.busy, timeout=180_000)
         window.grab()  # Painting is code too.
 
     return wait

@@ -65,8 +65,8 @@ def test_every_plot(view, qtbot, settle):
 
 def test_the_catalogue_is_offered_and_opens_once_it_is_there(window, qtbot, settle, data_folder):
     qtbot.mouseClick(window.welcome.catalogue_button, LEFT)
-    assert window.data_dialog.isVisible() and window.data_dialog.ticked == ["gaia"]
-    window.data_dialog.import_path(str(data_folder))
+    assert window.dialogs.data.isVisible() and window.dialogs.data.ticked == ["gaia"]
+    window.dialogs.data.import_path(str(data_folder))
     settle()
     view = window.tabs.population
     assert view.count.text() == "150 of 150 spectra; no orbit is held for 30 asteroids."
@@ -74,4 +74,4 @@ def test_the_catalogue_is_offered_and_opens_once_it_is_there(window, qtbot, sett
     qtbot.keyClick(view.plot_box, Qt.Key.Key_Down)
     assert np.nansum(drawn(view.canvas, "dots")) == pytest.approx(100)
     qtbot.mouseClick(view.orbits_button, LEFT)
-    assert window.data_dialog.ticked == ["sbdb"]
+    assert window.dialogs.data.ticked == ["sbdb"]

@@ -96,8 +96,8 @@ def test_dropping_a_file_again_keeps_its_edits(window, qtbot, drop, settle, tmp_
 
 
 def test_the_data_dialog_downloads_and_retries(services, data_folder, window, qtbot, settle):
-    window.offer_data(["smass2"])
-    dialog = window.data_dialog
+    window.dialogs.offer_data(["smass2"])
+    dialog = window.dialogs.data
     assert dialog.download_button.text() == "&Download about 1.7 MB"
     qtbot.mouseClick(dialog.download_button, LEFT)
     settle()
@@ -111,19 +111,19 @@ def test_the_data_dialog_downloads_and_retries(services, data_folder, window, qt
 
 def test_a_download_can_be_cancelled(services, window, qtbot, settle):
     services.faults["smass"] = services.hang
-    window.offer_data(["smass2"])
-    qtbot.mouseClick(window.data_dialog.download_button, LEFT)
+    window.dialogs.offer_data(["smass2"])
+    qtbot.mouseClick(window.dialogs.data.download_button, LEFT)
     qtbot.waitUntil(lambda: bool(services.requests), timeout=30_000)
-    qtbot.mouseClick(window.data_dialog.status.cancel_button, LEFT)
+    qtbot.mouseClick(window.dialogs.data.status.cancel_button, LEFT)
     settle()
-    assert not DATASETS["smass2"].is_held and window.data_dialog.download_button.isEnabled()
+    assert not DATASETS["smass2"].is_held and window.dialogs.data.download_button.isEnabled()
 
 
 def test_an_address_is_a_setting(window, qtbot):
-    window.offer_data()
-    form = window.data_dialog.settings
+    window.dialogs.offer_data()
+    form = window.dialogs.data.settings
     type_into(qtbot, form.fields["sbdb"], "mirror")
     assert "Not saved" in form.message.text()
     type_into(qtbot, form.fields["sbdb"], "http://127.0.0.1/mirror")
     assert load_settings().sbdb == "http://127.0.0.1/mirror"
-    assert not window.data_dialog.status.busy  # Return in a field must not start a download.
+    assert not window.dialogs.data.status.busy  # Return in a field must not start a download.

@@ -2,47 +2,58 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import asterview
 from asterview import folders
 from asterview.catalog.importing import import_data
 from asterview.catalog.labels import Label
 from asterview.classification.ensemble import combine
+from asterview.classification.scoring import score
 from asterview.errors import CancelledError
 from asterview.spectra.asteroid import Asteroid
 from asterview.training.building import train_model
+from asterview.training.datasets import training_set
 from asterview.training.examples import fold_of
-from asterview.training.fitting import Run
 from asterview.training.labelling import LabelBook
-from asterview.training.recipes import RECIPES, TRAINING_SETS, inputs_of
-from asterview.training.scoring import score
+from asterview.training.plan import Plan
+from asterview.training.recipes import Recipe, recipe_of
+from asterview.training.running import Run
 from asterview.training.trials import trial_sets
-from asterview.training.validation import cross_validate, fit_members, predict
+from asterview.training.validation import cross_validate, predict
 from tests.made_up import points
 
 BRIEF = Run(effort=0.03)
 
 
-@pytest.mark.parametrize(("kind", "name"), RECIPES)
-def test_the_exported_model_is_the_trained_one(imported, kind, name):
-    model = train_model(kind, name, folders.user_models() / "mine", BRIEF, validate=False)
-    recipe = RECIPES[kind, name]
-    data = recipe.select(TRAINING_SETS[kind]())
+@pytest.mark.parametrize(
+    "plan",
+    [
+        Plan("gaia"),
+        Plan("gaia", "default", "a2net", "none"),
+        Plan("gaia", "default", "mlp", "selected"),
+        Plan("gaia", "paper", "asterrf", "all"),
+        Plan("visible"),
+        Plan("visible", "paper"),
+        Plan("visnir", architecture="ann"),
+    ],
+    ids=lambda plan: f"{plan.kind}-{plan.recipe}-{plan.body}",
+)
+def test_the_exported_model_is_the_trained_one(imported, plan):
+    model = train_model(plan, folders.user_models() / "mine", BRIEF)
+    recipe = recipe_of(plan)
+    data = recipe.select(training_set(plan))
     rng = np.random.default_rng(0)
     examples = replace(
         data.examples,
         errors=np.where(rng.random(data.examples.errors.shape) < 0.1, np.nan, data.examples.errors),
         parameters=np.where(
-            rng.random((len(data.examples), 4)) < 0.5, np.nan, data.examples.parameters
+            rng.random(data.examples.parameters.shape) < 0.5, np.nan, data.examples.parameters
         ),
     )
     # A second fit with the same seed, so this also shows that training repeats.
-    original = predict(
-        fit_members(recipe, data, BRIEF), inputs_of(examples, recipe.uses_parameters)
-    )
-    exported = model.run_members(
-        examples.resampled, examples.parameters[:, : len(model.card.parameters)]
-    )
+    original = predict(recipe.fit([data], BRIEF)[0], examples.inputs)
+    exported = model.run_members(examples.resampled, examples.parameters)
     assert np.abs(exported - original).mean() < 1e-4
     assert np.abs(exported - original).max() < 0.11  # One tree of ten may round the other way.
     for file in model.folder.iterdir():
@@ -51,9 +62,10 @@ def test_the_exported_model_is_the_trained_one(imported, kind, name):
 
 def test_train_then_list_then_classify(imported, cli):
     status, output, _ = cli(
-        "train", "visible", "--name", "mine", "--effort", "0.03", "--cross-validate"
+        "train", "visible", "--name", "mine", "--epochs", "3", "--cross-validate"
     )
     assert (status, "120 asteroids" in output) == (0, True)
+    assert "visible (in use)" in output
     assert "SMASS II, all, main letter" in cli("models", "mine")[1]
     for letter in "CSVX":
         (result,) = asterview.classify(
@@ -63,8 +75,9 @@ def test_train_then_list_then_classify(imported, cli):
     assert "already a model" in cli("train", "visible", "--name", "mine")[2]
 
 
-def test_no_asteroid_is_scored_by_members_that_trained_on_it(imported):
-    data = TRAINING_SETS["visible"]()
+@pytest.mark.parametrize("together", [False, True])
+def test_no_asteroid_is_scored_by_members_that_trained_on_it(imported, together):
+    data = training_set(Plan("visible"))
     (trial,) = [t for t in trial_sets("visible", data) if t.key == "smass2"]
     owner = {
         row.astype(np.float32).tobytes(): key
@@ -83,8 +96,11 @@ def test_no_asteroid_is_scored_by_members_that_trained_on_it(imported):
             names = [trial.examples.truth[trial.examples.asteroid == key][0] for key in asteroids]
             return np.array([[[float(c == name) for c in data.classes]] for name in names])
 
-    recipe = replace(RECIPES["visible", "default"], fit=lambda seen, run: [Witness(seen)])
-    (found,) = cross_validate(recipe, data, [trial], Run()).trials
+    class Witnessed(Recipe):
+        def fit(self, sets, run):
+            return [[Witness(seen)] for seen in sets]
+
+    (found,) = cross_validate(Witnessed("", "", None), data, [trial], Run(together=together)).trials
     assert sorted(scored) == sorted(trial.examples.asteroid)
     assert found.predicted == found.truth  # Each prediction went back to its own row.
 
@@ -116,11 +132,9 @@ def test_a_cancelled_training_leaves_nothing(imported):
 
     with pytest.raises(CancelledError):
         train_model(
-            "visible",
-            "default",
+            Plan("visible"),
             folders.user_models() / "x",
             replace(BRIEF, progress=cancel),
-            False,
         )
     assert not list(folders.user_models().glob("*"))
 
@@ -144,9 +158,36 @@ def test_evaluate_prints_every_method_and_writes_a_report(imported, cli, tmp_pat
 
 def test_the_real_training_sets_are_the_papers(shared):
     import_data(shared / "data")
-    luo = RECIPES["visible", "paper"].select(TRAINING_SETS["visible"]()).examples
+    luo = recipe_of(Plan("visible", "paper")).select(training_set(Plan("visible"))).examples
     counts = dict(zip(*np.unique(luo.truth, return_counts=True), strict=True))
     assert counts == dict(
         zip("ABCDKLSTVX", [16, 60, 142, 9, 31, 34, 382, 14, 35, 111], strict=True)
     )
-    assert len(trial_sets("gaia", TRAINING_SETS["gaia"]())[0].examples) == 1805
+    assert len(trial_sets("gaia", training_set(Plan("gaia")))[0].examples) == 1805
+
+
+@pytest.mark.parametrize("plan", [Plan("gaia", architecture="asternet"), Plan("visible")])
+def test_folds_that_train_together_each_learn_from_their_own_rows(imported, plan):
+    data = training_set(plan)
+    swapped = replace(data.examples, allowed=np.roll(data.examples.allowed, 2, axis=1))
+    sets = [data, replace(data, examples=swapped[np.arange(len(swapped)) % 5 > 0])]
+    models = recipe_of(plan).fit(sets, Run(effort=0.08, together=True))
+    for members, own in zip(models, sets, strict=True):
+        chances = predict(members, own.examples.inputs).mean(axis=0)
+        assert (chances * own.examples.allowed).sum(axis=1).mean() > 0.5
+
+
+def test_a_gpu_out_of_memory_is_explained(imported):
+    def run_out(epoch):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 MiB")
+
+    with pytest.raises(asterview.AsterViewError, match="train on the CPU"):
+        train_model(Plan("visible"), folders.user_models() / "x", replace(BRIEF, observe=run_out))
+    assert not list(folders.user_models().glob("*"))
+
+
+def test_visnir_trains_from_the_downloadable_sets_alone(shared):
+    for name in ("ground/demeo2009_splined_spectra.csv", "labels/taxonomy10.tab"):
+        import_data(shared / "data" / name)
+    data = training_set(Plan("visnir"))
+    assert len(data.classes) == 24 and data.examples.scored.sum() > 360

@@ -1,30 +1,15 @@
 """Accuracy, balanced accuracy and calibration error, with bootstrap intervals."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
-from asterview.classification.card import Score, Trial
+from asterview.classification.card import Score
 from asterview.spectra.spectrum import Bools, Floats
-from asterview.training.trials import TrialSet
 
 _BINS = 10
 _RESAMPLES = 500
-
-
-def make_trial(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
-    examples = trial.examples
-    predicted = np.array(classes)[probabilities.argmax(axis=1)]
-    confidence = probabilities.max(axis=1)
-    return Trial(
-        key=trial.key,
-        title=trial.title,
-        score=score(examples.truth, predicted, confidence),
-        asteroid=examples.asteroid.tolist(),
-        truth=examples.truth.tolist(),
-        predicted=predicted.tolist(),
-        probability=confidence.round(3).tolist(),
-        signal_to_noise=examples.resampled.signal_to_noise().round(1).tolist(),
-    )
 
 
 def score(truth: NDArray[np.str_], predicted: NDArray[np.str_], confidence: Floats) -> Score:
@@ -54,3 +39,13 @@ def _measures(classes: NDArray[np.intp], right: Bools, confidence: Floats) -> li
     recalls = np.bincount(classes, right)[counts > 0] / counts[counts > 0]
     gaps = np.bincount(confidence_bins(confidence), confidence - right)
     return [right.mean(), recalls.mean(), np.abs(gaps).sum() / len(right)]
+
+
+def confusion(
+    truth: Sequence[str], predicted: Sequence[str], classes: Sequence[str] = ()
+) -> tuple[list[str], NDArray[np.intp]]:
+    """The classes, and the counts by published class and by predicted class."""
+    names = sorted({*truth, *predicted, *classes})
+    counts = np.zeros((len(names), len(names)), np.intp)
+    np.add.at(counts, (np.searchsorted(names, truth), np.searchsorted(names, predicted)), 1)
+    return names, counts

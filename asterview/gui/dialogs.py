@@ -1,0 +1,78 @@
+"""The window's dialogs, each made when it is first wanted, and what their work changes."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from asterview.classification.model import model_folders
+from asterview.gui.loader import Loader
+
+if TYPE_CHECKING:
+    from asterview.gui.data_dialog import DataDialog
+    from asterview.gui.model_manager import ModelManager
+    from asterview.gui.retrain_dialog import RetrainDialog
+
+
+class Dialogs(QObject):
+    data_changed = Signal()
+    models_changed = Signal()
+
+    def __init__(self, window: QWidget, loader: Loader) -> None:
+        super().__init__(window)
+        self._window, self._loader, self._jobs = window, loader, loader.jobs
+        self.data_changed.connect(self._reclassify)
+        self.models_changed.connect(self._reclassify)
+
+    @cached_property
+    def data(self) -> "DataDialog":
+        from asterview.gui.data_dialog import DataDialog
+
+        dialog = DataDialog(self._window, self._jobs)
+        dialog.changed.connect(self.data_changed)
+        return dialog
+
+    @cached_property
+    def retrain(self) -> "RetrainDialog":
+        from asterview.gui.retrain_dialog import RetrainDialog
+
+        dialog = RetrainDialog(self._window, self._jobs, self._loader.list)
+        dialog.models_changed.connect(self.models_changed)
+        dialog.data_wanted.connect(self.offer_data)
+        self.data_changed.connect(dialog.refresh)
+        return dialog
+
+    @cached_property
+    def models(self) -> "ModelManager":
+        from asterview.gui.model_manager import ModelManager
+
+        dialog = ModelManager(self._window, self._jobs)
+        dialog.models_changed.connect(self.models_changed)
+        self.models_changed.connect(dialog.refresh)
+        return dialog
+
+    def offer_data(self, keys: Collection[str] = ()) -> None:
+        self.data.tick(keys)
+        _present(self.data)
+
+    def offer_retraining(self) -> None:
+        self.retrain.refresh()
+        _present(self.retrain)
+
+    def offer_models(self) -> None:
+        self.models.refresh()
+        _present(self.models)
+
+    def _reclassify(self) -> None:
+        applied = self._loader.applied
+        is_gone = applied.model is not None and applied.model not in model_folders()
+        self._loader.reclassify(replace(applied, model=None) if is_gone else None)
+
+
+def _present(dialog: QDialog) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

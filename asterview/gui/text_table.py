@@ -1,0 +1,36 @@
+"""A read-only table of a few rows of text."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+
+class TextTable(QTableWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def show_rows(self, heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.setRowCount(len(rows))
+        self.setColumnCount(len(heading))
+        self.setHorizontalHeaderLabels([text[:1].upper() + text[1:] for text in heading])
+        self.horizontalHeader().setVisible(any(heading))
+        for row, cells in enumerate(rows):
+            for column, text in enumerate(cells):
+                self.setItem(row, column, QTableWidgetItem(text))
+        self.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+
+    def text_at(self, row: int, column: int) -> str:
+        item = self.item(row, column)
+        return item.text() if item else ""
