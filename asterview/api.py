@@ -23,9 +23,12 @@ from asterview.readers import File, Input, ReadOptions, read_inputs
 from asterview.readers.building import build_spectra
 from asterview.readers.table import Column, Table
 from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.measurements import measure
+from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import export
 from asterview.workspace.gathering import describe, gather
+from asterview.workspace.series import Rotation, Series, by_asteroid
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,12 +39,15 @@ __all__ = [
     "Found",
     "Model",
     "Result",
+    "Rotation",
     "Spectrum",
     "classify",
     "explain",
     "from_arrays",
     "lookup",
+    "measure",
     "models",
+    "phase",
     "read",
     "to_frame",
 ]
@@ -117,6 +123,20 @@ def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False)
     return outcome.found
 
 
+def phase(
+    inputs: Classifiable | Iterable[Classifiable],
+    *,
+    period: float | None = None,
+    epoch: float | None = None,
+    offline: bool = False,
+) -> Rotation:
+    """Compare one asteroid's spectra by rotational phase. The period is in hours."""
+    spin, results = Spin(period, epoch), classify(inputs, offline=offline)
+    if (count := len(by_asteroid(results))) != 1:
+        raise AsterViewError(f"these are spectra of {count} asteroids, and not of one")
+    return Series(results, offline).phased(spin)
+
+
 def _is_many(given: object) -> bool:
     return isinstance(given, Iterable) and not isinstance(given, str)
 
@@ -133,10 +153,15 @@ def models() -> list[Model]:
     return [load_model(name) for name in model_folders()]
 
 
-def to_frame(results: Sequence[Result]) -> "pd.DataFrame":
-    """The table that `asterview classify` prints."""
+def to_frame(results: Sequence[Result] | Rotation) -> "pd.DataFrame":
+    """The table that `asterview classify`, or `asterview phase`, prints."""
     import pandas as pd
 
-    frame = pd.DataFrame(export.rows(results), columns=export.COLUMNS)
-    chances = [name for name in export.COLUMNS if name.startswith(("p_", "probability"))]
-    return frame.astype({"number": "Int64"} | dict.fromkeys(chances, "float64"))
+    table = (
+        export.phase_rows([results])
+        if isinstance(results, Rotation)
+        else export.result_rows(results)
+    )
+    types = {int: "Int64", float: "float64", str: "str"}
+    frame = pd.DataFrame(table.rows, columns=list(table.columns))
+    return frame.astype({name: types[kind] for name, kind in table.columns.items()})

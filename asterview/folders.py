@@ -35,13 +35,21 @@ def user_cache() -> Path:
     return user_cache_path("asterview", appauthor=False)
 
 
+def log_file() -> Path:
+    return home() / "errors.log"
+
+
+def unsaved_work() -> Path:
+    return home() / "unsaved"
+
+
 def user_models() -> Path:
     return home() / "models"
 
 
 def sweep_scratch() -> None:
     """Remove what a killed download or training left behind. Another copy may be at work now."""
-    for parent in (user_data(), *user_data().glob("*/"), user_models()):
+    for parent in (user_data(), *user_data().glob("*/"), user_models(), unsaved_work()):
         for scratch in parent.glob(f"{SCRATCH}*"):
             with suppress(OSError):
                 if time.time() - scratch.stat().st_mtime > _SECONDS_IN_A_DAY:

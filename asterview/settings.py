@@ -31,6 +31,9 @@ class Settings(BaseModel):
     sbdb_query: Address = Field(
         default="https://ssd-api.jpl.nasa.gov/sbdb_query.api", description="JPL SBDB, tables"
     )
+    horizons: Address = Field(
+        default="https://ssd.jpl.nasa.gov/api/horizons.api", description="JPL Horizons"
+    )
     mpc: Address = Field(default="https://minorplanetcenter.net", description="Minor Planet Center")
     pds: Address = Field(default="https://sbnarchive.psi.edu", description="PDS Small Bodies Node")
     smass: Address = Field(default="http://smass.mit.edu/data/smass", description="SMASS at MIT")

@@ -25,9 +25,9 @@ def main(launched: float, smass: Path, gaia: Path) -> None:
     report("drop one file", *(partial(window.open_inputs, [file]) for file in files))
     report("local search", *(partial(window.loader.search, str(n)) for n in range(11, 999, 97)))
     report("drop 1,341 SMASS II files", partial(window.open_inputs, [smass]))
-    window.list.clear()
+    window.work.start_anew()
     report("drop the Gaia bulk files", partial(window.open_inputs, [gaia]))
-    window.list.clear()
+    window.work.start_anew()
     report("All of Gaia, to the population", window.open_catalogue)
     view = window.tabs.population
     view.plot_box.setCurrentIndex(2)

@@ -38,12 +38,12 @@ def main(samples: Path) -> None:
     do(lambda: window.list.select(next(e for e in window.list.entries if "4.[2]" in e.source)))
     save("window")
 
-    window.list.clear()
+    window.work.start_anew()
     do(window.open_catalogue)
     do(lambda: QTest.keyClicks(window.tabs.population.plot_box, "b"))
     save("population")
 
-    window.list.clear()
+    window.work.start_anew()
     QApplication.setPalette(dark_palette())
     window.tabs.turn_to("Spectrum")
     do(lambda: window.open_inputs([samples / "mit/a000433.sp223.txt"]))

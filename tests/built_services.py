@@ -91,6 +91,14 @@ class BuiltServices:
         }
         return Response(json.dumps(reply))
 
+    def _horizons(self, values):
+        """The light time is 15 minutes at JD 2460000.5, and grows by one each day."""
+        days = sorted(map(float, values["TLIST"].split()))
+        heading = " Date__(UT)__HR:MN:SC.fff, Date_________JDUT, , , 1-way_down_LT, S-T-O,"
+        rows = (f" 2023-Feb-25 00:00:00.000, {d:.9f}, , , {d - 2459985.5:.6f}, 12.5," for d in days)
+        lines = ["Target body name: 4 Vesta (A807 FA)", heading, "***", "$$SOE", *rows, "$$EOE"]
+        return Response("\n".join(lines))
+
     def _sbdb_query(self, values):
         fields, numbers = values["fields"].split(","), sorted(NAMES)
         if "sb-cdata" in values:

@@ -1,15 +1,18 @@
 """A spectrum over the class means, its residuals, and the wavelengths that drove the answer."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from asterview.charts.chart import (
     GREY,
+    SERIES_COLOURS,
     Chart,
     Column,
     Marks,
     Panel,
+    Range,
     class_colour,
     level_line,
     span_of,
@@ -30,17 +33,31 @@ def likeliest(result: Result) -> list[str]:
 
 
 def spectrum_chart(
-    result: Result, letters: Sequence[str], explanation: Explanation | None = None
+    result: Result,
+    letters: Sequence[str],
+    explanation: Explanation | None = None,
+    without_continuum: bool = False,
+    marked: Range = (0, 0),
 ) -> Chart:
-    """`letters` are the classes whose means are drawn."""
-    spectrum, shown = result.spectrum, compare(result)
+    """`letters` are the classes whose means are drawn, and `marked` is a range to shade."""
+    spectrum, shown = result.spectrum, compare(result, without_continuum)
     low, high = span_of(
         spectrum.wavelength[~spectrum.mask], *[result.model.wavelengths] * bool(letters), margin=0
     )
     panels = [_reflectance(result, shown, letters), _residuals(result, shown)]
+    span = Marks(
+        "shade", np.array(marked[:1]), np.array(marked[1:]), SERIES_COLOURS[0], opacity=0.2
+    )
+    panels[0] = replace(panels[0], marks=[*[span] * (0 < marked[0] < marked[1]), *panels[0].marks])
+    if without_continuum:
+        panels[0] = replace(panels[0], y_label="Reflectance over its continuum")
     panels.append(_evidence(result.class_, explanation))
     x_range = low - 0.02 * (high - low), high + 0.06 * (high - low)
-    verdict = f"{result.class_}, p = {result.probability:.2f}" if result.class_ else "refused"
+    verdict = (
+        f"{result.class_}, p = {min(result.probability, 0.99):.2f}"
+        if result.probability
+        else "refused"
+    )
     title = f"{str(spectrum.asteroid) or spectrum.short_source}: {verdict}"
     return Chart(title, [Column(WAVELENGTH, x_range, panels)])
 
@@ -66,11 +83,11 @@ def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> P
     gaps = np.array(shown.unmeasured if result.class_ else []).reshape(-1, 2)
     marks = [
         Marks("shade", gaps[:, 0], gaps[:, 1], opacity=0.06),
-        *_class_means(result, letters),
+        *_class_means(result.model.wavelengths, shown, letters),
         Marks("rings", x[masked], shown.values[masked], size=6, opacity=0.7),
         *points(x[used], shown.values[used], shown.errors[used]),
     ]
-    means = [np.array(result.model.card.templates[letter].mean) for letter in letters]
+    means = [shown.means[letter][0] for letter in letters]
     own = np.array(span_of(shown.values[~mask], margin=0, clip=0.5))
     scale = f"1 at {shown.anchor:g} µm" if shown.anchor else "scaled"
     key = ["hollow: masked"] * bool(masked.any()) + ["grey: not measured"] * bool(len(gaps))
@@ -83,12 +100,11 @@ def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> P
     )
 
 
-def _class_means(result: Result, letters: Sequence[str]) -> Iterator[Marks]:
-    at = result.model.wavelengths
+def _class_means(channels: Floats, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
     for position, letter in enumerate(letters):
-        template, colour = result.model.card.templates[letter], class_colour(letter)
-        mean = np.array(template.mean)
-        yield Marks("band", at, mean, colour, opacity=0.2, spread=np.array(template.spread))
+        known, colour = np.isfinite(shown.means[letter][0]), class_colour(letter)
+        at, mean, spread = (array[known] for array in (channels, *shown.means[letter]))
+        yield Marks("band", at, mean, colour, opacity=0.2, spread=spread)
         yield Marks("line", at, mean, colour, size=2)
         beside = at[-1:] + 0.018 * np.ptp(at) * (position % 3)
         yield Marks("text", beside, mean[-1:], colour, size=1.15, texts=[letter])

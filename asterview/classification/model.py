@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -34,6 +35,13 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.card.title}>"
+
+    @cached_property
+    def version(self) -> str:
+        """It changes with any of the model's files, and not with its name."""
+        files = sorted({CARD_FILE, *(member.file for member in self.card.members)})
+        content = b"".join((self.folder / file).read_bytes() for file in files)
+        return f"m{zlib.crc32(content):08x}"
 
     @cached_property
     def trained_on(self) -> frozenset[str]:
@@ -89,6 +97,7 @@ class Model:
             if probe[0].shape != (1, len(list(members)), len(self.card.outputs)):
                 raise ModelError(f"model {self.name}: {file} does not fit its card")
             sessions.append(session)
+        _ = self.version  # While the files are sure to be these.
         return sessions
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from asterview import __version__
-from asterview.cli import classify, data, lookup, models, papers, training
+from asterview.cli import classify, data, export, lookup, models, papers, phase, training
 from asterview.cli.console import complain
 from asterview.errors import AsterViewError, cause_of
 
@@ -32,6 +32,9 @@ def open_window(
 
 app.command()(classify.classify)
 app.command()(lookup.lookup)
+app.command()(phase.phase)
+app.command()(export.measure)
+app.command()(export.export)
 app.command()(models.models)
 app.add_typer(data.app, name="data")
 app.command()(data.settings)

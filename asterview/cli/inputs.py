@@ -1,18 +1,22 @@
 """The INPUT arguments that several commands take."""
 
+import gc
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asterview.cli.console import complain
+from asterview.cli.console import complain, progress_line
 from asterview.errors import AmbiguousError
-from asterview.progress import Progress
 
 if TYPE_CHECKING:
+    from asterview.classification.result import Result
     from asterview.readers import ReadOptions
     from asterview.workspace.gathering import Gathered
 
+Inputs = Annotated[
+    list[str], typer.Argument(help="Files, folders, archives or asteroids; - is standard input.")
+]
 Offline = Annotated[bool, typer.Option("--offline", help="Never use the network.")]
 
 _HINTS = {
@@ -21,29 +25,38 @@ _HINTS = {
 }
 
 
-def gather_inputs(
-    inputs: list[str], options: "ReadOptions", offline: bool, asteroid: str, progress: Progress
-) -> "Gathered":
+def classify_inputs(
+    inputs: list[str],
+    offline: bool,
+    options: "ReadOptions | None" = None,
+    asteroid: str = "",
+    model: str | None = None,
+    use_parameters: bool = True,
+) -> tuple[list["Result"], "Gathered"]:
+    """Each input that fails gets its line on standard error."""
     from asterview.catalog.names import identified
     from asterview.catalog.queries import rejoin
+    from asterview.classification.classifier import classify_spectra
+    from asterview.classification.model import load_model
     from asterview.readers import File
     from asterview.spectra.asteroid import Asteroid
-    from asterview.workspace.gathering import gather
+    from asterview.workspace.gathering import describe, gather
 
+    if model:
+        load_model(model)
     given = [
         File("standard input", sys.stdin.buffer.read) if i == "-" else i for i in rejoin(inputs)
     ]
-    gathered = gather(given, options, offline, progress)
-    if asteroid:
-        gathered.spectra = identified([s.of(Asteroid.parse(asteroid)) for s in gathered.spectra])
-    return gathered
-
-
-def report_inputs(gathered: "Gathered") -> None:
-    from asterview.workspace.gathering import describe
-
+    gc.freeze()  # Spares the collector from walking the libraries again and again.
+    with progress_line() as progress:
+        gathered = gather(given, options, offline, progress)
+        spectra = gathered.spectra
+        if asteroid:
+            spectra = identified([spectrum.of(Asteroid.parse(asteroid)) for spectrum in spectra])
+        results = classify_spectra(spectra, model, use_parameters, progress)
     for subject, error in gathered.problems:
         hint = f"; {_HINTS[error.option]}" if isinstance(error, AmbiguousError) else ""
         complain(describe(subject, error) + hint)
     for warning in gathered.warnings:
         complain(warning)
+    return results, gathered

@@ -1,10 +1,13 @@
 """The window: a thin client of the Qt-free core."""
 
 import gc
+import logging
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
 
 from asterview import __version__, folders
 from asterview.errors import AsterViewError
@@ -30,6 +33,7 @@ def run(inputs: Sequence[str]) -> int:
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(folders.RESOURCES / "icon.svg")))
     keep_window_responsive()
+    log_errors()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: window.report_error(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -39,6 +43,14 @@ def run(inputs: Sequence[str]) -> int:
     if window.jobs.busy:  # Inside a parser that cannot be interrupted; it holds nothing to save.
         os._exit(status)
     return status
+
+
+def log_errors() -> None:
+    with suppress(OSError):  # The window works without a log.
+        folders.home().mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(folders.log_file(), "a", 10**6, 1, "utf-8", delay=True)
+        file.setFormatter(logging.Formatter("%(asctime)s %(name)s %(message)s"))
+        logging.getLogger("asterview").addHandler(file)
 
 
 def keep_window_responsive() -> None:

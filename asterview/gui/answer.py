@@ -4,12 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
+from asterview.classification.combining import Combined
 from asterview.classification.explanation import Explanation, TrackRecord
 from asterview.classification.result import Result
 from asterview.classification.taxonomy import MEANINGS, letters_in
 from asterview.gui.bars import Badge, Bar, Bars
 from asterview.gui.facts import FactsPanel
 from asterview.gui.style import percent, plain_label, section, sentence
+from asterview.spectra.measurements import Measurements
 from asterview.spectra.parameters import PARAMETERS
 
 _BARS_SHOWN = 4
@@ -27,7 +29,8 @@ class AnswerPanel(QScrollArea):
         self.meaning = plain_label()
         self.probabilities, self.votes = Bars(), Bars()
         self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
-        self.facts = FactsPanel()
+        self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
+        self._together = section("All its spectra", self.combined)
         self.model = plain_label(size=0.88, dim=True)
 
         words = QVBoxLayout()
@@ -41,6 +44,7 @@ class AnswerPanel(QScrollArea):
 
         self._sections = [
             section("Probabilities", self.probabilities),
+            section("Measurements", self.measurements),
             section("Members' votes", self.votes),
             section("What drove it", self.drivers, self.parameters),
             section("How far to trust it", self.record),
@@ -54,6 +58,7 @@ class AnswerPanel(QScrollArea):
         for widget in (
             self.meaning,
             chances,
+            self._together,
             self.facts,
             *reasons,
             self.facts.also_known,
@@ -70,6 +75,7 @@ class AnswerPanel(QScrollArea):
         for widget in self._sections:
             widget.setVisible(result.probability is not None)
         if result.probability is None:
+            self._together.hide()
             self.headline.setText("Refused")
             self.verdict.setText("No class is given")
             self.meaning.setText(sentence(result.remarks[0]))
@@ -81,8 +87,13 @@ class AnswerPanel(QScrollArea):
         ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
         self.probabilities.show_bars([Bar(*item) for item in ranked[:_BARS_SHOWN]])
         self.votes.show_bars([Bar(*vote, member) for member, vote in result.votes.items()])
-        for label in (self.drivers, self.parameters, self.record):
+        for label in (self.drivers, self.parameters, self.record, self.measurements):
             label.clear()
+
+    def show_context(self, measured: Measurements, together: Combined | None) -> None:
+        self.measurements.setText("\n".join(measured.in_words()))
+        self.combined.setText(together.in_words() if together else "")
+        self._together.setVisible(together is not None)
 
     def show_explanation(self, result: Result, explanation: Explanation) -> None:
         self.drivers.setText(_drivers(explanation))
@@ -128,8 +139,7 @@ def _parameters(result: Result, explanation: Explanation) -> str:
         support = explanation.parameter_support[key]
         side = "for" if support > 0 else "against"
         effect = f"{side} {result.class_}" if abs(support) >= _NOTABLE_SUPPORT else "little effect"
-        parameter = PARAMETERS[key]
-        lines.append(f"{parameter.label.capitalize()} {parameter.with_unit(value)}: {effect}")
+        lines.append(PARAMETERS[key].in_words(value, effect))
     return "\n".join(lines) or "No albedo or orbit was used."
 
 

@@ -1,13 +1,16 @@
 """The window's dialogs, each made when it is first wanted, and what their work changes."""
 
+import platform
+import traceback
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
+from asterview import __version__, folders
 from asterview.classification.model import model_folders
 from asterview.gui.loader import Loader
 
@@ -53,6 +56,28 @@ class Dialogs(QObject):
         dialog.models_changed.connect(self.models_changed)
         self.models_changed.connect(dialog.refresh)
         return dialog
+
+    @cached_property
+    def fault(self) -> QMessageBox:
+        box = QMessageBox(QMessageBox.Icon.Warning, "AsterView", "", parent=self._window)
+        box.setModal(False)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.addButton(QMessageBox.StandardButton.Close)
+        copy = box.addButton("Copy the details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(box.detailedText()))
+        return box
+
+    def show_fault(self, error: BaseException) -> None:
+        """One box, however many faults follow each other."""
+        self.fault.setText(
+            f"AsterView met an error that it did not expect: {type(error).__name__}.\n\n"
+            f"Your work is still there. The details are also in {folders.log_file()}"
+        )
+        about = (
+            f"AsterView {__version__}, Python {platform.python_version()}, {platform.system()}\n"
+        )
+        self.fault.setDetailedText("".join([about, *traceback.format_exception(error)]))
+        _present(self.fault)
 
     def offer_data(self, keys: Collection[str] = ()) -> None:
         self.data.tick(keys)

@@ -1,11 +1,12 @@
 """The list of spectra, with its filter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractListModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
@@ -25,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.gui import style
-from asterview.workspace.entries import Entry, matching, merged
+from asterview.workspace.entries import Entry, matching, merged, put_in_one_group
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -130,6 +131,7 @@ class EntryList(QWidget):
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
         self.view.horizontalHeader().hide()
+        self.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
         self.view.verticalHeader().hide()
         self.view.selectionModel().currentChanged.connect(self.current_changed)
 
@@ -168,22 +170,27 @@ class EntryList(QWidget):
         self.entries = [*kept[:place], *new, *kept[place:]]
         self._changed(new[0])
 
-    def remove_selected(self) -> None:
-        selection = self.view.selectionModel().selection()
-        spans = [(r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.count()))]
-        doomed = {entry for start, stop in spans for entry in self.model.shown[start:stop]}
-        after = self.model.shown[max((stop for _, stop in spans), default=0) :]
-        self._keep(lambda entry: entry not in doomed, after[0] if after else None)
+    def replace_all(self, entries: Sequence[Entry]) -> None:
+        self.entries = list(entries)
+        self._changed(None)
 
-    def clear(self) -> None:
-        self._keep(lambda entry: False, None)
+    @property
+    def selected(self) -> list[Entry]:
+        selection = self.view.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return [e for span in spans for e in self.model.shown[span.top() : span.bottom() + 1]]
+
+    def remove_selected(self) -> None:
+        doomed, below = set(self.selected), self.model.shown[self.view.currentIndex().row() :]
+        self.entries = [entry for entry in self.entries if entry not in doomed]
+        self._changed(next((entry for entry in below if entry not in doomed), None))
+
+    def group_selected(self) -> None:
+        put_in_one_group(self.selected, self.entries)
+        self.results_changed()
 
     def results_changed(self) -> None:
         self._changed(self.current)
-
-    def _keep(self, wanted: Callable[[Entry], bool], current: Entry | None) -> None:
-        self.entries = list(filter(wanted, self.entries))
-        self._changed(current)
 
     def _changed(self, current: Entry | None) -> None:
         self._refresh(current)

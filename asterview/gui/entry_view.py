@@ -1,9 +1,11 @@
 """Everything shown about the current row: its plot and answer, or its problem."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from asterview.classification.combining import Combined, combine_results
 from asterview.classification.explanation import Explanation, explain
 from asterview.classification.result import Result
 from asterview.gui.answer import AnswerPanel
@@ -12,7 +14,8 @@ from asterview.gui.facts import Known
 from asterview.gui.jobs import JobRunner
 from asterview.gui.pages import ProblemPage
 from asterview.gui.spectrum_plot import SpectrumPlot
-from asterview.workspace.entries import Entry
+from asterview.spectra.measurements import measure
+from asterview.workspace.entries import Entry, group_of
 
 _LANE = "explain"
 
@@ -37,11 +40,12 @@ class EntryView(QStackedWidget):
         self.addWidget(self.result_page)
         self.addWidget(self.problem_page)
 
-    def show_entry(self, entry: Entry | None) -> None:
+    def show_entry(self, entry: Entry | None, listed: Sequence[Entry]) -> None:
         self._jobs.cancel(_LANE)
         result = entry and entry.result
         if entry and result:
             self.details.show_entry(entry)
+            self.plot.edits.show_entry(entry)
             self.plot.show_result(result)
             self.answer.show_result(result)
         else:
@@ -52,7 +56,17 @@ class EntryView(QStackedWidget):
             facts.show_known(entry, Known.of(entry.asteroid))
         if result and result.class_:
             self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
+            self._jobs.submit(
+                _LANE,
+                lambda _: (measure(result.spectrum), _together(entry, listed)),
+                lambda found: self.answer.show_context(*found),
+            )
 
     def _show_why(self, result: Result, explanation: Explanation) -> None:
         self.plot.show_explanation(explanation)
         self.answer.show_explanation(result, explanation)
+
+
+def _together(entry: Entry | None, listed: Sequence[Entry]) -> Combined | None:
+    results = [member.result for member in group_of(entry, listed) if member.result]
+    return combine_results(results) if len(results) > 1 else None

@@ -11,10 +11,8 @@ from asterview.catalog.parameters import Fact, facts_of
 from asterview.catalog.records import Published, published_classes
 from asterview.gui.style import plain_label, row_of, section
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.parameters import PARAMETERS, STORED, stored_behind
+from asterview.spectra.parameters import ANGLES, PARAMETERS, STORED, stored_behind
 from asterview.workspace.entries import Entry
-
-_SELDOM_WANTED = ("perihelion_argument", "node", "anomaly")
 
 
 @dataclass(frozen=True)
@@ -112,10 +110,9 @@ class FactsPanel(QWidget):
             row.show_fact(facts.get(key), on, leave_typing=entry is self._entry)
         self._entry = entry
         others = [
-            f"{PARAMETERS[key].label.capitalize()} {PARAMETERS[key].with_unit(fact.value)}: "
-            f"{fact.origin}"
+            PARAMETERS[key].in_words(fact.value, fact.origin)
             for key, fact in facts.items()
-            if key not in (*editable, *_SELDOM_WANTED)
+            if key not in (*editable, *ANGLES)
         ]
         self.others.setText("\n".join(others))
         self.also_known.setVisible(bool(others))

@@ -87,13 +87,19 @@ class JobRunner(QObject):
 
     def stop(self) -> None:
         """Cancel everything, and wait briefly for the threads."""
-        for lane in self._lanes:
+        for lane in list(self._lanes):
             self.cancel(lane)
-        for queue in self._lanes.values():
-            if queue and queue[0].thread:
-                queue[0].thread.join(_SECONDS_TO_STOP)
-                if not queue[0].thread.is_alive():
-                    queue.clear()
+        for lane in list(self._lanes):
+            self.finish(lane, _SECONDS_TO_STOP)
+
+    def finish(self, lane: str, seconds: float | None = None) -> None:
+        """Cancel a lane, and wait for its thread."""
+        self.cancel(lane)
+        queue = self._lanes.get(lane)
+        if queue and queue[0].thread:
+            queue[0].thread.join(seconds)
+            if not queue[0].thread.is_alive():
+                queue.clear()
 
     def _start(self, job: _Job) -> None:
         job.thread = Thread(target=self._run, args=(job,), name=f"job-{job.lane}", daemon=True)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from asterview.classification import describing, managing
 from asterview.classification.model import load_model
 from asterview.errors import ModelError
+from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.jobs import JobRunner
 from asterview.gui.status import JobStatus
 from asterview.gui.style import row_of
@@ -103,8 +104,8 @@ class ModelManager(QDialog):
             self._run(partial(managing.delete_model, self.name), "Deleted")
 
     def _export(self) -> None:
-        if path := QFileDialog.getSaveFileName(self, "Export", f"{self.name}.zip", "*.zip")[0]:
-            self._run(partial(managing.export_model, self.name, Path(path)), f"Written to {path}")
+        if path := ask_where_to_save(self, "Export", f"{self.name}.zip", {"zip": "Model"}):
+            self._run(partial(managing.export_model, self.name, path), f"Written to {path}")
 
     def _import(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "Import a model", "", "*.zip")[0]:

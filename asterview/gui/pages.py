@@ -1,7 +1,10 @@
 """What stands in the plot's place when there is no spectrum to show."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QKeySequence
 from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QVBoxLayout, QWidget
 
 from asterview import folders
@@ -40,6 +43,8 @@ class MessagePage(QWidget):
 
 
 class WelcomePage(MessagePage):
+    path_wanted = Signal(object)
+
     def __init__(self) -> None:
         self.open_button = QPushButton("Open files…")
         self.examples_button = QPushButton("Try the simulated examples")
@@ -51,6 +56,27 @@ class WelcomePage(MessagePage):
             "Gaia tables, text, CSV, xlsx, FITS and PDS files, whole folders and archives.\n"
             "Or paste columns of wavelength and reflectance.",
         )
+        self.recent = QListWidget()
+        self.recent.setAccessibleName("Recent")
+        self.recent.setFixedSize(420, 6 * (self.fontMetrics().height() + 4))
+        self.column.insertLayout(self.column.count() - 1, row_of(None, self.recent, None))
+        self._offers: dict[str, Path] = {}
+        _on_choice(self.recent, lambda title: self.path_wanted.emit(self._offers[title]))
+
+    def offer(self, paths: dict[str, Path]) -> None:
+        self._offers = paths
+        self.recent.clear()
+        self.recent.addItems(list(paths))
+        self.recent.setVisible(bool(paths))
+
+
+def _on_choice(choices: QListWidget, slot: Callable[[str], None]) -> None:
+    """One click, or Return. A double click must not count twice."""
+    choices.itemClicked.connect(lambda item: slot(item.text()) if item else None)
+    for key in ("Return", "Enter"):
+        action = choices.addAction("Choose", QKeySequence(key))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: choices.itemClicked.emit(choices.currentItem()))
 
 
 class ProblemPage(MessagePage):
@@ -69,8 +95,7 @@ class ProblemPage(MessagePage):
         for widget in (self.choices, self.facts):
             widget.setFixedWidth(460)
             self.column.insertLayout(self.column.count() - 1, row_of(None, widget, None))
-        for chosen in (self.choices.itemClicked, self.choices.itemActivated):
-            chosen.connect(lambda item: self.search_wanted.emit(item.text()))
+        _on_choice(self.choices, self.search_wanted.emit)
         self.retry_button.clicked.connect(lambda: self.search_wanted.emit(self.title.text()))
 
     def show_entry(self, entry: Entry | None) -> None:

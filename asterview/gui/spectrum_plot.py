@@ -1,12 +1,14 @@
 """The current spectrum's chart, with a switch for each class's mean."""
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from asterview.charts.spectrum import likeliest, spectrum_chart
 from asterview.classification.explanation import Explanation
 from asterview.classification.result import Result
 from asterview.gui.canvas import Canvas
 from asterview.gui.class_switches import ClassSwitches
+from asterview.gui.edit_bar import EditBar
+from asterview.gui.style import row_of
 
 
 class SpectrumPlot(QWidget):
@@ -17,15 +19,17 @@ class SpectrumPlot(QWidget):
         self._pinned: set[str] = set()
         self.canvas, self.switches = Canvas(), ClassSwitches()
         self.switches.switched.connect(self._on_switch)
-        bottom = QHBoxLayout()
-        bottom.setContentsMargins(8, 0, 8, 4)
-        bottom.addWidget(QLabel("Mean ± 1σ:"))
-        bottom.addWidget(self.switches)
-        bottom.addStretch(1)
+        self.edits, self.continuum = EditBar(), QCheckBox("Remove continuum")
+        self.edits.range_changed.connect(lambda: self._draw(keep_view=True))
+        self.canvas.boxed.connect(self.edits.set_span)
+        self.continuum.clicked.connect(lambda: self._draw(keep_view=False))
+        bottom = row_of("Mean ± 1σ", self.switches, None, self.continuum)
+        bottom.setContentsMargins(8, 0, 8, 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.canvas, 1)
         layout.addLayout(bottom)
+        layout.addWidget(self.edits)
 
     def show_result(self, result: Result) -> None:
         """Switch on the likeliest classes, and those that the user switched on before."""
@@ -44,5 +48,11 @@ class SpectrumPlot(QWidget):
 
     def _draw(self, keep_view: bool) -> None:
         if self.result:
-            chart = spectrum_chart(self.result, self.switches.checked, self._explanation)
+            chart = spectrum_chart(
+                self.result,
+                self.switches.checked,
+                self._explanation,
+                self.continuum.isChecked(),
+                self.edits.span,
+            )
             self.canvas.show_chart(chart, keep_view)

@@ -1,8 +1,9 @@
-"""A read-only table of a few rows of text."""
+"""A table of a few rows of text."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 
 class TextTable(QTableWidget):
@@ -20,16 +21,24 @@ class TextTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
-    def show_rows(self, heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def show_rows(
+        self, heading: Sequence[str], rows: Sequence[Sequence[str]], editable: Sequence[int] = ()
+    ) -> None:
         self.setRowCount(len(rows))
         self.setColumnCount(len(heading))
-        self.setHorizontalHeaderLabels([text[:1].upper() + text[1:] for text in heading])
+        self.setHorizontalHeaderLabels([f"{text}  " for text in heading])
         self.horizontalHeader().setVisible(any(heading))
         for row, cells in enumerate(rows):
             for column, text in enumerate(cells):
-                self.setItem(row, column, QTableWidgetItem(text))
-        self.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+                item = QTableWidgetItem(text)
+                if column not in editable:
+                    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                self.setItem(row, column, item)
+        for column in range(len(heading) - 1):
+            self.resizeColumnToContents(column)
+            self.setColumnWidth(column, self.columnWidth(column) + 8)
 
     def text_at(self, row: int, column: int) -> str:
         item = self.item(row, column)

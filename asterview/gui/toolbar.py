@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from asterview.classification.model import model_folders
 from asterview.gui.jobs import JobRunner
@@ -33,6 +41,8 @@ class Toolbar(QToolBar):
         label.setBuddy(self.model_box)
         self.addWidget(self.search)
         self.addActions(left)
+        for button in self.findChildren(QToolButton):
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for widget in (spacer, self.parameters_box, label, self.model_box):
             self.addWidget(widget)
         self.addActions(right)

@@ -1,17 +1,18 @@
 """The main window: it joins the panels, and passes the user's actions on to them."""
 
 import logging
-from collections.abc import Callable
+import os
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
     QMainWindow,
-    QMenu,
+    QMessageBox,
     QSplitter,
     QStackedWidget,
 )
@@ -20,16 +21,20 @@ from asterview import folders
 from asterview.catalog.datasets import DATASETS
 from asterview.classification.model import warm_up
 from asterview.errors import AsterViewError
-from asterview.gui import loader, population_view, tabs
+from asterview.gui import loader, population_view, rotation_view, tabs
+from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.dialogs import Dialogs
 from asterview.gui.entry_list import EntryList
+from asterview.gui.exporting import Exporter
 from asterview.gui.jobs import JobRunner
+from asterview.gui.memory import Memory
+from asterview.gui.menus import build_menus
 from asterview.gui.pages import WelcomePage
+from asterview.gui.saved_work import SavedWork
 from asterview.gui.status import JobStatus
 from asterview.gui.toolbar import Toolbar
-from asterview.progress import Progress, counted
-from asterview.readers import File
-from asterview.workspace import export
+from asterview.readers import File, Input
+from asterview.workspace.gathering import WORKSPACE_SUFFIX, is_workspace
 
 _log = logging.getLogger(__name__)
 
@@ -37,19 +42,28 @@ _log = logging.getLogger(__name__)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle("AsterView")
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self._pastes = count(1)
         self._catalogue_wanted = False
-        self.jobs = JobRunner(self)
+        self.jobs, self.memory = JobRunner(self), Memory()
         self.welcome, self.list, self.toolbar = WelcomePage(), EntryList(), Toolbar(self.jobs)
-        self.tabs = tabs.Tabs(self.jobs, self.list)
+        self.tabs, self.loader = (
+            tabs.Tabs(self.jobs, self.list),
+            loader.Loader(self.jobs, self.list),
+        )
         self.view = self.tabs.spectrum
-        self.loader = loader.Loader(self.jobs, self.list)
-        self.dialogs = Dialogs(self, self.loader)
-        self.open_inputs = self.loader.open_inputs
-        self.status = JobStatus(self.jobs, *loader.LANES, population_view.LANE)
+        self.work = SavedWork(self.loader, self.tabs.spins, self.memory)
+        self.dialogs, self.exporter = Dialogs(self, self.loader), Exporter(self.loader, self.tabs)
+        self.status = JobStatus(self.jobs, *loader.LANES, population_view.LANE, rotation_view.LANE)
+        self._lay_out()
+        self._need_entries = build_menus(self)
+        self._connect()
+        self._show_state()
+        self.toolbar.search.setFocus()
+        self.jobs.submit("warm-up", lambda _: warm_up(), lambda _: None)
+
+    def _lay_out(self) -> None:
         self.status.label.setWordWrap(False)
         self.status.label.setIndent(6)
         self.statusBar().addWidget(self.status, 1)
@@ -63,65 +77,43 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.splitter)
         self.setCentralWidget(self.pages)
         self.addToolBar(self.toolbar)
-        self._build_menus()
-        self._connect()
-        self._show_page()
-        self.toolbar.search.setFocus()
-        self.jobs.submit("warm-up", lambda _: warm_up(), lambda _: None)
-
-    def _build_menus(self) -> None:
-        def add(menu: QMenu, text: str, keys: str, slot: Callable[[], object]) -> QAction:
-            action = menu.addAction(text)
-            action.setShortcut(QKeySequence(keys))
-            action.triggered.connect(lambda: slot())
-            return action
-
-        file, edit, view, tools = map(self.menuBar().addMenu, ("&File", "&Edit", "&View", "&Tools"))
-        opening = add(file, "&Open…", "Ctrl+O", self._choose_files)
-        add(file, "Open a &folder…", "Ctrl+Shift+O", self._choose_folder)
-        catalogue = add(file, "All of &Gaia", "Ctrl+G", self.open_catalogue)
-        file.addSeparator()
-        exporting = add(file, "&Export…", "Ctrl+E", self._choose_export)
-        file.addSeparator()
-        add(file, "&Quit", "Ctrl+Q", self.close)
-        add(edit, "&Paste", "Ctrl+V", lambda: self._open_mime(QApplication.clipboard().mimeData()))
-        add(edit, "&Search", "Ctrl+L", self.toolbar.search.setFocus)
-        self._need_entries = [
-            exporting,
-            add(edit, "&Filter the list", "Ctrl+F", self.list.filter.setFocus),
-            add(edit, "&Remove the selected rows", "Del", self.list.remove_selected),
-            add(edit, "&Clear the list", "Ctrl+Shift+Del", self.list.clear),
-            *(
-                add(view, f"&{title}", f"Ctrl+{key}", lambda t=title: self.tabs.turn_to(t))  # type: ignore[misc]
-                for key, title in enumerate(tabs.TITLES, 1)
-            ),
-        ]
-        data = add(tools, "&Data…", "Ctrl+D", self.dialogs.offer_data)
-        models = add(tools, "&Models…", "Ctrl+M", self.dialogs.offer_models)
-        retrain = add(tools, "&Retrain…", "Ctrl+T", self.dialogs.offer_retraining)
-        self.addAction("Cancel", QKeySequence("Esc")).triggered.connect(self.status.cancel)
-        self.toolbar.fill([opening, catalogue, exporting], [models, retrain, data])
+        self._splitters = {"list": self.splitter, "answer": self.view.result_page}
+        self.memory.restore_layout(self, self._splitters)
 
     def _connect(self) -> None:
-        self.welcome.open_button.clicked.connect(self._choose_files)
-        self.welcome.examples_button.clicked.connect(lambda: self.open_inputs([folders.EXAMPLES]))
+        self.welcome.open_button.clicked.connect(self.choose_files)
+        self.welcome.examples_button.clicked.connect(
+            lambda: self.loader.open_inputs([folders.EXAMPLES])
+        )
         self.welcome.catalogue_button.clicked.connect(self.open_catalogue)
-        self.list.changed.connect(self._show_page)
+        self.welcome.path_wanted.connect(lambda path: self.open_inputs([path]))
+        self.work.state_changed.connect(self._show_state)
+        self.work.said.connect(self.status.say)
         self.loader.said.connect(self.status.say)
-        self.view.details.edited.connect(self.loader.classify_edited)
-        self.view.answer.facts.edited.connect(self.loader.classify_edited)
+        self.tabs.edited.connect(self.loader.classify_edited)
+        self.tabs.edited.connect(lambda: self.work.note_change())
+        self.tabs.spin_changed.connect(self.work.note_change)
+        self.tabs.refused.connect(self.status.complain)
+        self.tabs.data_wanted.connect(self.dialogs.offer_data)
         self.view.details.columns.clicked.connect(self.loader.preview_current)
         self.view.problem_page.columns_button.clicked.connect(self.loader.preview_current)
         self.view.problem_page.search_wanted.connect(self.loader.search)
         self.view.problem_page.data_button.clicked.connect(lambda: self.dialogs.offer_data())
-        self.tabs.data_wanted.connect(self.dialogs.offer_data)
-        self.toolbar.search.searched.connect(self.loader.search)
-        self.toolbar.search.searched.connect(lambda: self.tabs.turn_to(tabs.SPECTRUM))
+        self.toolbar.search.searched.connect(self._search)
         self.toolbar.choices_changed.connect(self.loader.reclassify)
         # After a cancelled or failed change, the controls go back to what the results used.
-        self.status.idle.connect(lambda: self.toolbar.show_choices(self.loader.applied))
+        self.status.idle.connect(self._show_choices)
         self.dialogs.data_changed.connect(self._on_new_data)
         self.jobs.failed.connect(self.report_error)
+
+    def open_inputs(self, inputs: Sequence[Input]) -> None:
+        """A workspace takes the place of the list. Anything else is added to it."""
+        for path in [given for given in inputs if is_workspace(given)][:1]:
+            self.work.open(Path(str(path)))
+        others = [given for given in inputs if not is_workspace(given)]
+        self.loader.open_inputs(others)
+        if len(others) == 1 and not isinstance(others[0], File) and os.path.lexists(others[0]):
+            self.memory.note_recent([Path(others[0])])
 
     def open_catalogue(self) -> None:
         self._catalogue_wanted = not DATASETS["gaia"].is_held
@@ -131,16 +123,33 @@ class MainWindow(QMainWindow):
             self.loader.open_catalogue()
             self.tabs.turn_to(tabs.POPULATION)
 
-    def _on_new_data(self) -> None:
-        if self._catalogue_wanted and DATASETS["gaia"].is_held:
-            self.open_catalogue()
+    def choose_files(self) -> None:
+        self.open_inputs(QFileDialog.getOpenFileNames(self, "Open spectra or a workspace")[0])
+
+    def choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open a folder of spectra"):
+            self.open_inputs([folder])
+
+    def paste(self) -> None:
+        self._open_mime(QApplication.clipboard().mimeData())
+
+    def save(self) -> None:
+        if self.work.path:
+            self.work.save(self.work.path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        formats = {WORKSPACE_SUFFIX[1:]: "AsterView workspace"}
+        if path := ask_where_to_save(self, "Save the workspace", "workspace", formats):
+            self.work.save(path if is_workspace(path) else Path(f"{path}{WORKSPACE_SUFFIX}"))
 
     def report_error(self, error: BaseException) -> None:
         if isinstance(error, AsterViewError | OSError):
             self.status.complain(error)
         else:
             _log.error("Unexpected error", exc_info=error)
-            self.status.say(f"Something went wrong: {type(error).__name__}: {error}")
+            self.dialogs.show_fault(error)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -153,6 +162,16 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.jobs.finish(loader.MAIN_LANE, 2)
+        try:
+            self.work.close()
+        except (AsterViewError, OSError) as error:
+            self.status.complain(error)
+            question = "A copy of your unsaved work cannot be written. Quit, and lose it?"
+            if QMessageBox.question(self, "AsterView", question) != QMessageBox.StandardButton.Yes:
+                event.ignore()
+                return
+        self.memory.save_layout(self, self._splitters)
         self.jobs.stop()
         super().closeEvent(event)
 
@@ -160,38 +179,30 @@ class MainWindow(QMainWindow):
         if data and data.hasUrls():
             self.open_inputs([Path(url.toLocalFile() or url.toString()) for url in data.urls()])
         elif data and data.hasText():
-            self.open_inputs([File.from_text(data.text(), f"Pasted text {next(self._pastes)}")])
+            taken = {entry.source for entry in self.list.entries}
+            name = next(x for n in self._pastes if (x := f"Pasted text {n}") not in taken)
+            self.open_inputs([File.from_text(data.text(), name)])
         else:
             self.status.say("The clipboard holds no text or files")
 
-    def _choose_files(self) -> None:
-        self.open_inputs(QFileDialog.getOpenFileNames(self, "Open spectra")[0])
+    def _search(self, text: str) -> None:
+        self.loader.search(text)
+        if self.tabs.title == tabs.POPULATION:
+            self.tabs.turn_to(tabs.SPECTRUM)
 
-    def _choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Open a folder of spectra"):
-            self.open_inputs([folder])
+    def _on_new_data(self) -> None:
+        if self._catalogue_wanted and DATASETS["gaia"].is_held:
+            self.open_catalogue()
 
-    def _choose_export(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self, "Export results", "classes.csv", "CSV or JSON (*.csv *.json)"
-        )
-        if name:
-            self.export_to(Path(name))
+    def _show_choices(self) -> None:
+        self.toolbar.show_choices(self.loader.applied)
 
-    def export_to(self, path: Path) -> None:
-        write = export.write_json if path.suffix.lower() == ".json" else export.write_csv
-        shown = self.tabs.shown_entries
-
-        def work(progress: Progress) -> str:
-            # The results are read when the job starts, after any change that was queued before it.
-            progress("Exporting", 0, 0)
-            results = [entry.result for entry in shown if entry.result]
-            export.save(results, path, write, {e.file.source for e in self.list.entries if e.file})
-            return f"Exported {counted(len(results), 'result')} to {path}"
-
-        self.jobs.submit(loader.MAIN_LANE, work, self.status.say)
-
-    def _show_page(self) -> None:
-        self.pages.setCurrentWidget(self.splitter if self.list.entries else self.welcome)
+    def _show_state(self) -> None:
+        filled, path = bool(self.list.entries), self.work.path
+        self.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – AsterView")
+        self.setWindowModified(filled and self.work.is_modified)
+        self.pages.setCurrentWidget(self.splitter if filled else self.welcome)
+        if not filled:
+            self.welcome.offer(self.work.offers())
         for action in self._need_entries:
-            action.setEnabled(bool(self.list.entries))
+            action.setEnabled(filled)

@@ -13,7 +13,13 @@ from asterview.readers.columns import Series, find_series, series_labels
 from asterview.readers.files import File
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.objects import Objects, find_objects
-from asterview.readers.provenance import find_asteroid, find_time, unread_date
+from asterview.readers.provenance import (
+    find_airmass,
+    find_asteroid,
+    find_phase_angle,
+    find_time,
+    unread_date,
+)
 from asterview.readers.reshaping import one_point_per_row
 from asterview.readers.table import ReadOptions, Table
 from asterview.readers.units import PER_MICRON, settle_unit
@@ -71,6 +77,8 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
                 time=objects.times[index] or find_time(table.header, file.name),
                 notes=(*notes, *spectrum.notes),
                 flux_unit=_flux_unit(series, table, spectrum),
+                airmass=find_airmass(table.header),
+                phase_angle=find_phase_angle(table.header),
             )
 
 

@@ -33,6 +33,8 @@ _DATE_KEYS = (
     "DATE",
 )
 _CLOCK_KEYS = ("TIME_OBS", "TIME-OBS", "UTSTART", "UT", "UTC", "TIME")
+_AIRMASS_KEYS = ("AIRMASS", "AIR MASS", "AIR_MASS", "TCS_AM", "SECZ", "ESO TEL AIRM START")
+_PHASE_ANGLE_KEYS = ("PHASE_ANGLE", "PHASE ANGLE", "SOLAR PHASE ANGLE", "PHASEANG")
 _M4AST_OBJECT = "ASTEROID DESIGNATIONS"
 _M4AST_TIME = "OBSERVATION WAS DONE ON"
 _MJD_ZERO = datetime(1858, 11, 17, tzinfo=UTC)
@@ -76,6 +78,21 @@ def find_time(header: Mapping[str, str], file_name: str) -> date | None:
     named = _time_in_name(file_name)
     adds_clock = isinstance(named, datetime) and named.date() == stated
     return named if stated is None or adds_clock else stated
+
+
+def find_airmass(header: Mapping[str, str]) -> float:
+    return _number(header, _AIRMASS_KEYS, 0.99, 40)
+
+
+def find_phase_angle(header: Mapping[str, str]) -> float:
+    return _number(header, _PHASE_ANGLE_KEYS, 0, 180)
+
+
+def _number(header: Mapping[str, str], keys: tuple[str, ...], low: float, high: float) -> float:
+    """The first number of the first of `keys` that has a possible one, or NaN."""
+    found = (re.search(r"-?\d+(?:[.,]\d+)?", header.get(key, "")) for key in keys)
+    numbers = (float(match[0].replace(",", ".")) for match in found if match)
+    return next((number for number in numbers if low <= number <= high), float("nan"))
 
 
 def unread_date(header: Mapping[str, str]) -> str:

@@ -29,6 +29,9 @@ class Parameter:
     def with_unit(self, value: float) -> str:
         return f"{value:.4g}{'' if self.unit in ('', '°') else ' '}{self.unit}"
 
+    def in_words(self, value: float, remark: str) -> str:
+        return f"{self.label.capitalize()} {self.with_unit(value)}: {remark}"
+
 
 def _orbit_type(a: Floats, e: Floats, i: Floats) -> Floats:
     """Numbered as MPCORB's flags are. The MPC publishes no cuts for 6 to 10, so those are ours."""
@@ -74,6 +77,7 @@ PARAMETERS = {
 }
 STORED = tuple(key for key, parameter in PARAMETERS.items() if parameter.formula is None)
 ORBIT = ("a", "e", "i")
+ANGLES = ("perihelion_argument", "node", "anomaly")
 ALBEDO_AND_ORBIT = ("albedo", *ORBIT)
 
 

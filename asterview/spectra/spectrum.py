@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
+from math import nan
 from types import MappingProxyType
 from typing import Literal
 
@@ -28,6 +29,9 @@ class Quality(IntEnum):
     PLACEHOLDER = 3
     SPIKE = 4
     WILD_END = 5
+    BY_USER = 6
+    TELLURIC = 7
+    FRINGED = 8
 
 
 MASK_REASONS = {
@@ -35,6 +39,9 @@ MASK_REASONS = {
     Quality.PLACEHOLDER: "empty or not positive",
     Quality.SPIKE: "in spikes",
     Quality.WILD_END: "in wild ends",
+    Quality.BY_USER: "by you",
+    Quality.TELLURIC: "in telluric residue",
+    Quality.FRINGED: "in fringes",
 }
 
 
@@ -45,7 +52,8 @@ class Spectrum:
     `error` is NaN where unknown. `time` is a `datetime` in UTC, or a plain `date` where the time
     of day is unknown. `parameters` come from the file or the user, and override the tables'; NaN
     switches one off. `notes` say what a reader inferred. `flux_unit` is set when the file says
-    that its values are flux.
+    that its values are flux. `phase_angle` is the Sun's, in degrees, and `anchor` is where the
+    user normalised it.
     """
 
     wavelength: Floats
@@ -59,6 +67,9 @@ class Spectrum:
     parameters: Mapping[str, float] = field(default_factory=lambda: NO_PARAMETERS)
     notes: tuple[str, ...] = ()
     flux_unit: str = ""
+    airmass: float = nan
+    phase_angle: float = nan
+    anchor: float = nan
 
     def __post_init__(self) -> None:
         for array in (self.wavelength, self.reflectance, self.error, self.quality):
@@ -81,9 +92,9 @@ class Spectrum:
         return self if asteroid == self.asteroid else replace(self, asteroid=asteroid)
 
     def unmasked(self) -> "Spectrum":
-        """A copy that uses every point which has a value."""
-        has_no_value = self.quality == Quality.PLACEHOLDER.value
-        quality = np.where(self.mask & ~has_no_value, Quality.GOOD.value, self.quality)
+        """A copy that uses every point which has a value, except those that the user masked."""
+        stays = np.isin(self.quality, (Quality.PLACEHOLDER.value, Quality.BY_USER.value))
+        quality = np.where(self.mask & ~stays, Quality.GOOD.value, self.quality)
         return replace(self, quality=quality.astype(np.uint8))
 
     def __repr__(self) -> str:

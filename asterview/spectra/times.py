@@ -37,3 +37,8 @@ def format_time(moment: date | None) -> str:
     if isinstance(moment, datetime):
         return moment.strftime("%Y-%m-%d %H:%M:%S")
     return moment.isoformat() if moment else ""
+
+
+def julian_date(moment: date | None) -> float:
+    """In UTC. NaN without a time of day."""
+    return 2440587.5 + moment.timestamp() / 86400 if isinstance(moment, datetime) else float("nan")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from asterview.classification.result import Result
 from asterview.errors import AsterViewError
 from asterview.readers import File, ReadOptions
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Quality, Spectrum
 
 INFERRED = ReadOptions()
 
@@ -21,7 +22,8 @@ class Entry:
     """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone.
 
     What a search found has no `file`. `sought` is the asteroid of one that found no spectrum.
-    `label` is the class that the user gave it, for training.
+    `label` is the class that the user gave it, for training, and `group` the one that they put it
+    in, in place of its asteroid's.
     """
 
     file: File | None
@@ -32,6 +34,9 @@ class Entry:
     options: ReadOptions = INFERRED
     sought: Asteroid = field(default=Asteroid())
     label: str = ""
+    group: str = ""
+    earlier: tuple[Spectrum, ...] = ()
+    undone: tuple[Spectrum, ...] = ()
 
     @classmethod
     def classified(
@@ -39,13 +44,32 @@ class Entry:
     ) -> "Entry":
         return cls(file, result.spectrum, result.spectrum, result, options=options)
 
+    def change_to(self, spectrum: Spectrum) -> None:
+        if self.spectrum and spectrum is not self.spectrum:
+            self.earlier, self.undone = (*self.earlier, self.spectrum), ()
+            self.spectrum = spectrum
+
     def edit(self, **changes: Any) -> None:
         if self.spectrum:
-            self.spectrum = replace(self.spectrum, **changes)
+            self.change_to(replace(self.spectrum, **changes))
+
+    def undo(self) -> None:
+        """A workspace keeps no steps: after opening one, this goes back to the file's."""
+        if self.spectrum and (self.earlier or self.spectrum is not self.as_read):
+            self.undone = (*self.undone, self.spectrum)
+            self.spectrum = self.earlier[-1] if self.earlier else self.as_read
+            self.earlier = self.earlier[:-1]
+
+    def redo(self) -> None:
+        if self.spectrum and self.undone:
+            self.earlier = (*self.earlier, self.spectrum)
+            self.spectrum, self.undone = self.undone[-1], self.undone[:-1]
 
     def use_masked_points(self, use: bool) -> None:
-        if self.as_read:
-            self.edit(quality=(self.as_read.unmasked() if use else self.as_read).quality)
+        if self.as_read and self.spectrum:
+            by_user = self.spectrum.quality == Quality.BY_USER.value
+            others = (self.as_read.unmasked() if use else self.as_read).quality
+            self.edit(quality=np.where(by_user, self.spectrum.quality, others))
 
     def set_parameter(self, key: str, value: float | None) -> None:
         """NaN switches it off, and None goes back to the file's or the tables' value."""
@@ -56,11 +80,25 @@ class Entry:
 
     @property
     def is_edited(self) -> bool:
-        return self.spectrum is not self.as_read or self.options != INFERRED or bool(self.label)
+        return (
+            self.spectrum is not self.as_read
+            or self.options != INFERRED
+            or bool(self.label or self.group)
+        )
+
+    @property
+    def is_own_work(self) -> bool:
+        """Whether it holds anything that is in no file and no table."""
+        return self.is_edited or bool(self.spectrum and self.file and self.file.folder is None)
 
     @property
     def asteroid(self) -> Asteroid:
         return self.spectrum.asteroid if self.spectrum else self.sought
+
+    @property
+    def group_name(self) -> str:
+        """Spectra that share it are compared. Empty for an unknown object that is in no group."""
+        return self.group or self.asteroid.key
 
     @property
     def source(self) -> str:
@@ -109,6 +147,21 @@ def _edited_twin(entry: Entry, edited: dict[tuple[str, str], Entry]) -> Entry:
         before, now = twin.as_read.reflectance, entry.as_read.reflectance
         return twin if np.array_equal(before, now, equal_nan=True) else entry
     return entry
+
+
+def group_of(entry: Entry | None, listed: Sequence[Entry]) -> list[Entry]:
+    """The classified entries that are compared with this one, itself among them."""
+    name = entry and entry.group_name
+    return [e for e in listed if (e is entry or (name and e.group_name == name)) and e.result]
+
+
+def put_in_one_group(entries: Sequence[Entry], listed: Sequence[Entry]) -> None:
+    """That of the first which has one, or else a new one."""
+    taken = {entry.group for entry in listed}
+    unused = next(name for number in count(1) if (name := f"Group {number}") not in taken)
+    chosen = next(filter(None, (entry.group_name for entry in entries)), unused)
+    for entry in entries:
+        entry.group = "" if chosen == entry.asteroid.key else chosen
 
 
 def matching(entries: Sequence[Entry], text: str) -> list[Entry]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 
 from asterview.catalog.names import identified
 from asterview.catalog.queries import is_search
@@ -10,6 +11,8 @@ from asterview.errors import AsterViewError, NoSpectrumError, SearchError
 from asterview.progress import Progress, silent
 from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.spectra.spectrum import Spectrum
+
+WORKSPACE_SUFFIX = ".asterview"
 
 
 @dataclass
@@ -35,6 +38,9 @@ def gather(
             _search(list(map(str, run)), offline, progress, gathered)
             continue
         files = [given for given in run if not isinstance(given, int)]
+        for path in filter(is_workspace, files):
+            _open(Path(str(path)), progress, gathered)
+        files = [given for given in files if not is_workspace(given)]
         reading = read_inputs(files, options, progress)
         gathered.spectra += identified(reading.spectra)
         gathered.problems += [(problem.file.source, problem.error) for problem in reading.problems]
@@ -42,6 +48,21 @@ def gather(
         if skipped := len(reading.skipped):
             gathered.warnings.append(f"skipped {skipped:,} index, readme or duplicate files")
     return gathered
+
+
+def is_workspace(given: object) -> bool:
+    return isinstance(given, str | Path) and str(given).lower().endswith(WORKSPACE_SUFFIX)
+
+
+def _open(path: Path, progress: Progress, gathered: Gathered) -> None:
+    from asterview.workspace.storing import open_workspace
+
+    gathered.paths.add(str(path))
+    try:
+        entries = open_workspace(path, progress).entries
+        gathered.spectra += (entry.spectrum for entry in entries if entry.spectrum)
+    except AsterViewError as error:
+        gathered.problems.append(("workspace", error))
 
 
 def _search(texts: list[str], offline: bool, progress: Progress, gathered: Gathered) -> None:

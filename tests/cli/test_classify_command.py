@@ -20,7 +20,11 @@ def test_csv_has_a_row_per_spectrum_and_a_column_per_class(cli, tmp_path):
     )
     rows = list(csv.DictReader(io.StringIO(output)))
     assert (status, messages) == (0, "")
-    assert list(rows[0]) == COLUMNS.split() + [f"p_{x}" for x in "ABCDKLOQRSTVX"]
+    assert list(rows[0]) == COLUMNS.split() + [f"p_{x}" for x in "ABCDKLOQRSTVX"] + [
+        "time",
+        "model_version",
+        "asterview_version",
+    ]
     assert [(r["number"], r["class"], r["group"]) for r in rows[:2]] == [
         ("2", "B", "C"),
         ("1", "C", "C"),

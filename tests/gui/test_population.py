@@ -33,7 +33,7 @@ def test_filter_sort_and_export(window, view, qtbot, settle, tmp_path):
     header = view.table.horizontalHeader()
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(2) + 20, 8))
     assert numbers(view) == [5, 6, 3, 7]
-    window.export_to(tmp_path / "out.csv")
+    window.exporter.export("results", tmp_path / "out.csv")
     settle()
     rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [row["class"] for row in rows] == list("CSVV")

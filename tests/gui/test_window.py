@@ -122,7 +122,7 @@ def test_filter_export_and_remove(window, qtbot, drop, settle, tmp_path):
     drop(tmp_path / "g.csv")
     qtbot.keyClicks(window.list.filter, "s")
     assert listed(window) == ["S", "S"]
-    window.export_to(tmp_path / "out.csv")
+    window.exporter.export("results", tmp_path / "out.csv")
     settle()
     assert [
         row["number"] for row in csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
@@ -131,13 +131,13 @@ def test_filter_export_and_remove(window, qtbot, drop, settle, tmp_path):
     qtbot.keyClick(window.list.view, Qt.Key.Key_Delete)
     window.list.filter.clear()
     assert listed(window) == ["C", "V", "S"]
-    window.list.clear()
+    window.work.start_anew()
     assert window.welcome.isVisible()
 
 
 def test_an_export_that_fails_says_why(window, drop, settle, tmp_path):
     drop(write(tmp_path / "v.txt"))
-    window.export_to(tmp_path / "v.txt" / "out.csv")
+    window.exporter.export("results", tmp_path / "v.txt" / "out.csv")
     settle()
     assert "v.txt" in window.status.label.text() and "Exported" not in window.status.label.text()
 
@@ -264,8 +264,8 @@ def test_export_follows_a_queued_change_and_spares_the_inputs(
     before = write(tmp_path / "v.csv").read_text()
     drop(tmp_path / "v.csv")
     qtbot.keyClicks(window.toolbar.model_box, "g")
-    window.export_to(tmp_path / "out.csv")
-    window.export_to(tmp_path / "v.csv")
+    window.exporter.export("results", tmp_path / "out.csv")
+    window.exporter.export("results", tmp_path / "v.csv")
     settle()
     assert ",gaia," in (tmp_path / "out.csv").read_text()
     assert (tmp_path / "v.csv").read_text() == before

@@ -64,7 +64,8 @@ def _pds3(content: bytes) -> tuple[dict[str, str], list[_Field]]:
     grammar = pvl.grammar.OmniGrammar()
     parser = pvl.parser.ODLParser(grammar, pvl.decoder.OmniDecoder(grammar))
     label = pvl.loads(content.decode("latin-1"), parser)
-    header = {key: str(label.get(key, "")) for key in ("TARGET_NAME", "START_TIME", "STOP_TIME")}
+    keys = ("TARGET_NAME", "START_TIME", "STOP_TIME", "AIRMASS", "PHASE_ANGLE")
+    header = {key: str(label.get(key, "")) for key in keys}
     tables = [part for _, part in label.items() if isinstance(part, pvl.PVLObject)]
     columns = [
         part for key, part in (tables[0].items() if tables else ()) if key in ("COLUMN", "FIELD")
@@ -87,6 +88,7 @@ def _pds4(content: bytes) -> tuple[dict[str, str], list[_Field]]:
         "TARGET_NAME": ".//{*}Target_Identification/{*}name",
         "START_TIME": ".//{*}start_date_time",
         "STOP_TIME": ".//{*}stop_date_time",
+        "PHASE_ANGLE": ".//{*}phase_angle",
     }
     columns = label.findall(".//{*}Field_Delimited") or label.findall(".//{*}Field_Character")
     return {key: label.findtext(path, "").strip() for key, path in paths.items()}, [

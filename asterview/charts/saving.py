@@ -1,0 +1,98 @@
+"""Write a chart as PNG, SVG or PDF, through matplotlib and with no display."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.lines import Line2D
+
+from asterview.charts.chart import GREY, INK, Chart, Marks, Panel
+from asterview.errors import AsterViewError
+from asterview.folders import written_atomically
+
+FORMATS = ("png", "svg", "pdf")
+_POINTS_PER_PIXEL = 0.6
+_MOST_VECTOR_DOTS = 5000
+
+
+def save_chart(chart: Chart, path: Path) -> None:
+    """As wide as a journal's page, with fonts embedded."""
+    with figure_file(path, (7.2, 5.2 if len(chart.panels) > 1 else 4.4)) as figure:
+        draw_chart(figure, chart)
+
+
+@contextmanager
+def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
+    if path.suffix.lower()[1:] not in FORMATS:
+        raise AsterViewError(f"{path}: a plot's name must end in .png, .svg or .pdf")
+    # Without `parse_math`, a name with dollar signs would be set as a formula.
+    with rc_context({"text.parse_math": False, "font.size": 8.5, "pdf.fonttype": 42}):
+        figure = Figure(inches, layout="constrained")
+        yield figure
+        with written_atomically(path) as draft:
+            figure.savefig(draft, dpi=300)
+
+
+def draw_chart(figure: Figure | SubFigure, chart: Chart) -> None:
+    figure.suptitle(chart.title, fontsize=10)
+    widths = [column.width for column in chart.columns]
+    grid = figure.add_gridspec(1, len(widths), width_ratios=widths)
+    for position, column in enumerate(chart.columns):
+        heights = [panel.height for panel in column.panels]
+        rows = grid[position].subgridspec(len(heights), 1, height_ratios=heights, hspace=0)
+        stack = np.ravel(rows.subplots(sharex=True, squeeze=False))
+        for axes, panel in zip(stack, column.panels, strict=True):
+            _draw_panel(axes, panel)
+        stack[-1].set(xlabel=column.x_label, xlim=column.x_range)
+
+
+def _draw_panel(axes: Axes, panel: Panel) -> None:
+    for depth, marks in enumerate(panel.marks):
+        if len(marks.x):
+            _draw_marks(axes, marks, 1 + depth / len(panel.marks))
+    axes.set(ylabel=panel.y_label, ylim=panel.y_range)
+    axes.tick_params(direction="in", top=True, right=True)
+    if not panel.y_ticks:
+        axes.set_yticks([])
+    axes.text(0.98, 0.96, panel.caption, transform=axes.transAxes, ha="right", va="top", color=GREY)
+    if panel.key:
+        dots = [
+            Line2D([], [], color=_colour(c), marker="o", ls="", ms=4) for c in panel.key.values()
+        ]
+        axes.legend(dots, panel.key, loc="upper left", ncols=7, frameon=False, handletextpad=0)
+
+
+def _draw_marks(axes: Axes, marks: Marks, depth: float) -> None:
+    x, y, size = marks.x, marks.y, marks.size * _POINTS_PER_PIXEL
+    spread = 0 if marks.spread is None else marks.spread
+    look: dict[str, Any] = {"color": _colour(marks.colour), "alpha": marks.opacity, "zorder": depth}
+    match marks.kind:
+        case "dots":
+            axes.plot(x, y, "o", ms=size, mew=0, rasterized=len(x) > _MOST_VECTOR_DOTS, **look)
+        case "rings":
+            axes.plot(x, y, "o", ms=size, mew=0.5, mfc="none", **look)
+        case "line":
+            axes.plot(x, y, lw=size, **look)
+        case "errors":
+            axes.vlines(x, y - spread, y + spread, lw=0.5, **look)
+        case "band":
+            axes.fill_between(x, y - spread, y + spread, lw=0, **look)
+        case "bars":
+            axes.bar(x, y, marks.size, **look)
+        case "shade":
+            for start, stop in zip(x, y, strict=True):
+                axes.axvspan(start, stop, lw=0, **look)
+        case "text":
+            weight = "bold" if marks.size >= 1 else "normal"
+            for at, text in zip(zip(x, y, strict=True), marks.texts, strict=True):
+                font: dict[str, Any] = {"size": 8 * marks.size, "weight": weight, "va": "center"}
+                axes.annotate(text, at, (2, 0), textcoords="offset points", **font | look)
+
+
+def _colour(colour: str) -> str:
+    return "black" if colour == INK else colour

@@ -1,0 +1,75 @@
+"""`asterview measure` and `asterview export`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from asterview.cli.console import progress_line
+from asterview.cli.inputs import Inputs, Offline, classify_inputs
+from asterview.cli.output import Format, Output, emit
+from asterview.errors import AsterViewError
+
+if TYPE_CHECKING:
+    from asterview.classification.result import Result
+
+
+def measure(
+    inputs: Inputs, format: Format = None, output: Output = None, offline: Offline = False
+) -> None:
+    """Print each spectrum's slope, band centres and depths, and band area ratio."""
+    from asterview.workspace.export import measurement_rows
+
+    results, gathered = classify_inputs(inputs, offline)
+    with progress_line() as progress:
+        table = measurement_rows(results, progress)
+        shown = [name for name in table.columns if name not in ("number", "name")]
+        if results:
+            emit(table, format, output, gathered.paths, shown)
+    raise typer.Exit(1 if gathered.problems or not results else 0)
+
+
+def export(
+    what: Annotated[
+        Literal["spectra", "plot", "report", "a-e", "a-i", "slope-depth", "shares"],
+        typer.Argument(
+            help="Resampled spectra, one's plot, a page on an asteroid, or a population."
+        ),
+    ],
+    inputs: Inputs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
+    offline: Offline = False,
+) -> None:
+    """Write spectra as a table, or a plot or report as PNG, SVG or PDF."""
+    from asterview.workspace import tables
+    from asterview.workspace.export import spectrum_rows
+
+    results, gathered = classify_inputs(inputs, offline)
+    tables.refuse_to_overwrite(output, gathered.paths)
+    if results and what == "spectra":
+        tables.save(spectrum_rows(results), output, ())
+    elif results:
+        _draw(what, results, output, offline)
+    raise typer.Exit(1 if gathered.problems or not results else 0)
+
+
+def _draw(what: str, results: Sequence["Result"], output: Path, offline: bool) -> None:
+    from asterview.charts import population, report, saving, spectrum
+    from asterview.classification.explanation import explain
+    from asterview.spectra.rotation import Spin
+    from asterview.workspace.population import Population
+    from asterview.workspace.series import Series, by_asteroid
+
+    first = results[0]
+    if what in population.POPULATION_CHARTS:
+        everything = Population(results)
+        chart = population.POPULATION_CHARTS[what][1](everything, everything.where(""))
+        saving.save_chart(chart, output)
+    elif (count := len(by_asteroid(results))) > 1:
+        raise AsterViewError(f"a {what} is of one asteroid, and these are {count:,}")
+    elif what == "report":
+        report.save_report(Series(results, offline).phased(Spin()), first, output)
+    else:
+        why = explain(first) if first.class_ else None
+        saving.save_chart(spectrum.spectrum_chart(first, spectrum.likeliest(first), why), output)

@@ -1,0 +1,63 @@
+"""`asterview phase`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from asterview.cli.console import complain, progress_line
+from asterview.cli.inputs import Inputs, Offline, classify_inputs
+from asterview.cli.output import Format, Output, emit
+from asterview.errors import AsterViewError
+
+_SHOWN = ("source", "time", "jd", "phase", "phase_error", "status", "class", "probability")
+
+
+def phase(
+    inputs: Inputs,
+    period: Annotated[float | None, typer.Option(help="Hours; by default the tables'.")] = None,
+    epoch: Annotated[float | None, typer.Option(help="The Julian date of phase zero.")] = None,
+    format: Format = None,
+    output: Output = None,
+    plot: Annotated[Path | None, typer.Option(help="Also draw them: PNG, SVG or PDF.")] = None,
+    offline: Offline = False,
+    asteroid: Annotated[str, typer.Option("--object", help="The asteroid of them all.")] = "",
+) -> None:
+    """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
+    from asterview.spectra.rotation import Spin
+    from asterview.workspace import export, tables
+    from asterview.workspace.series import Series, by_asteroid
+
+    spin = Spin(period, epoch)
+    results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
+    groups = by_asteroid(results)
+    if len(groups) > 1 and (period or plot):
+        raise AsterViewError(
+            f"--period and --plot are for one asteroid, and these are {len(groups)}: see --object"
+        )
+    with progress_line() as progress:
+        # A catalogue of single spectra must not start a request for each.
+        alone = [len(group) == 1 < len(groups) for group in groups]
+        rotations = [
+            Series(group, offline or single, progress).phased(spin)
+            for group, single in zip(groups, alone, strict=True)
+        ]
+    if results:
+        emit(export.phase_rows(rotations), format, output, gathered.paths, _SHOWN)
+    for rotation, single in zip(rotations, alone, strict=True):
+        if single:
+            continue
+        series, used = rotation.series, rotation.spin.period
+        lines = [series.combined.in_words()] if series.combined else []
+        lines.append(f"period {f'{used:.10g} h' if used else 'unknown'} ({rotation.period_origin})")
+        if used and rotation.phases.epoch > 0:
+            lines[-1] += f"; phase 0 at JD {rotation.phases.epoch:.6f}"
+        for line in filter(None, (*lines, rotation.headline, rotation.evidence, *rotation.caveats)):
+            complain(f"{series.asteroid}: {line}".lstrip(": "))
+    if plot and rotations:
+        from asterview.charts.rotation import rotation_chart
+        from asterview.charts.saving import save_chart
+
+        tables.refuse_to_overwrite(plot, gathered.paths)
+        save_chart(rotation_chart(rotations[0]), plot)
+    raise typer.Exit(1 if gathered.problems or not results else 0)

@@ -1,0 +1,82 @@
+"""File > Export: tables, plots and the report, each written by a job."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from asterview.errors import AsterViewError
+from asterview.gui.choosing import ask_where_to_save
+from asterview.gui.loader import MAIN_LANE, Loader
+from asterview.gui.tabs import Tabs
+from asterview.progress import Progress
+from asterview.spectra.rotation import Spin
+from asterview.workspace import export, tables
+from asterview.workspace.entries import group_of
+from asterview.workspace.series import Rotation, Series
+
+_TABLES = {"csv": "CSV", "json": "JSON", "ecsv": "ECSV", "vot": "VOTable"}
+_PICTURES = {"pdf": "PDF", "png": "PNG", "svg": "SVG"}
+EXPORTS = {
+    "results": _TABLES,
+    "measurements": _TABLES,
+    "resampled spectra": _TABLES,
+    "phases": _TABLES,
+    "plot": _PICTURES,
+    "report": _PICTURES,
+}
+
+
+class Exporter:
+    def __init__(self, loader: Loader, tabs: Tabs) -> None:
+        self._loader, self._list, self._tabs = loader, loader.list, tabs
+
+    def choose(self, what: str) -> None:
+        if path := ask_where_to_save(
+            self._tabs, f"Export the {what}", what.split()[-1], EXPORTS[what]
+        ):
+            self.export(what, path)
+
+    def export(self, what: str, path: Path) -> None:
+        write = self._writer(what, path)
+
+        def work(progress: Progress) -> str:
+            progress("Exporting", 0, 0)
+            tables.refuse_to_overwrite(path, {e.file.source for e in self._list.entries if e.file})
+            write(progress)
+            return f"Exported the {what} to {path}"
+
+        self._loader.jobs.submit(MAIN_LANE, work, self._loader.said.emit)
+
+    def _writer(self, what: str, path: Path) -> Callable[[Progress], None]:
+        """What is shown is noted now. Results are read later, after any change already queued."""
+        shown, current, chart = self._tabs.shown_entries, self._list.current, self._tabs.chart
+
+        def rotation(progress: Progress) -> Rotation:
+            if not (current and current.result):
+                raise AsterViewError("first choose a spectrum in the list")
+            results = [e.result for e in group_of(current, self._list.entries) if e.result]
+            spin = self._tabs.spins.get(current.group_name, Spin())
+            return Series(results, progress=progress).phased(spin)
+
+        def write_table(progress: Progress) -> None:
+            results = [entry.result for entry in shown if entry.result]
+            rows: dict[str, Callable[[], tables.Rows]] = {
+                "results": lambda: export.result_rows(results),
+                "measurements": lambda: export.measurement_rows(results, progress),
+                "resampled spectra": lambda: export.spectrum_rows(results),
+                "phases": lambda: export.phase_rows([rotation(progress)]),
+            }
+            tables.save(rows[what](), path, ())
+
+        def draw(progress: Progress) -> None:
+            from asterview.charts import report, saving
+
+            if what == "report":
+                found = rotation(progress)
+                assert current and current.result
+                report.save_report(found, current.result, path)
+            elif chart and chart.columns:
+                saving.save_chart(chart, path)
+            else:
+                raise AsterViewError("no plot is shown")
+
+        return write_table if EXPORTS[what] is _TABLES else draw

@@ -1,0 +1,132 @@
+"""Save and open workspaces, and keep a copy of unsaved work so that nothing ever has to ask."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from asterview import folders
+from asterview.gui.loader import MAIN_LANE, Loader
+from asterview.gui.memory import Memory
+from asterview.progress import Progress, counted
+from asterview.spectra.rotation import Spin
+from asterview.workspace.gathering import WORKSPACE_SUFFIX
+from asterview.workspace.storing import Workspace, open_workspace, save_workspace
+
+_LANE = "autosave"
+_AUTOSAVE_MILLISECONDS = 2000
+
+
+class SavedWork(QObject):
+    said = Signal(str)
+    state_changed = Signal()
+
+    def __init__(self, loader: Loader, spins: dict[str, Spin], memory: Memory) -> None:
+        super().__init__(loader)
+        self._loader, self._list, self._jobs = loader, loader.list, loader.jobs
+        self._spins, self._memory = spins, memory
+        self.path: Path | None = None
+        self._changes = self._saved_changes = 0
+        self._copy = _new_copy()
+        self._restored: Path | None = None
+        self.timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
+        self.timer.timeout.connect(self._autosave)
+        self._list.changed.connect(self.note_change)
+
+    @property
+    def is_modified(self) -> bool:
+        return self._changes != self._saved_changes
+
+    def offers(self) -> dict[str, Path]:
+        """Unsaved work and then recent files, by title."""
+        copies = sorted(folders.unsaved_work().glob(f"*{WORKSPACE_SUFFIX}"), reverse=True)
+        titles = {
+            f"Unsaved work of {datetime.fromtimestamp(copy.stat().st_mtime):%d %b, %H:%M:%S}": copy
+            for copy in copies
+            if copy not in (self._copy, self._restored)
+        }
+        return titles | {
+            str(Path(path.parent.name, path.name)): path for path in self._memory.recent
+        }
+
+    def note_change(self) -> None:
+        self._changes += 1
+        if not self.timer.isActive():
+            self.timer.start()
+        self.state_changed.emit()
+
+    def save(self, path: Path) -> None:
+        def work(progress: Progress) -> int:
+            progress("Saving", 0, 0)
+            changes = self._changes
+            save_workspace(self._workspace(), path)
+            return changes
+
+        def done(changes: int) -> None:
+            self.path, self._saved_changes = path, changes
+            self._memory.note_recent([path])
+            self._autosave()
+            self.said.emit(f"Saved {path}")
+            self.state_changed.emit()
+
+        self._jobs.submit(MAIN_LANE, work, done)
+
+    def open(self, path: Path) -> None:
+        def show(workspace: Workspace) -> None:
+            self.close()
+            self._spins.update(workspace.spins)
+            self._loader.applied = workspace.choices
+            self._list.replace_all(workspace.entries)
+            if path.parent == folders.unsaved_work():
+                self._restored = path
+            else:
+                self.path, self._saved_changes = path, self._changes
+                self._memory.note_recent([path])
+            opened = f"Opened {counted(len(workspace.entries), 'spectrum', 'spectra')}"
+            self.said.emit("; ".join([opened, *workspace.remarks]))
+            self.state_changed.emit()
+
+        self._jobs.submit(MAIN_LANE, partial(open_workspace, path), show)
+
+    def start_anew(self) -> None:
+        self.close()
+        self._list.replace_all([])
+        self._saved_changes = self._changes
+        self.state_changed.emit()
+
+    def close(self) -> None:
+        """The copy stays only if it holds what dropping the same files again would not bring back.
+
+        Raises if that cannot be written, and then changes nothing.
+        """
+        self.timer.stop()
+        self._jobs.finish(_LANE)
+        own = self.path or self._spins or any(entry.is_own_work for entry in self._list.entries)
+        _keep(self._workspace() if self.is_modified and own else None, self._copy, self._restored)
+        self.path, self._copy, self._restored = None, _new_copy(), None
+        self._saved_changes = self._changes
+        self._spins.clear()
+
+    def _autosave(self) -> None:
+        unsaved = self._workspace() if self.is_modified else None
+        work = partial(_keep, unsaved, self._copy, self._restored)
+        self._jobs.replace(_LANE, lambda _: work(), lambda _: None)
+
+    def _workspace(self) -> Workspace:
+        return Workspace(self._list.entries, self._loader.applied, dict(self._spins))
+
+
+def _keep(workspace: Workspace | None, copy: Path, superseded: Path | None) -> None:
+    if workspace and workspace.entries:
+        save_workspace(workspace, copy)
+    else:
+        copy.unlink(missing_ok=True)
+    if superseded:
+        superseded.unlink(missing_ok=True)
+
+
+def _new_copy() -> Path:
+    name = f"{datetime.now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}{WORKSPACE_SUFFIX}"
+    return folders.unsaved_work() / name

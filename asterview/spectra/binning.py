@@ -1,0 +1,62 @@
+"""Points in even bins with their errors, and the wavelengths that the air spoils."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from asterview.spectra.cleaning import median, off_line_noise, running_median
+from asterview.spectra.spectrum import Bools, Floats, Spectrum
+
+TELLURIC_BANDS = (
+    *((0.686, 0.695), (0.758, 0.770)),  # oxygen
+    *((0.928, 0.955), (1.11, 1.15), (1.35, 1.46), (1.80, 1.96)),  # water
+    *((1.995, 2.025), (2.46, 30.0)),  # carbon dioxide, and the thermal sky
+)
+_UNKNOWN_ERROR = 0.03
+
+
+@dataclass(frozen=True)
+class Binned:
+    """Only the bins that hold points, each at their mean wavelength."""
+
+    wavelength: Floats
+    values: Floats
+    errors: Floats
+
+    def between(self, low: float, high: float) -> "Binned":
+        inside = (self.wavelength >= low) & (self.wavelength <= high)
+        return Binned(self.wavelength[inside], self.values[inside], self.errors[inside])
+
+
+def is_telluric(wavelength: Floats) -> Bools:
+    return np.asarray(np.searchsorted(np.ravel(TELLURIC_BANDS), wavelength) % 2 == 1)
+
+
+def binned(spectrum: Spectrum, width: float, without_tellurics: bool = False) -> Binned:
+    """Where a point has no error bar, or a survey's dummy one, its scatter stands in."""
+    used = ~spectrum.mask
+    x, y, errors = spectrum.wavelength[used], spectrum.reflectance[used], spectrum.error[used]
+    if not (errors < 0.5 * y).all():
+        errors = np.where(errors < 0.5 * y, errors, _scatter(y))
+    if without_tellurics and spectrum.instrument == "ground":
+        x, y, errors = (array[~is_telluric(x)] for array in (x, y, errors))
+    _, bins, counts = np.unique((x + 1e-7) // width, return_inverse=True, return_counts=True)
+    wavelength, values, variances = (np.bincount(bins, a) / counts for a in (x, y, errors**2))
+    return Binned(wavelength, values, np.sqrt(variances / counts))
+
+
+def _scatter(values: Floats) -> Floats:
+    if len(values) < 30:
+        return _UNKNOWN_ERROR * values
+    local = np.pad(running_median(off_line_noise(values), 41), 1, "edge")
+    return np.maximum(local, 1e-4 * median(values))
+
+
+def smoother(x: Floats, at: Floats, width: float) -> Floats:
+    """The matrix that fits a parabola around each of `at`, with Gaussian weights of σ `width`."""
+    offsets = (x - at[:, None]) / width
+    weights = np.exp(-0.5 * (offsets**2 - (offsets**2).min(axis=1, keepdims=True)))
+    powers = offsets[..., None] ** np.arange(3)
+    weighted = (powers * weights[..., None]).swapaxes(1, 2)
+    normal = weighted @ powers + np.diag([0, 1e-6, 1e-3])
+    return np.asarray(np.linalg.solve(normal, weighted)[:, 0])

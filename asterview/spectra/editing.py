@@ -1,0 +1,57 @@
+"""What the user can do to a spectrum. Each gives a new one, so that the old can come back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from asterview.errors import AsterViewError
+from asterview.spectra.binning import binned, smoother
+from asterview.spectra.spectrum import Bools, Quality, Spectrum
+
+_SMOOTHED = "smoothed, which hides noise from the model"
+
+
+def masked(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    return _without(spectrum, (spectrum.wavelength >= low) & (spectrum.wavelength <= high))
+
+
+def trimmed(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    return _without(spectrum, (spectrum.wavelength < low) | (spectrum.wavelength > high))
+
+
+def _without(spectrum: Spectrum, points: Bools) -> Spectrum:
+    if (spectrum.mask | points).all():
+        raise AsterViewError("that would leave no point")
+    points = points & (spectrum.quality != Quality.PLACEHOLDER.value)
+    quality = np.where(points, Quality.BY_USER.value, spectrum.quality)
+    return replace(spectrum, quality=quality.astype(np.uint8))
+
+
+def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
+    """A running mean over `width` micron. The error bars stay: neighbours share their noise."""
+    used = ~spectrum.mask
+    x, values = spectrum.wavelength[used], spectrum.reflectance.copy()
+    # The window narrows towards the ends, where a one-sided mean would flatten the slope.
+    reach = np.minimum(width / 2, np.minimum(x - x[:1], x[-1:] - x)) + 1e-9
+    start, stop = np.searchsorted(x, x - reach), np.searchsorted(x, x + reach)
+    sums = np.concatenate([[0], np.cumsum(values[used])])
+    values[used] = (sums[stop] - sums[start]) / (stop - start)
+    errors = spectrum.error
+    if np.isnan(errors[used]).all() and used.any():  # Its scatter was all that told its noise.
+        noise = binned(spectrum, 1e-7)
+        errors = np.interp(spectrum.wavelength, noise.wavelength, noise.errors)
+    notes = tuple(dict.fromkeys((*spectrum.notes, _SMOOTHED)))
+    return replace(spectrum, reflectance=values, error=errors, notes=notes)
+
+
+def normalised(spectrum: Spectrum, at: float) -> Spectrum:
+    points = binned(spectrum, 0.002)
+    x = points.wavelength
+    if len(x) < 3 or not x[0] <= at <= x[-1]:
+        raise AsterViewError(f"the spectrum does not cover {at:g} µm")
+    width = max(0.008, 0.4 * np.median(np.diff(x)))
+    level = float(smoother(x, np.array([at]), width)[0] @ points.values)
+    if np.abs(x - at).min() > 0.05 or level <= 0:
+        raise AsterViewError(f"the spectrum has no points near {at:g} µm")
+    values, errors = spectrum.reflectance / level, spectrum.error / level
+    return replace(spectrum, reflectance=values, error=errors, anchor=at)

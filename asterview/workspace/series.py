@@ -1,0 +1,179 @@
+"""One asteroid's spectra, compared by rotational phase."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asterview.catalog.parameters import facts_of
+from asterview.catalog.search import search
+from asterview.classification.combining import combine_results
+from asterview.classification.result import Result
+from asterview.errors import AsterViewError, ServiceError
+from asterview.progress import Progress, counted, silent
+from asterview.settings import load_settings
+from asterview.spectra.asteroid import Asteroid, designation
+from asterview.spectra.binning import binned
+from asterview.spectra.rotation import Phases, Spin, nights_of, phases_of
+from asterview.spectra.times import format_time, julian_date
+from asterview.spectra.traits import traits_of
+from asterview.spectra.variation import FALSE_ALARMS, Conditions, TraitFit, Verdict, verdict_of
+
+MOST_SPECTRA = 2000
+
+
+class Series:
+    """All that does not depend on the period. `could_ask` says that JPL might add to it."""
+
+    def __init__(
+        self, results: Sequence[Result], offline: bool = False, progress: Progress = silent
+    ) -> None:
+        if len(results) > MOST_SPECTRA:
+            raise AsterViewError(f"at most {MOST_SPECTRA:,} spectra are compared at once")
+        self.results, spectra = results, [result.spectrum for result in results]
+        known = {s.asteroid.key: s.asteroid for s in spectra if s.asteroid.key}
+        self.asteroid = next(iter(known.values())) if len(known) == 1 else Asteroid()
+        self.days = np.array([julian_date(spectrum.time) for spectrum in spectra])
+        self.light_minutes = np.full(len(spectra), np.nan)
+        self._angles = np.array([spectrum.phase_angle for spectrum in spectra])
+        self.could_ask = False
+        self.period = facts_of(self.asteroid).get("period") if self.asteroid.key else None
+        self.without_light_time = self._ask_jpl(offline, progress)
+        self.conditions = Conditions(
+            self.days,
+            nights_of([spectrum.time for spectrum in spectra]),
+            np.array([spectrum.airmass for spectrum in spectra]),
+            self._angles,
+            np.array([spectrum.instrument == "gaia" for spectrum in spectra]),
+        )
+        # What was refused is no asteroid's spectrum, so it says nothing of the surface.
+        self.points = [
+            binned(r.spectrum, 0.01, without_tellurics=True).between(0.35, 2.5 * bool(r.class_))
+            for r in results
+        ]
+        self.slopes, self.depths = traits_of(self.points)
+        shared = [trait for trait in (*self.slopes, *self.depths) if trait.count > 1]
+        self._fits = [TraitFit(trait, self.conditions) for trait in shared]
+        self.combined = combine_results(results)
+        self.phased(Spin())  # Loads what the tests need, so that a change of period is quick.
+
+    def _ask_jpl(self, offline: bool, progress: Progress) -> str:
+        """Return why light time is not corrected for. Only a number or a designation is sent."""
+        timed, settings = np.isfinite(self.days), load_settings()
+        target = str(self.asteroid.number or designation(self.asteroid.name) or "")
+        if not timed.any():
+            return "no spectrum has a time of day"
+        if not target:
+            return "the asteroid is not known"
+        if offline or settings.offline:
+            self.could_ask = not settings.offline
+            return "offline"
+        from asterview.catalog.services.horizons import fetch_geometry
+
+        if self.period is None:
+            search([target], progress=progress)
+            self.period = facts_of(self.asteroid).get("period")
+        try:
+            minutes, angles = fetch_geometry(target, self.days[timed].tolist(), settings, progress)
+        except ServiceError as error:
+            return str(error)
+        self.light_minutes[timed] = minutes
+        self._angles[timed] = np.where(np.isnan(self._angles[timed]), angles, self._angles[timed])
+        return ""
+
+    def phased(self, spin: Spin) -> "Rotation":
+        used = replace(spin, period=spin.period or (self.period.value if self.period else None))
+        days = self.days - np.nan_to_num(self.light_minutes) / 1440
+        phases = phases_of(days, self.conditions.nights, used)
+        comparable = phases.linked & ("tumbles" not in (self.period.note if self.period else ""))
+        verdict = verdict_of(self._fits, np.where(comparable, phases.values, np.nan))
+        return Rotation(self, used, phases, verdict)
+
+
+@dataclass(frozen=True)
+class Rotation:
+    series: Series
+    spin: Spin
+    phases: Phases
+    verdict: Verdict | None
+
+    @property
+    def headline(self) -> str:
+        if self.verdict is None:
+            return "No two spectra share enough wavelengths to be compared"
+        chance = self.verdict.chance
+        figure = f"p = {chance:.2g}" if chance > 1e-6 else "p < 0.000001"
+        if self.verdict.is_varying:
+            return f"Varying beyond the errors ({figure})"
+        return f"Consistent with a uniform surface ({figure})"
+
+    @property
+    def evidence(self) -> str:
+        if self.verdict is None:
+            return ""
+        finding = self.verdict.strongest
+        trait, row = finding.trait, finding.spectrum
+        test = "against phase" if finding.follows_rotation else "in one spectrum"
+        lead = "Standing out" if self.verdict.is_varying else "Furthest out"
+        values = f"{trait.values[row]:.1f} against a median of {np.nanmedian(trait.values):.1f}"
+        return (
+            f"The strongest of {counted(self.verdict.tests, 'test')} is the {trait.name} {test}: "
+            f"{finding.statistic}. {lead}: {self.describe(row)}, with {values} {trait.unit}. "
+            f"A uniform body is called varying {FALSE_ALARMS:.0%} of the time."
+        )
+
+    def describe(self, row: int) -> str:
+        spectrum, conditions = self.series.results[row].spectrum, self.series.conditions
+        airmass, angle = conditions.airmass[row], conditions.phase_angle[row]
+        details = [
+            f"night of {format_time(spectrum.time)[:10]}" if spectrum.time else "night unknown",
+            f"airmass {airmass:.2f}" if np.isfinite(airmass) else "airmass unknown",
+            f"solar phase angle {f'{angle:.1f}°' if np.isfinite(angle) else 'unknown'}",
+        ]
+        return f"{spectrum.short_source} ({', '.join(details)})"
+
+    @property
+    def period_origin(self) -> str:
+        tabled = self.series.period
+        if self.spin.period is None:
+            return "no period is known: give one"
+        if tabled is None:
+            return "your own period"
+        listed = ", ".join(filter(None, (tabled.source, tabled.note or "unrated")))
+        is_tabled = self.spin.period == tabled.value
+        return listed if is_tabled else f"your own; {tabled.value:.10g} h in the {listed}"
+
+    @property
+    def caveats(self) -> list[str]:
+        series, caveats = self.series, []
+        timed = np.isfinite(series.days)
+        if "tumble" in (note := series.period.note if series.period else ""):
+            how = "tumbles" if "tumbles" in note else "may tumble"
+            caveats.append(f"it {how}, and then one phase is not one face")
+        if untimed := int((~timed).sum()):
+            caveats.append(
+                f"no time of day, so no phase: {counted(untimed, 'spectrum', 'spectra')}"
+            )
+        adrift = np.isfinite(self.phases.values) & ~self.phases.linked
+        if adrift.any():
+            days = sorted(
+                {
+                    format_time(series.results[r].spectrum.time)[:10]
+                    for r in np.flatnonzero(adrift).tolist()
+                }
+            )
+            listed = ", ".join(days[:3]) + f" and {len(days) - 3} more" * (len(days) > 3)
+            caveats.append(f"the period is not precise enough to link the phases of {listed}")
+        if series.without_light_time and timed.any():
+            caveats.append(f"not corrected for light time: {series.without_light_time}")
+        return caveats
+
+
+def by_asteroid(results: Sequence[Result]) -> list[list[Result]]:
+    """Spectra of an unknown object go with the only known one, or else with each other."""
+    known = {result.spectrum.asteroid.key for result in results} - {""}
+    unknown = known.pop() if len(known) == 1 else ""
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.spectrum.asteroid.key or unknown, []).append(result)
+    return list(groups.values())
