@@ -1,7 +1,7 @@
 """Install AsterView into `.venv` beside this file, then run it. Needs only Python 3.11 or newer.
 
 python3 start.py [ARGUMENT...]          everything, then `asterview ARGUMENT...`
-python3 start.py light [ARGUMENT...]    the same without the training libraries
+python3 start.py light [ARGUMENT...]    the same without the libraries that train and reduce
 python3 start.py test [ARGUMENT...]     everything, then `pytest ARGUMENT...`
 """
 
@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {"all": "[train]", "light": "", "test": "[test]"}
+EXTRAS = {"all": "[reduce,train]", "light": "", "test": "[test]"}
 
 
 def install(mode: str) -> None:

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from asterview.catalog.names import identified
 from asterview.catalog.search import Found, search
-from asterview.classification.classifier import classify_spectra
 from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
 from asterview.classification.result import Result
@@ -27,8 +25,8 @@ from asterview.spectra.measurements import measure
 from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import export
-from asterview.workspace.gathering import describe, gather
-from asterview.workspace.series import Rotation, Series, by_asteroid
+from asterview.workspace.gathering import Gathered, describe, gather
+from asterview.workspace.series import Rotation, Series, by_group
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +47,7 @@ __all__ = [
     "models",
     "phase",
     "read",
+    "reflectance",
     "to_frame",
 ]
 
@@ -97,22 +96,15 @@ def classify(
     offline: bool = False,
 ) -> list[Result]:
     """One result for each spectrum, in the order given. Paths and asteroids are fetched first."""
-    return classify_spectra(_spectra_of(inputs, offline), model, parameters)
+    return _gather(inputs, offline).classify(model, parameters)
 
 
-def _spectra_of(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> list[Spectrum]:
-    spectra: list[Spectrum] = []
+def _gather(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> Gathered:
     given: Iterable[Any] = inputs if _is_many(inputs) else [inputs]  # type: ignore[assignment]
-    for fetched, run in groupby(given, lambda item: isinstance(item, Spectrum | Found)):
-        if fetched:
-            spectra += (s for x in run for s in (x.spectra if isinstance(x, Found) else [x]))
-        else:
-            gathered = gather(
-                (int(x) if isinstance(x, Integral) else x for x in run), None, offline
-            )
-            _raise_or_warn(gathered.problems, gathered.warnings)
-            spectra += gathered.spectra
-    return spectra
+    flat = (item for x in given for item in (x.spectra if isinstance(x, Found) else [x]))
+    gathered = gather((int(x) if isinstance(x, Integral) else x for x in flat), None, offline)
+    _raise_or_warn(gathered.problems, gathered.warnings)
+    return gathered
 
 
 def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False) -> list[Found]:
@@ -131,10 +123,27 @@ def phase(
     offline: bool = False,
 ) -> Rotation:
     """Compare one asteroid's spectra by rotational phase. The period is in hours."""
-    spin, results = Spin(period, epoch), classify(inputs, offline=offline)
-    if (count := len(by_asteroid(results))) != 1:
-        raise AsterViewError(f"these are spectra of {count} asteroids, and not of one")
-    return Series(results, offline).phased(spin)
+    spin, gathered = Spin(period, epoch), _gather(inputs, offline)
+    groups = by_group(gathered.classify(), gathered.groups)
+    if len(groups) != 1:
+        raise AsterViewError(f"these are spectra of {len(groups)} asteroids, and not of one")
+    name, results = groups.popitem()
+    return Series(results, offline).phased(gathered.spin_of(name, spin))
+
+
+def reflectance(
+    target: Input, analogs: Input | Iterable[Input], *, extinction: str | os.PathLike[str] = ""
+) -> Spectrum:
+    """An asteroid's flux over that of solar analogs. `extinction` is a file or a site."""
+    from asterview.reduction import fluxes
+    from asterview.spectra.reflectance import to_reflectance
+
+    own = fluxes.read_target(target)
+    stars = fluxes.read_fluxes(
+        [analogs] if isinstance(analogs, str | os.PathLike | File) else analogs
+    )
+    curve = fluxes.find_extinction(os.fspath(extinction), fluxes.altitude_of([own, *stars]))
+    return to_reflectance(own, stars, curve).spectrum
 
 
 def _is_many(given: object) -> bool:

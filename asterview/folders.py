@@ -35,6 +35,10 @@ def user_cache() -> Path:
     return user_cache_path("asterview", appauthor=False)
 
 
+def user_profiles() -> Path:
+    return home() / "profiles"
+
+
 def log_file() -> Path:
     return home() / "errors.log"
 

@@ -17,7 +17,7 @@ from threading import Thread
 from time import monotonic
 from typing import IO, Any
 
-from asterview.errors import AsterViewError
+from asterview.errors import AsterViewError, cause_of
 from asterview.progress import Progress
 
 FLAG = "--worker"
@@ -111,6 +111,8 @@ def serve() -> None:
         send("result", getattr(import_module(module), name)(progress=progress, **given, **extra))
     except AsterViewError as error:
         send("error", str(error))
+    except OSError as error:
+        send("error", f"{error.filename}: {cause_of(error)}")
     except Exception:
         send("fault", traceback.format_exc())
     finally:

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.classification.model import Model
+from asterview.classification.result import Result
 from asterview.spectra.cleaning import median, off_line_noise
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
-_DIVIDE = "divide it by the spectrum of a solar analog first"
+_DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > Flux to reflectance"
 _NOISE = "it cannot be told from noise"
 _NO_ASTEROID = "its shape is not that of any asteroid's reflectance"
 _REDDEST = 1.6  # As a power of wavelength: beyond the reddest centaurs, short of a cool star.
@@ -168,3 +169,7 @@ def _strangeness(spectra: Resampled, model: Model) -> tuple[Floats, Floats]:
     squares = (weights * (offsets - amounts @ basis) ** 2).sum(axis=1)
     residual = np.sqrt(squares / np.maximum(spectra.covered.sum(axis=1), 1))
     return residual, np.linalg.norm(amounts, axis=1)
+
+
+def is_flux(result: Result) -> bool:
+    return result.status == "refused" and _DIVIDE in result.remarks[0]

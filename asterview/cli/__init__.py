@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from asterview import __version__
-from asterview.cli import classify, data, export, lookup, models, papers, phase, training
+from asterview.cli import classify, data, export, lookup, models, papers, phase, reduction, training
 from asterview.cli.console import complain
 from asterview.errors import AsterViewError, cause_of
 
@@ -35,6 +35,8 @@ app.command()(lookup.lookup)
 app.command()(phase.phase)
 app.command()(export.measure)
 app.command()(export.export)
+app.command()(reduction.reflectance)
+app.command()(reduction.reduce)
 app.command()(models.models)
 app.add_typer(data.app, name="data")
 app.command()(data.settings)
@@ -59,7 +61,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="asterview")
     except AsterViewError as error:
-        complain(str(error))
+        for line in str(error).splitlines():
+            complain(line)
         sys.exit(1)
     except OSError as error:
         complain(f"{error.filename or 'output'}: {cause_of(error)}")

@@ -13,6 +13,7 @@ from asterview.errors import AsterViewError
 
 if TYPE_CHECKING:
     from asterview.classification.result import Result
+    from asterview.workspace.gathering import Gathered
 
 
 def measure(
@@ -50,26 +51,32 @@ def export(
     if results and what == "spectra":
         tables.save(spectrum_rows(results), output, ())
     elif results:
-        _draw(what, results, output, offline)
+        _draw(what, results, gathered, output, offline)
     raise typer.Exit(1 if gathered.problems or not results else 0)
 
 
-def _draw(what: str, results: Sequence["Result"], output: Path, offline: bool) -> None:
+def _draw(
+    what: str, results: Sequence["Result"], gathered: "Gathered", output: Path, offline: bool
+) -> None:
     from asterview.charts import population, report, saving, spectrum
     from asterview.classification.explanation import explain
     from asterview.spectra.rotation import Spin
     from asterview.workspace.population import Population
-    from asterview.workspace.series import Series, by_asteroid
+    from asterview.workspace.series import Series, by_group
 
     first = results[0]
     if what in population.POPULATION_CHARTS:
         everything = Population(results)
         chart = population.POPULATION_CHARTS[what][1](everything, everything.where(""))
         saving.save_chart(chart, output)
-    elif (count := len(by_asteroid(results))) > 1:
-        raise AsterViewError(f"a {what} is of one asteroid, and these are {count:,}")
+    elif len(groups := by_group(results, gathered.groups)) > 1:
+        raise AsterViewError(f"a {what} is of one asteroid, and these are {len(groups):,}")
     elif what == "report":
-        report.save_report(Series(results, offline).phased(Spin()), first, output)
+        report.save_report(
+            Series(results, offline).phased(gathered.spin_of(next(iter(groups)), Spin())),
+            first,
+            output,
+        )
     else:
         why = explain(first) if first.class_ else None
         saving.save_chart(spectrum.spectrum_chart(first, spectrum.likeliest(first), why), output)

@@ -36,7 +36,6 @@ def classify_inputs(
     """Each input that fails gets its line on standard error."""
     from asterview.catalog.names import identified
     from asterview.catalog.queries import rejoin
-    from asterview.classification.classifier import classify_spectra
     from asterview.classification.model import load_model
     from asterview.readers import File
     from asterview.spectra.asteroid import Asteroid
@@ -50,10 +49,11 @@ def classify_inputs(
     gc.freeze()  # Spares the collector from walking the libraries again and again.
     with progress_line() as progress:
         gathered = gather(given, options, offline, progress)
-        spectra = gathered.spectra
         if asteroid:
-            spectra = identified([spectrum.of(Asteroid.parse(asteroid)) for spectrum in spectra])
-        results = classify_spectra(spectra, model, use_parameters, progress)
+            gathered.spectra = identified(
+                [s.of(Asteroid.parse(asteroid)) for s in gathered.spectra]
+            )
+        results = gathered.classify(model, use_parameters, progress)
     for subject, error in gathered.problems:
         hint = f"; {_HINTS[error.option]}" if isinstance(error, AmbiguousError) else ""
         complain(describe(subject, error) + hint)

@@ -26,21 +26,21 @@ def phase(
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.spectra.rotation import Spin
     from asterview.workspace import export, tables
-    from asterview.workspace.series import Series, by_asteroid
+    from asterview.workspace.series import Series, by_group
 
     spin = Spin(period, epoch)
     results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
-    groups = by_asteroid(results)
+    groups = by_group(results, gathered.groups)
     if len(groups) > 1 and (period or plot):
         raise AsterViewError(
             f"--period and --plot are for one asteroid, and these are {len(groups)}: see --object"
         )
     with progress_line() as progress:
         # A catalogue of single spectra must not start a request for each.
-        alone = [len(group) == 1 < len(groups) for group in groups]
+        alone = [len(group) == 1 < len(groups) for group in groups.values()]
         rotations = [
-            Series(group, offline or single, progress).phased(spin)
-            for group, single in zip(groups, alone, strict=True)
+            Series(group, offline or single, progress).phased(gathered.spin_of(name, spin))
+            for (name, group), single in zip(groups.items(), alone, strict=True)
         ]
     if results:
         emit(export.phase_rows(rotations), format, output, gathered.paths, _SHOWN)

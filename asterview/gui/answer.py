@@ -2,11 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from asterview.classification.combining import Combined
 from asterview.classification.explanation import Explanation, TrackRecord
 from asterview.classification.result import Result
+from asterview.classification.screening import is_flux
 from asterview.classification.taxonomy import MEANINGS, letters_in
 from asterview.gui.bars import Badge, Bar, Bars
 from asterview.gui.facts import FactsPanel
@@ -26,7 +27,7 @@ class AnswerPanel(QScrollArea):
         self.badge = Badge()
         self.headline = plain_label(size=1.7, bold=True)
         self.verdict = plain_label()
-        self.meaning = plain_label()
+        self.meaning, self.flux_button = plain_label(), QPushButton("Divide by a solar analog…")
         self.probabilities, self.votes = Bars(), Bars()
         self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
         self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
@@ -57,6 +58,7 @@ class AnswerPanel(QScrollArea):
         chances, *reasons = self._sections
         for widget in (
             self.meaning,
+            self.flux_button,
             chances,
             self._together,
             self.facts,
@@ -72,6 +74,7 @@ class AnswerPanel(QScrollArea):
         card = result.model.card
         self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
         self.badge.show_class(result.class_ or "–", result.status == "ok")
+        self.flux_button.setVisible(is_flux(result))
         for widget in self._sections:
             widget.setVisible(result.probability is not None)
         if result.probability is None:

@@ -2,7 +2,7 @@
 
 import platform
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,11 +12,15 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
 from asterview import __version__, folders
 from asterview.classification.model import model_folders
+from asterview.classification.screening import is_flux
 from asterview.gui.loader import Loader
+from asterview.readers import Input
 
 if TYPE_CHECKING:
     from asterview.gui.data_dialog import DataDialog
     from asterview.gui.model_manager import ModelManager
+    from asterview.gui.reduction_dialog import ReductionDialog
+    from asterview.gui.reflectance_dialog import ReflectanceDialog
     from asterview.gui.retrain_dialog import RetrainDialog
 
 
@@ -56,6 +60,31 @@ class Dialogs(QObject):
         dialog.models_changed.connect(self.models_changed)
         self.models_changed.connect(dialog.refresh)
         return dialog
+
+    @cached_property
+    def reflectance(self) -> "ReflectanceDialog":
+        from asterview.gui.reflectance_dialog import ReflectanceDialog
+
+        dialog = ReflectanceDialog(self._window, self._jobs)
+        dialog.made.connect(lambda files: self._loader.open_inputs(files))
+        return dialog
+
+    @cached_property
+    def reduction(self) -> "ReductionDialog":
+        from asterview.gui.reduction_dialog import ReductionDialog
+
+        dialog = ReductionDialog(self._window, self._jobs)
+        dialog.fluxes_ready.connect(self.offer_reflectance)
+        return dialog
+
+    def offer_reflectance(self, inputs: Sequence[Input] = ()) -> None:
+        """With these files, or else with those in the list that were refused as flux."""
+        listed = (e.file for e in self._loader.list.entries if e.result and is_flux(e.result))
+        self.reflectance.add(inputs or [file for file in listed if file])
+        _present(self.reflectance)
+
+    def offer_reduction(self) -> None:
+        _present(self.reduction)
 
     @cached_property
     def fault(self) -> QMessageBox:

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.gui import style
-from asterview.workspace.entries import Entry, matching, merged, put_in_one_group
+from asterview.workspace.entries import Entry, matching, merged
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -115,6 +115,7 @@ class EntryList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[Entry] = []
+        self.removed: dict[int, Entry] = {}  # By their places, for Undo.
         self.model = EntryModel(self)
         self.filter = QLineEdit(
             placeholderText="Filter: number, name or class", clearButtonEnabled=True
@@ -150,9 +151,7 @@ class EntryList(QWidget):
         before = self.current
         self.entries, rows = merged(self.entries, entries)
         if show or before is None:
-            self.filter.blockSignals(True)
-            self.filter.clear()
-            self.filter.blockSignals(False)
+            self._clear_filter()
             self._changed(next((entry for entry in rows if entry.result), rows[0]))
         else:
             self._changed(next((e for e in rows if e.identity == before.identity), before))
@@ -171,7 +170,8 @@ class EntryList(QWidget):
         self._changed(new[0])
 
     def replace_all(self, entries: Sequence[Entry]) -> None:
-        self.entries = list(entries)
+        self.entries, self.removed = list(entries), {}
+        self._clear_filter()
         self._changed(None)
 
     @property
@@ -180,14 +180,23 @@ class EntryList(QWidget):
         spans = map(selection.at, range(selection.count()))
         return [e for span in spans for e in self.model.shown[span.top() : span.bottom() + 1]]
 
-    def remove_selected(self) -> None:
-        doomed, below = set(self.selected), self.model.shown[self.view.currentIndex().row() :]
+    def remove(self, entries: Sequence[Entry]) -> None:
+        doomed, below = set(entries), self.model.shown[self.view.currentIndex().row() :]
+        self.removed = {place: e for place, e in enumerate(self.entries) if e in doomed}
         self.entries = [entry for entry in self.entries if entry not in doomed]
         self._changed(next((entry for entry in below if entry not in doomed), None))
 
-    def group_selected(self) -> None:
-        put_in_one_group(self.selected, self.entries)
-        self.results_changed()
+    def restore_removed(self) -> None:
+        removed, rest = self.removed, iter(self.entries)
+        places = range(max(len(self.entries) + len(removed), max(removed) + 1))
+        whole = (removed.get(place) or next(rest, None) for place in places)
+        self.entries, self.removed = [entry for entry in whole if entry], {}
+        self._changed(next(iter(removed.values())))
+
+    def _clear_filter(self) -> None:
+        self.filter.blockSignals(True)
+        self.filter.clear()
+        self.filter.blockSignals(False)
 
     def results_changed(self) -> None:
         self._changed(self.current)

@@ -8,6 +8,7 @@ from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.loader import MAIN_LANE, Loader
 from asterview.gui.tabs import Tabs
 from asterview.progress import Progress
+from asterview.readers.files import paths_of
 from asterview.spectra.rotation import Spin
 from asterview.workspace import export, tables
 from asterview.workspace.entries import group_of
@@ -36,13 +37,19 @@ class Exporter:
             self.export(what, path)
 
     def export(self, what: str, path: Path) -> None:
-        write = self._writer(what, path)
+        write, shown, listed = (
+            self._writer(what, path),
+            self._tabs.shown_entries,
+            self._list.entries,
+        )
+        is_part = EXPORTS[what] is _TABLES and what != "phases" and len(shown) < len(listed)
+        part = f" of the {len(shown):,} rows shown, out of {len(listed):,}," * is_part
 
         def work(progress: Progress) -> str:
             progress("Exporting", 0, 0)
-            tables.refuse_to_overwrite(path, {e.file.source for e in self._list.entries if e.file})
+            tables.refuse_to_overwrite(path, paths_of(e.file for e in listed if e.file))
             write(progress)
-            return f"Exported the {what} to {path}"
+            return f"Exported the {what}{part} to {path}"
 
         self._loader.jobs.submit(MAIN_LANE, work, self._loader.said.emit)
 
@@ -54,7 +61,7 @@ class Exporter:
             if not (current and current.result):
                 raise AsterViewError("first choose a spectrum in the list")
             results = [e.result for e in group_of(current, self._list.entries) if e.result]
-            spin = self._tabs.spins.get(current.group_name, Spin())
+            spin = self._tabs.spins.get(current.spin_key, Spin())
             return Series(results, progress=progress).phased(spin)
 
         def write_table(progress: Progress) -> None:

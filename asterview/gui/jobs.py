@@ -7,7 +7,7 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from asterview.errors import AsterViewError, CancelledError
 from asterview.progress import Progress
@@ -91,6 +91,12 @@ class JobRunner(QObject):
             self.cancel(lane)
         for lane in list(self._lanes):
             self.finish(lane, _SECONDS_TO_STOP)
+
+    def wait_for(self, lane: str) -> None:
+        """Let a lane's jobs run to their end, and deliver them."""
+        while (queue := self._lanes.get(lane)) and queue[0].thread:
+            queue[0].thread.join()
+            QCoreApplication.sendPostedEvents(self)
 
     def finish(self, lane: str, seconds: float | None = None) -> None:
         """Cancel a lane, and wait for its thread."""

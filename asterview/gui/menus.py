@@ -49,15 +49,14 @@ def build_menus(window: "MainWindow") -> list[QAction]:
     file.addSeparator()
     add(file, "&Quit", "Ctrl+Q", window.close)
 
-    steps = window.view.plot.edits.buttons
-    add(edit, "&Undo", "Ctrl+Z", steps["Undo"].click, True)
-    add(edit, "Re&do", "Ctrl+Shift+Z", steps["Redo"].click, True)
+    add(edit, "&Undo", "Ctrl+Z", window.editor.undo)
+    add(edit, "Re&do", "Ctrl+Shift+Z", window.editor.redo, True)
     add(edit, "&Paste", "Ctrl+V", window.paste)
     edit.addSeparator()
     add(edit, "&Search", "Ctrl+L", window.toolbar.search.setFocus)
     add(edit, "&Filter the list", "Ctrl+F", window.list.filter.setFocus, True)
-    add(edit, "&Group the selected rows", "Ctrl+J", window.list.group_selected, True)
-    add(edit, "&Remove the selected rows", "Del", window.list.remove_selected, True)
+    add(edit, "&Group the selected rows", "Ctrl+J", window.editor.group, True)
+    add(edit, "&Remove the selected rows", "Del", window.editor.remove, True)
     for key, title in enumerate(TITLES, 1):
         add(view, f"&{title}", f"Ctrl+{key}", partial(window.tabs.turn_to, title), True)
 
@@ -66,6 +65,9 @@ def build_menus(window: "MainWindow") -> list[QAction]:
         add(tools, "&Retrain…", "Ctrl+T", window.dialogs.offer_retraining),
         add(tools, "&Data…", "Ctrl+D", window.dialogs.offer_data),
     ]
+    tools.addSeparator()
+    add(tools, "Reduce a &night…", "Ctrl+Shift+R", window.dialogs.offer_reduction)
+    add(tools, "&Flux to reflectance…", "Ctrl+R", window.dialogs.offer_reflectance)
     window.addAction("Cancel", QKeySequence("Esc")).triggered.connect(window.status.cancel)
     window.toolbar.fill([opening, catalogue, saving, exports.menuAction()], dialogs)
     return needing

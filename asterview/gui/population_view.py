@@ -61,6 +61,10 @@ class PopulationView(QWidget):
     def shown_entries(self) -> list[Entry]:
         return [self._entries[row] for row in self.table.cells.rows.tolist()]
 
+    @property
+    def selected_entries(self) -> list[Entry]:
+        return [self._entries[row] for row in self.table.selected_rows().tolist()]
+
     def show_entries(self, entries: Sequence[Entry]) -> None:
         def work(progress: Progress) -> tuple[list[Entry], Population]:
             classified = [entry for entry in entries if entry.result]

@@ -6,10 +6,12 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QTableWidgetItem
 
+from asterview.catalog.names import completed
 from asterview.charts.chart import Ids
 from asterview.errors import AsterViewError
 from asterview.gui.style import percent
 from asterview.gui.text_table import TextTable
+from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
 from asterview.workspace.series import Rotation
@@ -77,7 +79,10 @@ class RotationTable(TextTable):
     def _on_edit(self, item: QTableWidgetItem) -> None:
         entry, text = self._entries[item.row()], item.data(Qt.ItemDataRole.EditRole).strip()
         if item.column() == _GROUP:
-            entry.group = "" if text == entry.asteroid.key else text
+            typed = Asteroid.parse(text)
+            named = completed([typed]).get(typed, typed)
+            name = named.key if named.number else text
+            entry.group = "" if name.upper() == entry.asteroid.key else name
         elif text and parse_time(text) is None:
             self.refused.emit(AsterViewError(f"“{text}” is not a time: write 2005-05-10 09:03:46"))
         else:

@@ -83,7 +83,7 @@ class RotationView(QWidget):
             if found[1].could_ask:
                 self._jobs.submit(LANE, partial(work, False), show, self._show_nothing)
 
-        self._group = current.group_name if current else ""
+        self._group = current.spin_key if current else ""
         self.entries, self.rotation = [], None
         self.table.clearSelection()
         if current and current.result:

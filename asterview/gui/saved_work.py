@@ -8,14 +8,14 @@ from uuid import uuid4
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from asterview import folders
-from asterview.gui.loader import MAIN_LANE, Loader
+from asterview.gui.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE, Loader
 from asterview.gui.memory import Memory
-from asterview.progress import Progress, counted
+from asterview.progress import counted
 from asterview.spectra.rotation import Spin
 from asterview.workspace.gathering import WORKSPACE_SUFFIX
 from asterview.workspace.storing import Workspace, open_workspace, save_workspace
 
-_LANE = "autosave"
+_LANE, _SAVING_LANE = "autosave", "saving"
 _AUTOSAVE_MILLISECONDS = 2000
 
 
@@ -58,20 +58,18 @@ class SavedWork(QObject):
         self.state_changed.emit()
 
     def save(self, path: Path) -> None:
-        def work(progress: Progress) -> int:
-            progress("Saving", 0, 0)
-            changes = self._changes
-            save_workspace(self._workspace(), path)
-            return changes
+        """What is listed now. Nothing cancels a save, and `close` waits for it."""
+        workspace, changes = self._workspace(), self._changes
 
-        def done(changes: int) -> None:
+        def done(_: None) -> None:
             self.path, self._saved_changes = path, changes
             self._memory.note_recent([path])
             self._autosave()
             self.said.emit(f"Saved {path}")
             self.state_changed.emit()
 
-        self._jobs.submit(MAIN_LANE, work, done)
+        self.said.emit("Saving…")
+        self._jobs.submit(_SAVING_LANE, lambda _: save_workspace(workspace, path), done)
 
     def open(self, path: Path) -> None:
         def show(workspace: Workspace) -> None:
@@ -91,6 +89,7 @@ class SavedWork(QObject):
         self._jobs.submit(MAIN_LANE, partial(open_workspace, path), show)
 
     def start_anew(self) -> None:
+        self._jobs.cancel(MAIN_LANE)
         self.close()
         self._list.replace_all([])
         self._saved_changes = self._changes
@@ -101,7 +100,10 @@ class SavedWork(QObject):
 
         Raises if that cannot be written, and then changes nothing.
         """
+        self._jobs.wait_for(_SAVING_LANE)
         self.timer.stop()
+        for lane in (SEARCH_LANE, ONLINE_LANE):
+            self._jobs.cancel(lane)
         self._jobs.finish(_LANE)
         own = self.path or self._spins or any(entry.is_own_work for entry in self._list.entries)
         _keep(self._workspace() if self.is_modified and own else None, self._copy, self._restored)

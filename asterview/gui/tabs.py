@@ -74,6 +74,12 @@ class Tabs(QTabWidget):
         return self.rotation.entries if self.title == ROTATION else self.population.shown_entries
 
     @property
+    def selected_entries(self) -> list[Entry]:
+        if self.title == ROTATION:
+            return [self.rotation.entries[row] for row in self.rotation.table.selected_rows()]
+        return self.population.selected_entries if self.title == POPULATION else self._list.selected
+
+    @property
     def chart(self) -> Chart | None:
         """As it is zoomed."""
         if self.title != SPECTRUM:

@@ -1,9 +1,9 @@
 """A table of a few rows of text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem
 
 
 class TextTable(QTableWidget):
@@ -39,6 +39,21 @@ class TextTable(QTableWidget):
         for column in range(len(heading) - 1):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, self.columnWidth(column) + 8)
+
+    def put_choice(
+        self,
+        row: int,
+        column: int,
+        choices: Sequence[str],
+        chosen: str,
+        on_choice: Callable[[str], object],
+    ) -> None:
+        box = QComboBox()
+        box.addItems(choices)
+        box.setCurrentText(chosen)
+        box.textActivated.connect(on_choice)
+        self.setCellWidget(row, column, box)
+        self.setColumnWidth(column, box.sizeHint().width())
 
     def text_at(self, row: int, column: int) -> str:
         item = self.item(row, column)

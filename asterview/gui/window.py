@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
+    QLineEdit,
     QMainWindow,
     QMessageBox,
     QSplitter,
@@ -24,6 +25,7 @@ from asterview.errors import AsterViewError
 from asterview.gui import loader, population_view, rotation_view, tabs
 from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.dialogs import Dialogs
+from asterview.gui.editing import Editor
 from asterview.gui.entry_list import EntryList
 from asterview.gui.exporting import Exporter
 from asterview.gui.jobs import JobRunner
@@ -55,6 +57,7 @@ class MainWindow(QMainWindow):
         self.view = self.tabs.spectrum
         self.work = SavedWork(self.loader, self.tabs.spins, self.memory)
         self.dialogs, self.exporter = Dialogs(self, self.loader), Exporter(self.loader, self.tabs)
+        self.editor = Editor(self.list, self.tabs)
         self.status = JobStatus(self.jobs, *loader.LANES, population_view.LANE, rotation_view.LANE)
         self._lay_out()
         self._need_entries = build_menus(self)
@@ -95,6 +98,7 @@ class MainWindow(QMainWindow):
         self.tabs.spin_changed.connect(self.work.note_change)
         self.tabs.refused.connect(self.status.complain)
         self.tabs.data_wanted.connect(self.dialogs.offer_data)
+        self.view.answer.flux_button.clicked.connect(lambda: self.dialogs.offer_reflectance())
         self.view.details.columns.clicked.connect(self.loader.preview_current)
         self.view.problem_page.columns_button.clicked.connect(self.loader.preview_current)
         self.view.problem_page.search_wanted.connect(self.loader.search)
@@ -134,12 +138,14 @@ class MainWindow(QMainWindow):
         self._open_mime(QApplication.clipboard().mimeData())
 
     def save(self) -> None:
+        self._finish_typing()
         if self.work.path:
             self.work.save(self.work.path)
         else:
             self.save_as()
 
     def save_as(self) -> None:
+        self._finish_typing()
         formats = {WORKSPACE_SUFFIX[1:]: "AsterView workspace"}
         if path := ask_where_to_save(self, "Save the workspace", "workspace", formats):
             self.work.save(path if is_workspace(path) else Path(f"{path}{WORKSPACE_SUFFIX}"))
@@ -162,6 +168,7 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._finish_typing()
         self.jobs.finish(loader.MAIN_LANE, 2)
         try:
             self.work.close()
@@ -174,6 +181,10 @@ class MainWindow(QMainWindow):
         self.memory.save_layout(self, self._splitters)
         self.jobs.stop()
         super().closeEvent(event)
+
+    def _finish_typing(self) -> None:
+        if isinstance(field := self.focusWidget(), QLineEdit) and field.isModified():
+            field.editingFinished.emit()
 
     def _open_mime(self, data: QMimeData | None) -> None:
         if data and data.hasUrls():

@@ -28,6 +28,7 @@ from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.cleaning import cleaned_spectrum, median
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
+OWN_MASK = "MASK_CODES", "AsterView"
 _FEWEST_POINTS = 3
 _GAIA_HEADINGS = ("reflectance_spectrum", "reflsp")
 _NOT_WAVELENGTH = re.compile(r"wave[ _]?number|frequency|cm\^?-1|1 ?/ ?cm|hz\b", re.I)
@@ -62,12 +63,17 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
         if is_gaia:
             yield from _gaia_spectra(points, objects, series, source, notes)
             continue
-        flagged = _flagged(points.flags)
-        if series.flag and flagged is None:
+        is_ours = table.header.get(OWN_MASK[0]) == OWN_MASK[1]
+        flagged = None if is_ours else _flagged(points.flags)
+        if is_ours:
+            notes = (*notes, *filter(None, table.header.get("HISTORY", "").split("; ")))
+        elif series.flag and flagged is None:
             notes = (*notes, f"column {series.flag.name} not used")
         all_rows = objects.rows()
         for index, rows in enumerate(all_rows):
             spectrum = _ground_spectrum(points, rows, flagged, options)
+            if is_ours and not options.keep_outliers:
+                spectrum = _with_own_mask(spectrum, points.wavelength[rows], points.flags[rows])
             numbered = f"{source} [{index + 1}]" if len(all_rows) > 1 else source
             yield replace(
                 spectrum,
@@ -129,6 +135,15 @@ def _flagged(flags: Floats) -> Bools | None:
         return None
     ones = flags == 1
     return np.asarray(ones if ones.mean() <= 0.5 else ~ones)
+
+
+def _with_own_mask(spectrum: Spectrum, wavelength: Floats, codes: Floats) -> Spectrum:
+    """A file that AsterView wrote gives each point's `Quality`."""
+    known = np.isin(codes, list(Quality)) & np.isin(wavelength, spectrum.wavelength)
+    quality = spectrum.unmasked().quality.copy()
+    places = np.searchsorted(spectrum.wavelength, wavelength[known])
+    quality[places] = np.where(quality[places], quality[places], codes[known])
+    return replace(spectrum, quality=quality)
 
 
 def _ground_spectrum(

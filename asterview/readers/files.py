@@ -7,7 +7,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -18,6 +18,7 @@ from asterview.errors import ReadError
 from asterview.readers import limits
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.I)
+_INSIDE_ARCHIVE = re.compile(f".*{_ARCHIVE.pattern[:-1]}/", re.I)
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 22
 
@@ -74,6 +75,12 @@ class Folder:
 
     def file(self, path: Path) -> File:
         return File(str(path), partial(_read_from_disk, path), self)
+
+
+def paths_of(files: Iterable[File]) -> set[str]:
+    """Every path that was read for these: their own, their labels', and their archives'."""
+    sources = {part.source for file in set(files) for part in (file, file.label) if part}
+    return sources | {found[0][:-1] for s in sources if (found := _INSIDE_ARCHIVE.match(s))}
 
 
 def is_archive(file: File) -> bool:

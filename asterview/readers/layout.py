@@ -194,7 +194,7 @@ def _keywords(preamble: Sequence[Row]) -> dict[str, str]:
     for row in preamble:
         filled = [cell for cell in _uncommented(row) if cell]
         line = " ".join(filled)[:500]
-        two_cells = len(filled) == 2 and not re.search("[=:]", filled[0])
+        two_cells = len(filled) == 2 and not re.search("[=:]", filled[0] + filled[1][0])
         if entry := _KEY_AND_VALUE.match(": ".join(filled)[:500] if two_cells else line):
             value = entry[2] if entry[2] is not None else entry[3]
             header.setdefault(" ".join(entry[1].upper().split()), value.strip(' "'))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from math import hypot
 
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 from asterview.spectra.times import parse_time
@@ -35,6 +36,16 @@ _DATE_KEYS = (
 _CLOCK_KEYS = ("TIME_OBS", "TIME-OBS", "UTSTART", "UT", "UTC", "TIME")
 _AIRMASS_KEYS = ("AIRMASS", "AIR MASS", "AIR_MASS", "TCS_AM", "SECZ", "ESO TEL AIRM START")
 _PHASE_ANGLE_KEYS = ("PHASE_ANGLE", "PHASE ANGLE", "SOLAR PHASE ANGLE", "PHASEANG")
+_ALTITUDE_KEYS = (
+    "HEIGHT",
+    "ALT-OBS",
+    "OBSALT",
+    "SITEELEV",
+    "ESO TEL GEOELEV",
+    "ELEVATIO",
+    "ALTITUDE",
+)
+_EQUATOR_METRES, _FLATTENING_METRES = 6378137, 21385
 _M4AST_OBJECT = "ASTEROID DESIGNATIONS"
 _M4AST_TIME = "OBSERVATION WAS DONE ON"
 _MJD_ZERO = datetime(1858, 11, 17, tzinfo=UTC)
@@ -86,6 +97,15 @@ def find_airmass(header: Mapping[str, str]) -> float:
 
 def find_phase_angle(header: Mapping[str, str]) -> float:
     return _number(header, _PHASE_ANGLE_KEYS, 0, 180)
+
+
+def find_altitude(header: Mapping[str, str]) -> float:
+    """In metres. A number under 90 may be the telescope's, in degrees."""
+    x, y, z = (_number(header, (f"OBSGEO-{axis}",), -7e6, 7e6) for axis in "XYZ")
+    radius = hypot(x, y, z)
+    if 6.35e6 < radius < 6.39e6:
+        return max(0, radius - (_EQUATOR_METRES - _FLATTENING_METRES * (z / radius) ** 2))
+    return _number(header, _ALTITUDE_KEYS, 91, 6000)
 
 
 def _number(header: Mapping[str, str], keys: tuple[str, ...], low: float, high: float) -> float:

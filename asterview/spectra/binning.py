@@ -37,7 +37,7 @@ def binned(spectrum: Spectrum, width: float, without_tellurics: bool = False) ->
     used = ~spectrum.mask
     x, y, errors = spectrum.wavelength[used], spectrum.reflectance[used], spectrum.error[used]
     if not (errors < 0.5 * y).all():
-        errors = np.where(errors < 0.5 * y, errors, _scatter(y))
+        errors = np.where(errors < 0.5 * y, errors, scatter(y))
     if without_tellurics and spectrum.instrument == "ground":
         x, y, errors = (array[~is_telluric(x)] for array in (x, y, errors))
     _, bins, counts = np.unique((x + 1e-7) // width, return_inverse=True, return_counts=True)
@@ -45,7 +45,8 @@ def binned(spectrum: Spectrum, width: float, without_tellurics: bool = False) ->
     return Binned(wavelength, values, np.sqrt(variances / counts))
 
 
-def _scatter(values: Floats) -> Floats:
+def scatter(values: Floats) -> Floats:
+    """Each point's noise, from how far its neighbours lie off a line."""
     if len(values) < 30:
         return _UNKNOWN_ERROR * values
     local = np.pad(running_median(off_line_noise(values), 41), 1, "edge")
@@ -60,3 +61,11 @@ def smoother(x: Floats, at: Floats, width: float) -> Floats:
     weighted = (powers * weights[..., None]).swapaxes(1, 2)
     normal = weighted @ powers + np.diag([0, 1e-6, 1e-3])
     return np.asarray(np.linalg.solve(normal, weighted)[:, 0])
+
+
+def running_mean(x: Floats, values: Floats, width: float) -> Floats:
+    """The window narrows towards the ends, where a one-sided mean would flatten the slope."""
+    reach = np.minimum(width / 2, np.minimum(x - x[:1], x[-1:] - x)) + 1e-9
+    start, stop = np.searchsorted(x, x - reach), np.searchsorted(x, x + reach)
+    sums = np.concatenate([[0], np.cumsum(values)])
+    return np.asarray((sums[stop] - sums[start]) / (stop - start))

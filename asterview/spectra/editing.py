@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from asterview.errors import AsterViewError
-from asterview.spectra.binning import binned, smoother
+from asterview.spectra.binning import binned, running_mean, smoother
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
 
 _SMOOTHED = "smoothed, which hides noise from the model"
@@ -31,11 +31,7 @@ def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
     """A running mean over `width` micron. The error bars stay: neighbours share their noise."""
     used = ~spectrum.mask
     x, values = spectrum.wavelength[used], spectrum.reflectance.copy()
-    # The window narrows towards the ends, where a one-sided mean would flatten the slope.
-    reach = np.minimum(width / 2, np.minimum(x - x[:1], x[-1:] - x)) + 1e-9
-    start, stop = np.searchsorted(x, x - reach), np.searchsorted(x, x + reach)
-    sums = np.concatenate([[0], np.cumsum(values[used])])
-    values[used] = (sums[stop] - sums[start]) / (stop - start)
+    values[used] = running_mean(x, values[used], width)
     errors = spectrum.error
     if np.isnan(errors[used]).all() and used.any():  # Its scatter was all that told its noise.
         noise = binned(spectrum, 1e-7)

@@ -101,6 +101,11 @@ class Entry:
         return self.group or self.asteroid.key
 
     @property
+    def spin_key(self) -> str:
+        """Under which its period is kept."""
+        return self.group_name or self.source
+
+    @property
     def source(self) -> str:
         return self.as_read.source if self.as_read else self.file.source if self.file else ""
 
@@ -123,15 +128,17 @@ class Entry:
 def merged(listed: Sequence[Entry], new: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
     """The whole list, and the rows that stand for `new` in it.
 
-    A file or an asteroid that comes again replaces its rows, but never one that was edited.
+    A file or an asteroid that comes again replaces its rows, but never one that was edited,
+    and a problem never replaces a spectrum.
     """
     files = {entry.file.source for entry in new if entry.file}
+    readable = {entry.file.source for entry in new if entry.file and entry.spectrum}
     found = {entry.identity for entry in new if entry.file is None}
     is_search = any(entry.file is None for entry in new)
 
     def comes_again(entry: Entry) -> bool:
         if entry.file:
-            return entry.file.source in files
+            return entry.file.source in (readable if entry.spectrum else files)
         return entry.identity in found or (is_search and entry.spectrum is None)
 
     again = [entry for entry in listed if comes_again(entry)]

@@ -24,7 +24,7 @@ VERDICT_COLUMNS = {
 _CHANCES = {f"p_{letter}": float for letter in LETTERS}
 _PROVENANCE = dict.fromkeys(("time", "model_version", "asterview_version"), str)
 _PHASES = dict.fromkeys(
-    ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle"), float
+    ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle", "period", "epoch"), float
 )
 _DIGITS = 4
 
@@ -58,7 +58,8 @@ def phase_rows(rotations: Sequence[Rotation]) -> Rows:
         columns = [series.days, phases.values.round(6) % 1, phases.errors, series.light_minutes]
         columns += [series.conditions.airmass, series.conditions.phase_angle]
         for result, numbers in zip(series.results, np.transpose(columns), strict=True):
-            yield [*_result_row(result), *(_number(number, 6) for number in numbers)]
+            spin = rotation.spin.period, _number(phases.epoch, 7)
+            yield [*_result_row(result), *(_number(number, 6) for number in numbers), *spin]
 
     all_rows = (row for rotation in rotations for row in rows(rotation))
     return Rows({**result_rows([]).columns, **_PHASES}, all_rows)

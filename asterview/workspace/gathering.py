@@ -1,15 +1,19 @@
 """Spectra for any mix of inputs: files, folders, archives and asteroids' numbers or names."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from itertools import groupby
 from pathlib import Path
 
 from asterview.catalog.names import identified
 from asterview.catalog.queries import is_search
+from asterview.classification.classifier import classify_spectra
+from asterview.classification.result import Result
 from asterview.errors import AsterViewError, NoSpectrumError, SearchError
 from asterview.progress import Progress, silent
 from asterview.readers import Input, ReadOptions, read_inputs
+from asterview.readers.files import paths_of
+from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
 
 WORKSPACE_SUFFIX = ".asterview"
@@ -17,34 +21,56 @@ WORKSPACE_SUFFIX = ".asterview"
 
 @dataclass
 class Gathered:
-    """`problems` pair an input with its fault. `paths` are the files that were read."""
+    """`problems` pair an input with its fault. `paths` are the files that were read.
+
+    The rest is what a workspace says of its spectra.
+    """
 
     spectra: list[Spectrum] = field(default_factory=list)
     problems: list[tuple[str, AsterViewError]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
+    model: str | None = None
+    use_parameters: bool = True
+    groups: dict[Spectrum, str] = field(default_factory=dict)
+    spins: dict[str, Spin] = field(default_factory=dict)
+
+    def classify(
+        self, model: str | None = None, use_parameters: bool = True, progress: Progress = silent
+    ) -> list[Result]:
+        use_parameters = use_parameters and self.use_parameters
+        return classify_spectra(self.spectra, model or self.model, use_parameters, progress)
+
+    def spin_of(self, group: str, given: Spin) -> Spin:
+        saved = self.spins.get(group, given)
+        return Spin(given.period or saved.period, given.epoch or saved.epoch)
 
 
 def gather(
-    inputs: Iterable[Input | int],
+    inputs: Iterable[Input | int | Spectrum],
     options: ReadOptions | None = None,
     offline: bool = False,
     progress: Progress = silent,
 ) -> Gathered:
     """In the order given. Reading a file never uses the network."""
     gathered = Gathered()
-    for searching, run in groupby(inputs, is_search):
+    for searching, run in groupby(
+        inputs, lambda x: None if isinstance(x, Spectrum) else is_search(x)
+    ):
         if searching:
             _search(list(map(str, run)), offline, progress, gathered)
             continue
-        files = [given for given in run if not isinstance(given, int)]
+        if searching is None:
+            gathered.spectra += (given for given in run if isinstance(given, Spectrum))
+            continue
+        files = [given for given in run if not isinstance(given, int | Spectrum)]
         for path in filter(is_workspace, files):
             _open(Path(str(path)), progress, gathered)
         files = [given for given in files if not is_workspace(given)]
         reading = read_inputs(files, options, progress)
         gathered.spectra += identified(reading.spectra)
         gathered.problems += [(problem.file.source, problem.error) for problem in reading.problems]
-        gathered.paths |= {*map(str, files), *(file.source for file in reading.files.values())}
+        gathered.paths |= {*map(str, files), *paths_of(reading.files.values())}
         if skipped := len(reading.skipped):
             gathered.warnings.append(f"skipped {skipped:,} index, readme or duplicate files")
     return gathered
@@ -59,10 +85,16 @@ def _open(path: Path, progress: Progress, gathered: Gathered) -> None:
 
     gathered.paths.add(str(path))
     try:
-        entries = open_workspace(path, progress).entries
-        gathered.spectra += (entry.spectrum for entry in entries if entry.spectrum)
+        workspace = open_workspace(path, progress)
     except AsterViewError as error:
         gathered.problems.append(("workspace", error))
+        return
+    groups = {entry.spectrum: entry.spin_key for entry in workspace.entries if entry.spectrum}
+    gathered.spectra += groups
+    gathered.groups |= groups
+    gathered.spins |= workspace.spins
+    gathered.warnings += (f"{path}: {remark}" for remark in workspace.remarks)
+    gathered.model, gathered.use_parameters = astuple(workspace.choices)
 
 
 def _search(texts: list[str], offline: bool, progress: Progress, gathered: Gathered) -> None:

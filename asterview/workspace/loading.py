@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from asterview.catalog.names import identified
 from asterview.catalog.records import whole_gaia
 from asterview.catalog.search import search
@@ -13,7 +15,7 @@ from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.building import build_spectra
 from asterview.readers.table import Table
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Quality, Spectrum
 from asterview.workspace.entries import INFERRED, Entry
 from asterview.workspace.gathering import without_any_spectrum
 
@@ -87,12 +89,22 @@ def load_catalogue(choices: Choices, progress: Progress = silent) -> Loaded:
 def reread(
     entry: Entry, table: Table, options: ReadOptions, choices: Choices, progress: Progress = silent
 ) -> list[Entry]:
-    """An entry's table, read with other columns. A single spectrum keeps its object and time."""
+    """An entry's table, read with other columns. A single spectrum keeps what the user gave it."""
     assert entry.file
     spectra = identified(list(build_spectra(entry.file, table, options)))
-    if len(spectra) == 1 and (old := entry.spectrum):
-        spectra = [replace(spectra[0], source=old.source, asteroid=old.asteroid, time=old.time)]
-    return [Entry.classified(entry.file, r, options) for r in choices.classify(spectra, progress)]
+    if len(spectra) > 1 or not (old := entry.spectrum):
+        results = choices.classify(spectra, progress)
+        return [Entry.classified(entry.file, result, options) for result in results]
+    (new,) = spectra
+    by_user = np.isin(new.wavelength, old.wavelength[old.quality == Quality.BY_USER.value])
+    quality = np.where(by_user, Quality.BY_USER.value, new.quality).astype(np.uint8)
+    kept = {name: getattr(old, name) for name in ("source", "asteroid", "time", "parameters")}
+    (result,) = choices.classify([replace(new, quality=quality, **kept)], progress)
+    changed = replace(
+        entry, as_read=replace(new, source=old.source), result=result, options=options
+    )
+    changed.change_to(result.spectrum)
+    return [changed]
 
 
 def reclassify(

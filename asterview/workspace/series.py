@@ -1,6 +1,6 @@
 """One asteroid's spectra, compared by rotational phase."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from asterview.settings import load_settings
 from asterview.spectra.asteroid import Asteroid, designation
 from asterview.spectra.binning import binned
 from asterview.spectra.rotation import Phases, Spin, nights_of, phases_of
+from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import format_time, julian_date
 from asterview.spectra.traits import traits_of
 from asterview.spectra.variation import FALSE_ALARMS, Conditions, TraitFit, Verdict, verdict_of
@@ -169,11 +170,12 @@ class Rotation:
         return caveats
 
 
-def by_asteroid(results: Sequence[Result]) -> list[list[Result]]:
-    """Spectra of an unknown object go with the only known one, or else with each other."""
+def by_group(results: Sequence[Result], chosen: Mapping[Spectrum, str]) -> dict[str, list[Result]]:
+    """By asteroid, unless `chosen` otherwise. Unknown objects go with the only known one."""
     known = {result.spectrum.asteroid.key for result in results} - {""}
     unknown = known.pop() if len(known) == 1 else ""
     groups: dict[str, list[Result]] = {}
     for result in results:
-        groups.setdefault(result.spectrum.asteroid.key or unknown, []).append(result)
-    return list(groups.values())
+        name = chosen.get(result.spectrum) or result.spectrum.asteroid.key or unknown
+        groups.setdefault(name, []).append(result)
+    return groups

@@ -15,6 +15,7 @@ from asterview.folders import written_atomically
 
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NO_TEXT = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -60,6 +61,8 @@ WRITERS: dict[str, Writer] = {
 def save(table: Rows, path: Path, inputs: Iterable[str], write: Writer | None = None) -> None:
     """Replace `path` only once the whole table is written."""
     refuse_to_overwrite(path, inputs)
+    if path.suffix.lower() in _NO_TEXT:
+        raise AsterViewError(f"{path}: a table's name must end in .csv, .json, .ecsv or .vot")
     write = write or WRITERS.get(path.suffix.lower()[1:], write_csv)
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
     with (

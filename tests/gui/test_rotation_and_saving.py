@@ -1,12 +1,14 @@
 import csv
 from datetime import date
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from asterview import folders
 from asterview.gui.exporting import EXPORTS
+from asterview.gui.import_preview import ImportPreview
 from asterview.gui.window import MainWindow
 from tests.gui.using import LEFT, drag_box, drawn, listed, pixel_at, type_into
 from tests.made_up import write
@@ -139,7 +141,7 @@ def test_every_export(window, view, qtbot, settle, tmp_path):
     for what, formats in EXPORTS.items():
         window.exporter.export(what, path := tmp_path / f"{what}.{next(iter(formats))}")
         settle()
-        assert window.status.label.text() == f"Exported the {what} to {path}"
+        assert window.status.label.text().startswith(f"Exported the {what}") and path.exists()
     rows = csv.DictReader((tmp_path / "phases.csv").read_text().splitlines())
     assert [float(row["phase"]) for row in rows] == pytest.approx([0, 0.25, 0.75])
 
@@ -155,3 +157,60 @@ def test_an_unexpected_error_shows_its_details_and_loses_nothing(
     next(button for button in box.buttons() if "Copy" in button.text()).click()
     assert "ZeroDivisionError" in QApplication.clipboard().text() and "Traceback" in caplog.text
     caplog.clear()
+
+
+def test_a_save_holds_what_was_listed_when_it_was_asked_for(window, drop, settle, tmp_path):
+    drop(write(tmp_path / "v.txt"))
+    drop(write(tmp_path / "s.txt", "S"), wait=False)
+    window.work.save(tmp_path / "a.asterview")
+    window.work.start_anew()
+    settle()
+    assert (listed(window), window.work.path) == ([], None)
+    (tmp_path / "v.txt").unlink()
+    drop(tmp_path / "a.asterview", tmp_path / "v.txt")
+    assert listed(window) == ["V", "!"]
+
+
+def test_del_and_undo_act_on_the_view_in_use(window, view, qtbot, settle):
+    before = list(window.list.entries)
+    view.table.setFocus()
+    view.table.select_rows(np.array([1, 2]))
+    qtbot.keyClick(view.table, Qt.Key.Key_Delete)
+    assert window.list.entries == [before[0], before[3]]
+    qtbot.keyClick(window, Qt.Key.Key_Z, CONTROL)
+    settle()
+    assert window.list.entries == before
+    view.table.item(1, 2).setText("2020-01-01")
+    settle()
+    qtbot.keyClick(window, Qt.Key.Key_Z, CONTROL)
+    settle()
+    assert not any(entry.is_edited for entry in before)
+
+
+def test_other_columns_keep_the_users_work(window, qtbot, drop, settle, tmp_path):
+    drop(write(tmp_path / "v.txt"))
+    qtbot.keyClicks(window.view.details.label, "v")
+    window.view.plot.edits.set_span(0.6, 0.65)
+    qtbot.mouseClick(window.view.plot.edits.buttons["Mask"], LEFT)
+    qtbot.mouseClick(window.view.details.columns, LEFT)
+    settle()
+    preview = window.findChild(ImportPreview)
+    preview.error.setCurrentIndex(0)
+    preview.accept()
+    settle()
+    entry = window.list.current
+    assert np.isnan(entry.spectrum.error).all()
+    assert (entry.label, entry.spectrum.describe_mask()) == ("V", "21 by you")
+
+
+def test_the_command_line_follows_a_workspace(window, view, qtbot, settle, cli, tmp_path):
+    type_into(qtbot, view.period, "4")
+    view.table.item(2, 3).setText("apart")
+    qtbot.keyClicks(window.toolbar.model_box, "g")
+    settle()
+    window.work.save(tmp_path / "w.asterview")
+    settle()
+    rows = csv.DictReader(cli("phase", tmp_path / "w.asterview", "--format", "csv")[1].splitlines())
+    assert [(row["model"], row["phase"]) for row in rows] == [
+        ("gaia", phase) for phase in ("0.0", "0.25", "", "")
+    ]

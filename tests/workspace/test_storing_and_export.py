@@ -133,3 +133,9 @@ def test_measure(cli, tmp_path):
         cli("measure", write(tmp_path / "v.txt", model="visnir"), "--format", "json")[1]
     )
     assert 0.9 < row["band_1_centre"] < 0.97 and row["band_0.7_depth"] is None
+
+
+def test_no_output_replaces_a_label_or_takes_another_formats_name(cli, shared, tmp_path):
+    folder = shutil.copytree(shared / "samples/pds4", tmp_path / "q", copy_function=shutil.copyfile)
+    assert "one of the inputs" in cli("measure", folder, "-o", folder / "433_20181107.xml")[2]
+    assert "must end in" in cli("measure", folder, "-o", tmp_path / "m.xlsx")[2]

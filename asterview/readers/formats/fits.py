@@ -20,16 +20,16 @@ from asterview.readers.table import Column, Table
 _MOST_ROWS_OF_ARRAYS = 5
 _MOST_APERTURES = 200
 _FRAME = (
-    "a two-dimensional frame, not a spectrum: extract the asteroid and a solar analog (with "
-    "IRAF, PypeIt or Spextool), divide one by the other, and open the result"
+    "a two-dimensional frame, not a spectrum: extract it first, with `asterview reduce` or "
+    "Tools > Reduce a night"
 )
 
 
 def read(file: File, data: bytes) -> list[Table]:
     with fits.open(io.BytesIO(data), lazy_load_hdus=False) as units:
-        primary = _keywords(units[0].header)
+        primary = keywords_of(units[0].header)
         tables = [
-            replace(table, header=primary | _keywords(unit.header), part=table.part or unit.name)
+            replace(table, header=primary | keywords_of(unit.header), part=table.part or unit.name)
             for unit in units
             if isinstance(unit, fits.BinTableHDU | fits.TableHDU)
             for table in _table(unit, "PYPELINE" in primary or "PYPEIT" in primary)
@@ -37,7 +37,7 @@ def read(file: File, data: bytes) -> list[Table]:
         images = [unit for unit in units if unit.is_image and unit.shape and all(unit.shape)]
         # The Gaia archive keeps a table's description in the primary unit, as bytes.
         if images and "VOTMETA" not in primary:
-            header = primary | _keywords(images[0].header)
+            header = primary | keywords_of(images[0].header)
             try:
                 tables = [replace(t, header=header) for t in _image(images, header)] + tables
             except NotASpectrumError:
@@ -48,7 +48,7 @@ def read(file: File, data: bytes) -> list[Table]:
     return [replace(tables[0], part="")] if len(tables) == 1 else tables
 
 
-def _keywords(header: Any) -> dict[str, str]:
+def keywords_of(header: Any) -> dict[str, str]:
     keywords = {}
     for card in header.cards:
         card.verify("silentfix+ignore")

@@ -1,0 +1,113 @@
+"""`asterview reflectance` and `asterview reduce`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from asterview.cli.console import complain, print_table, progress_line
+from asterview.errors import AsterViewError
+
+
+def reflectance(
+    target: Annotated[Path, typer.Argument(help="The asteroid's 1-D flux.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A text file.")],
+    analog: Annotated[
+        list[Path] | None, typer.Option(help="A solar analog's flux. Give it for each.")
+    ] = None,
+    extinction: Annotated[
+        str, typer.Option(help="A file, or a site such as lapalma. By default, a model.")
+    ] = "",
+    altitude: Annotated[
+        float | None, typer.Option(min=0, max=6000, help="Of the site, in metres, for the model.")
+    ] = None,
+    airmass: Annotated[
+        list[float] | None, typer.Option(help="Give it for the target, and then for each analog.")
+    ] = None,
+    correct: Annotated[
+        Literal["auto", "yes", "no"], typer.Option(help="For extinction. auto: unless it is done.")
+    ] = "auto",
+    plot: Annotated[Path | None, typer.Option(help="Draw each step: PNG, SVG or PDF.")] = None,
+) -> None:
+    """Divide an asteroid's flux by solar analogs, save the reflectance, and classify it."""
+    from asterview.cli.classify import classify
+    from asterview.readers.writing import as_text, save_text
+    from asterview.reduction.fluxes import (
+        altitude_of,
+        find_extinction,
+        read_fluxes,
+        read_target,
+        with_airmass,
+    )
+    from asterview.spectra.reflectance import to_reflectance
+    from asterview.workspace.tables import refuse_to_overwrite
+
+    analog = analog or []
+    fluxes = [read_target(target), *read_fluxes(analog)]
+    for path in filter(None, (output, plot)):
+        refuse_to_overwrite(
+            path, [extinction, *(f.spectrum.source for f in fluxes), str(target), *map(str, analog)]
+        )
+    if airmass:
+        if len(airmass) != len(fluxes):
+            raise AsterViewError(
+                f"give --airmass {len(fluxes)} times: the target's, then the analogs'"
+            )
+        fluxes = list(map(with_airmass, fluxes, airmass))
+    if correct != "auto":
+        fluxes = [replace(f, needs_correction=correct == "yes", why="as asked") for f in fluxes]
+    curve = find_extinction(extinction, altitude_of(fluxes) if altitude is None else altitude)
+    found = to_reflectance(fluxes[0], fluxes[1:], curve)
+    for step in (found.target, *found.analogs):
+        flux = step.flux
+        done = (
+            f"corrected for airmass {flux.spectrum.airmass:.2f}"
+            if flux.needs_correction
+            else "not corrected"
+        )
+        shifted = f"; shifted by {1e4 * step.shift:+.1f} Angstrom" * bool(step.shift)
+        complain(f"{flux.name}: {done} ({flux.why}){shifted}")
+    save_text(as_text(found.spectrum), output)
+    if plot:
+        from asterview.charts.reduction import reflectance_chart
+        from asterview.charts.saving import save_chart
+
+        save_chart(reflectance_chart(found), plot)
+    classify([str(output.absolute())])
+
+
+def reduce(
+    folder: Annotated[Path, typer.Argument(help="A night's raw FITS frames.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="For the 1-D flux and its plots.")],
+    profile: Annotated[
+        str,
+        typer.Option(help="The instrument's: a name or a file. By default, the one that matches."),
+    ] = "",
+    role: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="FILE=object, bias, dark, flat, arc or unused, in place of its header's."
+        ),
+    ] = None,
+) -> None:
+    """Reduce a long-slit night to 1-D flux, one file for each object frame."""
+    from asterview.reduction.profiles import require_reduction_libraries
+
+    require_reduction_libraries()
+    from asterview.charts.reduction import extraction_chart
+    from asterview.charts.saving import save_chart
+    from asterview.reduction.night import reduce_night
+
+    roles = {name: kind.lower() for name, _, kind in (text.rpartition("=") for text in role or ())}
+    with progress_line() as progress:
+        night = reduce_night(folder, output, profile, roles, progress)
+    for reduced in night.reduced:
+        if reduced.curves:
+            name = f"{reduced.frame.replace('/', '_')}.png"
+            save_chart(extraction_chart(reduced.frame, reduced.curves), output / "plots" / name)
+    if rows := [[one.frame, one.file, one.summary] for one in night.reduced if one.file]:
+        print_table([["frame", "flux", "wavelengths"], *rows])
+    for line in (*night.warnings, *night.problems):
+        complain(line)
+    raise typer.Exit(1 if night.problems else 0)

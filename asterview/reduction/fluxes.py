@@ -1,0 +1,118 @@
+"""Read 1-D flux, with what its header says of extinction, and the curve to correct it by."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from asterview.errors import AsterViewError, ReadError, ServiceError
+from asterview.readers import Input, ReadOptions, read_inputs, table_behind
+from asterview.readers.files import Folder
+from asterview.readers.formats import read_tables
+from asterview.readers.provenance import find_altitude
+from asterview.readers.units import PER_MICRON, settle_unit
+from asterview.reduction.profiles import require_reduction_libraries
+from asterview.settings import load_settings
+from asterview.spectra.extinction import USUAL_ALTITUDE, Extinction
+from asterview.spectra.reflectance import Flux
+
+SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")
+"""Those whose curves specreduce fetches."""
+_CALIBRATED = re.compile(r"erg|jy\b|\bW\b|watt|flam", re.I)
+_SAYS_CORRECTED = ("EXT_CORR", "EXTCORR", "EXTINCOR", "EXTINCTION_CORRECTED")
+_STAR = re.compile(
+    r"(?<![a-z])((hd|hip|hr|bs|sa|bd|sao|land(olt)?|hya(des)?)[ _+-]*\d"
+    r"|16[ _]?cyg|analog|solar|star)",
+    re.I,
+)
+
+
+def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
+    # Solar lines are as sharp as spikes, so those are sought only after the division.
+    reading = read_inputs(inputs, ReadOptions(keep_outliers=True))
+    if reading.problems:
+        raise ReadError("\n".join(map(str, reading.problems)))
+    fluxes = []
+    for spectrum, file in reading.files.items():
+        header = table_behind(file, spectrum.source).header
+        calibrated = bool(_CALIBRATED.search(f"{spectrum.flux_unit} {header.get('BUNIT', '')}"))
+        calibrated |= header.get("CA-FLAG") == "0"
+        fluxes.append(
+            Flux(spectrum, *_correction(header, calibrated), calibrated, find_altitude(header))
+        )
+    return fluxes
+
+
+def read_target(given: Input) -> Flux:
+    first, *others = read_fluxes([given])
+    if others:
+        raise ReadError(f"{given} holds {1 + len(others)} spectra, and must hold one")
+    return first
+
+
+def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]:
+    stated = next((header[key] for key in _SAYS_CORRECTED if key in header), "").lower()
+    # In IRAF's flags, 0 means done and -1 not done.
+    if header.get("EX-FLAG") == "0" or stated in ("true", "t", "yes", "1"):
+        return False, "its header says that it is done"
+    if header.get("EX-FLAG") == "-1" or stated in ("false", "f", "no", "0"):
+        return True, "its header says that it is not done"
+    return (
+        (False, "its flux is calibrated") if calibrated else (True, "nothing says that it is done")
+    )
+
+
+def is_star(flux: Flux) -> bool:
+    return bool(_STAR.search(f"{flux.spectrum.asteroid} {flux.name}"))
+
+
+def with_airmass(flux: Flux, airmass: float) -> Flux:
+    return replace(flux, spectrum=replace(flux.spectrum, airmass=airmass))
+
+
+def altitude_of(fluxes: Sequence[Flux]) -> float:
+    return next((flux.altitude for flux in fluxes if np.isfinite(flux.altitude)), USUAL_ALTITUDE)
+
+
+def find_extinction(given: str, altitude: float) -> Extinction:
+    """`given` is a file, one of `SITES`, or empty for the model."""
+    if not given:
+        return Extinction.at_altitude(altitude)
+    path = Path(given)
+    if given.lower() in SITES and not path.exists():
+        return _of_site(given.lower(), altitude)
+    try:
+        tables = read_tables(Folder(path.parent).file(path))
+        columns = [
+            column.values for table in tables[:1] for column in table.columns if column.numeric
+        ]
+        if len(columns) < 2:
+            raise ReadError("it has no columns of wavelength and extinction")
+        x, y = (column[np.isfinite(columns[0] + columns[1])] for column in columns[:2])
+        x = x / PER_MICRON[settle_unit(x, "", "")[0]]
+        x, y = x[np.argsort(x)], y[np.argsort(x)]
+        if len(x) < 3 or not 0 <= np.interp(0.55, x, y) < 1.5 or np.interp(0.4, x, y) < y[-1] / 2:
+            raise ReadError("it is no extinction curve in magnitudes per airmass")
+        if x[0] < 0.45 and np.interp(0.4, x, y) <= np.interp(0.55, x, y):
+            raise ReadError("it rises to the red, like a transmission: give magnitudes per airmass")
+    except ReadError as error:
+        raise AsterViewError(f"{given}: {error}") from error
+    return Extinction(path.name, altitude, (x, y))
+
+
+def _of_site(site: str, altitude: float) -> Extinction:
+    if load_settings().offline:
+        raise ServiceError(f"the curve of {site} must be fetched, and the `offline` setting is on")
+    require_reduction_libraries()
+    from specreduce.calibration_data import AtmosphericExtinction
+
+    try:
+        curve = AtmosphericExtinction(site)
+    except (OSError, ValueError) as error:
+        raise ServiceError(
+            f"the curve of {site} cannot be fetched: use the model, or a file"
+        ) from error
+    points = curve.spectral_axis.to_value("um"), np.asarray(curve.extinction_mag.value)
+    return Extinction(f"specreduce's curve for {site}", altitude, points)

@@ -1,0 +1,115 @@
+"""A night's raw frames, sorted by their headers. They are only ever opened for reading."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from math import nan, prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from astropy.io import fits
+
+from asterview.errors import AsterViewError, ReadError
+from asterview.progress import Progress, silent
+from asterview.readers.formats.fits import keywords_of
+from asterview.readers.provenance import find_airmass
+from asterview.reduction.profiles import Profile
+from asterview.spectra.spectrum import Floats
+
+ROLES = ("object", "bias", "dark", "flat", "arc", "unused")
+MOST_FRAMES, MOST_PIXELS = 5000, 100_000_000
+_FITS = re.compile(r"[^.].*\.(fits?|fts)(\.gz|\.fz)?", re.I)
+_WORDS = {
+    "bias": r"bias|zero",
+    "dark": r"dark",
+    "flat": r"flat|halogen|quartz",
+    "arc": r"\barc|wave|comp\b|comparison|lamp|he-?ne|he-?ar",
+    "unused": r"acqui|focus|test",
+    "object": r"object|science|std|standard|spectrum",
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`name` is its path inside the night's folder."""
+
+    path: Path
+    name: str
+    header: Mapping[str, str]
+    shape: tuple[int, ...]
+
+    def role(self, profile: Profile) -> str:
+        """A bias or a dark serves every set-up of its detector."""
+        stated = (self.header.get(key, "") for key in profile.kind_keys)
+        roles = (
+            r for text in stated for r, words in _WORDS.items() if re.search(words, text, re.I)
+        )
+        role = next(roles, "object")
+        return role if role in ("bias", "dark") or profile.suits(self.header) else "unused"
+
+    def number(self, key_or_value: str | float, otherwise: float = nan) -> float:
+        with suppress(ValueError):
+            return float(self.header.get(str(key_or_value), key_or_value))
+        return otherwise
+
+    def airmass(self, profile: Profile) -> float:
+        return find_airmass({**self.header, "AIRMASS": self.header.get(profile.airmass_key, "")})
+
+    def saturation(self, profile: Profile) -> float:
+        return self.number(profile.saturation, 65000 if self.header["BITPIX"] == "16" else np.inf)
+
+    def pixels(self, profile: Profile) -> Floats:
+        """In ADU, with the dispersion along the rows."""
+        with _opened(self.path, self.name) as units:
+            data = np.array(_image(units).data, np.float64).squeeze()
+        return np.ascontiguousarray(data.T if profile.dispersion == "y" else data)
+
+
+def find_frames(folder: Path, progress: Progress = silent) -> tuple[list[Frame], list[str]]:
+    """The frames at or below `folder`, and a line for each FITS file that is none."""
+    if not folder.is_dir():
+        raise AsterViewError(f"{folder}: no such folder")
+    paths = sorted(path for path in folder.rglob("*") if _FITS.fullmatch(path.name))
+    if not 0 < len(paths) <= MOST_FRAMES:
+        raise AsterViewError(
+            f"{folder} holds {len(paths):,} FITS files; a night has 1 to {MOST_FRAMES:,}"
+        )
+    frames, problems = [], []
+    for done, path in enumerate(paths):
+        progress("Reading headers", done, len(paths))
+        name = path.relative_to(folder).as_posix()
+        try:
+            with _opened(path, name) as units:
+                image = _image(units)
+                header = keywords_of(units[0].header) | keywords_of(image.header)
+                frames.append(Frame(path, name, header, tuple(n for n in image.shape if n > 1)))
+        except ReadError as error:
+            problems.append(str(error))
+    return frames, problems
+
+
+def _image(units: Any) -> Any:
+    for unit in units:
+        if (
+            unit.is_image
+            and len(sides := [n for n in unit.shape if n > 1]) == 2
+            and min(sides) > 20
+        ):
+            if prod(sides) > MOST_PIXELS:
+                raise ReadError(f"it has more than {MOST_PIXELS:,} pixels")
+            return unit
+    raise ReadError("it holds no two-dimensional frame")
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[Any]:
+    try:
+        with warnings.catch_warnings(action="ignore"), fits.open(path, memmap=False) as units:
+            yield units
+    except ReadError as error:
+        raise ReadError(f"{name}: {error}") from error
+    except Exception as error:  # astropy's errors on a damaged file share no base class.
+        raise ReadError(f"{name}: it is damaged, or is no FITS file") from error

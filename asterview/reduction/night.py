@@ -1,0 +1,173 @@
+"""Reduce every object frame of a night to a file of 1-D flux."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from asterview.errors import AsterViewError, ReadError
+from asterview.progress import Progress, silent
+from asterview.readers.provenance import find_altitude, find_asteroid, find_time
+from asterview.readers.writing import as_text, save_text
+from asterview.reduction.calibration import Calibration, Image
+from asterview.reduction.extraction import Trace, extract, find_trace
+from asterview.reduction.frames import ROLES, Frame, find_frames
+from asterview.reduction.profiles import Profile, load_profile, profile_files, profile_for
+from asterview.reduction.wavelengths import PoorSolutionError, Solution, solve
+from asterview.spectra.cleaning import cleaned_spectrum
+from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.times import julian_date
+
+SUFFIX = "_1d.txt"
+
+
+@dataclass
+class Reduced:
+    """One object frame. `curves` are x and y of what is drawn to check it, as far as it came."""
+
+    frame: str
+    file: str = ""
+    problem: str = ""
+    summary: str = ""
+    curves: dict[str, list[list[float]]] = field(default_factory=dict)
+
+
+@dataclass
+class Night:
+    reduced: list[Reduced]
+    problems: list[str]
+    warnings: list[str]
+
+
+def reduce_night(
+    folder: str | Path,
+    output: str | Path,
+    profile: str = "",
+    roles: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> Night:
+    """`roles` are the user's corrections, by a frame's name or its path inside the folder."""
+    frames, problems = find_frames(Path(folder), progress)
+    settings = load_profile(profile or _only_profile(frames))
+    by_role = _sorted(frames, settings, roles or {}, problems)
+    if not by_role["object"]:
+        raise AsterViewError(
+            "\n".join([*problems, f"{folder} holds no object frame of this set-up"])
+        )
+    progress("Combining the calibration frames", 0, 0)
+    calibration = Calibration(settings, by_role["bias"], by_role["dark"], by_role["flat"])
+    warnings = [f"there is no {role} frame" for role in ("bias", "flat") if not by_role[role]]
+    night, arcs = Night([], problems + calibration.problems, warnings), dict[str, Image]()
+    stems = Counter(frame.path.name for frame in by_role["object"])
+    for done, frame in enumerate(by_role["object"]):
+        progress("Extracting", done, len(by_role["object"]))
+        night.reduced.append(reduced := Reduced(frame.name))
+        try:
+            spectrum = _reduce(frame, by_role["arc"], arcs, calibration, reduced)
+        except ReadError as error:
+            reduced.problem = f"{frame.name}: {error}"
+            night.problems.append(reduced.problem)
+            continue
+        if np.isnan(spectrum.airmass):
+            night.warnings.append(f"{frame.name} has no airmass, which its reflectance will need")
+        name = frame.name.replace("/", "_") if stems[frame.path.name] > 1 else frame.path.name
+        path = Path(output) / (name[: name.lower().rindex(".f")] + SUFFIX)
+        altitude = round(find_altitude(frame.header), 0)
+        save_text(as_text(spectrum, HEIGHT=altitude, EXT_CORR="no"), path)
+        reduced.file = str(path)
+    return night
+
+
+def _only_profile(frames: Sequence[Frame]) -> str:
+    if name := profile_for(frame.header for frame in frames):
+        return name
+    raise AsterViewError(
+        f"no profile ({', '.join(profile_files())}) matches these frames: make one in the window, "
+        "under Tools > Reduce a night, or give one with --profile"
+    )
+
+
+def _sorted(
+    frames: Sequence[Frame], profile: Profile, roles: Mapping[str, str], problems: list[str]
+) -> dict[str, list[Frame]]:
+    names = {name for frame in frames for name in (frame.name, frame.path.name)}
+    for name, role in roles.items():
+        if name not in names or role not in ROLES:
+            raise AsterViewError(
+                f"{name}={role}: give a frame's name, and one of {', '.join(ROLES)}"
+            )
+    chosen = [roles.get(f.name) or roles.get(f.path.name) or f.role(profile) for f in frames]
+    shapes = Counter(f.shape for f, role in zip(frames, chosen, strict=True) if role == "object")
+    usual = shapes.most_common(1)[0][0] if shapes else ()
+    by_role: dict[str, list[Frame]] = {role: [] for role in ROLES}
+    for frame, role in zip(frames, chosen, strict=True):
+        if role != "unused" and usual and frame.shape != usual:
+            sizes = ("{1} × {0}".format(*shape) for shape in (frame.shape, usual))
+            problems.append(f"{frame.name}: it has {' pixels, and the others '.join(sizes)}")
+        else:
+            by_role[role].append(frame)
+    return by_role
+
+
+def _reduce(
+    frame: Frame,
+    arcs: Sequence[Frame],
+    ready: dict[str, Image],
+    calibration: Calibration,
+    reduced: Reduced,
+) -> Spectrum:
+    profile = calibration.profile
+    if not arcs:
+        raise ReadError("there is no arc frame to give it wavelengths")
+    image = calibration.calibrate(frame, seek_cosmic_rays=True)
+    trace = find_trace(image, profile.position)
+    reduced.curves["trace"] = [list(range(len(trace.rows))), trace.rows.round(3).tolist()]
+    reduced.curves["centres"] = [part.round(3).tolist() for part in trace.measured]
+    flux, errors, spoilt = extract(image, trace)
+
+    header = {**frame.header, "OBJECT": frame.header.get(profile.object_key, "")}
+    header["EXPTIME"] = str(frame.number(profile.exposure_key, 0))
+    time = find_time(header, frame.path.name)
+    gaps = [abs(julian_date(find_time(a.header, a.path.name)) - julian_date(time)) for a in arcs]
+    arc = arcs[int(np.nan_to_num(gaps, nan=np.inf).argmin())]
+    if arc.name not in ready:
+        ready.clear()
+        ready[arc.name] = calibration.calibrate(arc, seek_cosmic_rays=False)
+    solution = _solution(arc, ready[arc.name], trace, profile, reduced)
+
+    spectrum = cleaned_spectrum(solution.angstrom / 1e4, np.where(spoilt, np.nan, flux), errors)
+    spectrum = spectrum.unmasked()
+    reduced.summary = (
+        f"{len(solution.lines)} lines of {arc.name} fit to {solution.scatter:.2f} pixels"
+    )
+    reduced.curves["flux"] = [spectrum.wavelength.tolist(), spectrum.reflectance.round(1).tolist()]
+    return replace(
+        spectrum,
+        asteroid=find_asteroid(header, frame.path.name),
+        time=time,
+        airmass=frame.airmass(profile),
+        flux_unit="electrons",
+        notes=(f"extracted from {frame.name}", reduced.summary),
+    )
+
+
+def _solution(
+    arc: Frame, image: Image, trace: Trace, profile: Profile, reduced: Reduced
+) -> Solution:
+    """Along the object's own trace, since lines curve across the slit."""
+    lamp = np.median(trace.strip(image.data, 3, 1), axis=0)
+    solution = None
+    try:
+        solution = solve(lamp, trace.strip(image.saturated, 3, 0).mean(axis=0) > 0.5, profile)
+    except ReadError as error:
+        solution = error.solution if isinstance(error, PoorSolutionError) else None
+        raise ReadError(f"arc {arc.name}: {error}") from error
+    finally:
+        if solution:
+            reduced.curves["residuals"] = [
+                (solution.lines / 1e4).tolist(),
+                solution.residuals.tolist(),
+            ]
+    return solution

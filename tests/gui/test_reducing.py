@@ -1,0 +1,63 @@
+import numpy as np
+from PySide6.QtCore import Qt
+
+from tests.gui.using import LEFT, drawn, listed, pixel_at, type_into
+from tests.made_up import points
+from tests.made_up_night import FIRST_LINES, write_night
+
+
+def test_from_raw_frames_to_a_class(window, qtbot, settle, tmp_path):
+    night = write_night(tmp_path / "night", lambda x: np.interp(x, *points("V", noise=0)[:2]))
+    window.dialogs.offer_reduction()
+    dialog = window.dialogs.reduction
+    dialog.open_folder(str(night))
+    settle()
+    assert "No profile matches" in dialog.status.label.text()
+    roles = [dialog.frames.cellWidget(row, 1).currentText() for row in range(12)]
+    assert roles == ["arc", *["bias"] * 3, *["dark"] * 3, *["flat"] * 3, "object", "object"]
+
+    editor = dialog.editor
+    dialog.tabs.setCurrentWidget(editor)
+    dialog.grab()
+    x, y = (drawn(editor.canvas, "dots", axis) for axis in "xy")
+    for pixel, line in FIRST_LINES:
+        peak = np.abs(x - pixel).argmin()
+        qtbot.mouseClick(
+            editor.canvas.viewport(), LEFT, pos=pixel_at(editor.canvas, x[peak], y[peak])
+        )
+        qtbot.keyClicks(editor.lines, str(line))
+    type_into(qtbot, editor.name, "mine")
+    qtbot.mouseClick(editor.save_button, LEFT)
+    qtbot.mouseClick(dialog.run_button, LEFT)
+    settle()
+    dialog.grab()
+    assert "Wrote 2 spectra" in dialog.status.label.text()
+    assert np.abs(drawn(dialog.canvas, "dots", panel=2)).max() < 0.5
+
+    qtbot.mouseClick(dialog.next_button, LEFT)
+    settle()
+    dividing = window.dialogs.reflectance
+    dividing.grab()
+    assert (dividing.altitude.value(), len(dividing.canvas.chart.panels)) == (900, 4)
+    role = dividing.table.cellWidget(0, 2)
+    qtbot.keyClick(role, Qt.Key.Key_Down)
+    settle()
+    assert "needs a solar analog" in dividing.status.label.text()
+    qtbot.keyClick(role, Qt.Key.Key_Up)
+    settle()
+    dividing.save(tmp_path / "r.txt")
+    qtbot.mouseClick(dividing.list_button, LEFT)
+    settle()
+    assert (listed(window), window.list.current.title) == (["V"], "(4) Vesta")
+    assert window.list.current.is_own_work and (tmp_path / "r.txt").exists()
+
+
+def test_dropped_flux_leads_to_the_dialog(window, qtbot, drop, settle, shared):
+    drop(shared / "samples/flux_pair")
+    qtbot.mouseClick(window.view.answer.flux_button, LEFT)
+    settle()
+    dialog = window.dialogs.reflectance
+    assert "No extinction correction applied; fringes from" in dialog.status.label.text()
+    dialog.table.item(0, 4).setCheckState(Qt.CheckState.Checked)
+    settle()
+    assert "the model for 11" in dialog.status.label.text()
