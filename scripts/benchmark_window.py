@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def main(launched: float, smass: Path, gaia: Path) -> None:
-    from driving import open_window, run_until_idle
+    from asterview.gui.driving import open_window, run_until_idle
 
     window = open_window()
     print(f"{'window: launch to first paint':52} {time.time() - launched:7.2f} s")

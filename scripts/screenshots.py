@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from driving import open_window, run_until_idle
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
+
+from asterview.gui.driving import open_window, run_until_idle
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 

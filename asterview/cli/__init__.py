@@ -1,17 +1,30 @@
 """The command line. Commands import what they need when they run, so that start-up stays short."""
 
+import io
 import sys
 from typing import Annotated
 
 import typer
 
 from asterview import __version__
-from asterview.cli import classify, data, export, lookup, models, papers, phase, reduction, training
+from asterview.cli import (
+    classify,
+    data,
+    desktop,
+    export,
+    lookup,
+    models,
+    papers,
+    phase,
+    reduction,
+    training,
+)
 from asterview.cli.console import complain
 from asterview.errors import AsterViewError, cause_of
 
 app = typer.Typer(
-    help="Classify asteroid reflectance spectra. With no command, open the window.",
+    help="Classify asteroid reflectance spectra. With no command, open the window. "
+    "--version and --self-test check this copy.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -44,9 +57,13 @@ app.command()(training.train)
 app.command()(training.evaluate)
 app.command()(papers.features)
 app.command()(papers.reproduce)
+app.command("desktop-entry")(desktop.desktop_entry)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # As in a Windows program that has no console.
+            setattr(sys, name, io.StringIO())
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments == ["--version"]:
         print(f"AsterView {__version__}")
@@ -59,6 +76,11 @@ def main(arguments: list[str] | None = None) -> None:
     if not arguments or arguments[0] not in {*commands, "data", "-h", "--help"}:
         arguments = ["open", *arguments]
     try:
+        if arguments == ["open", "--self-test"]:
+            from asterview.self_test.checks import self_test
+
+            self_test()
+            return
         app(arguments, prog_name="asterview")
     except AsterViewError as error:
         for line in str(error).splitlines():

@@ -8,31 +8,20 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
+from typing import TYPE_CHECKING
 
 from asterview import __version__, folders
 from asterview.errors import AsterViewError
 
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
 
 def run(inputs: Sequence[str]) -> int:
     """Show the window until it is closed, and return the exit status."""
-    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
-        raise AsterViewError("there is no display for the window: use `asterview classify`")
-    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
-    try:
-        from PySide6.QtGui import QIcon
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise AsterViewError(f"Qt lacks a system library (see the README): {error}") from error
-
+    app = make_application()
     from asterview.gui.window import MainWindow
 
-    app = QApplication(["asterview"])
-    app.setApplicationName("AsterView")
-    app.setApplicationVersion(__version__)
-    app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(folders.RESOURCES / "icon.svg")))
-    keep_window_responsive()
     log_errors()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: window.report_error(error)
@@ -43,6 +32,27 @@ def run(inputs: Sequence[str]) -> int:
     if window.jobs.busy:  # Inside a parser that cannot be interrupted; it holds nothing to save.
         os._exit(status)
     return status
+
+
+def make_application() -> "QApplication":
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise AsterViewError("there is no display for the window: use `asterview classify`")
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    try:
+        from PySide6.QtGui import QIcon
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise AsterViewError(f"Qt lacks a system library (see the README): {error}") from error
+
+    app = QApplication(["asterview"])
+    app.setApplicationName("AsterView")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("asterview")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(folders.RESOURCES / "icon.svg")))
+    keep_window_responsive()
+    return app
 
 
 def log_errors() -> None:

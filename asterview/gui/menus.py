@@ -5,8 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMessageBox
 
+from asterview import __version__
 from asterview.gui.exporting import EXPORTS
 from asterview.gui.tabs import TITLES
 
@@ -68,6 +69,13 @@ def build_menus(window: "MainWindow") -> list[QAction]:
     tools.addSeparator()
     add(tools, "Reduce a &night…", "Ctrl+Shift+R", window.dialogs.offer_reduction)
     add(tools, "&Flux to reflectance…", "Ctrl+R", window.dialogs.offer_reflectance)
+    about = f"AsterView {__version__}, MIT licence.\n\nA report (File > Export) says what to cite."
+    add(
+        window.menuBar().addMenu("&Help"),
+        "&About",
+        "",
+        lambda: QMessageBox.about(window, "AsterView", about),
+    )
     window.addAction("Cancel", QKeySequence("Esc")).triggered.connect(window.status.cancel)
     window.toolbar.fill([opening, catalogue, saving, exports.menuAction()], dialogs)
     return needing

@@ -146,7 +146,7 @@ def _find_wavelength(numeric: list[Column], roles: list[Role]) -> int:
 
 
 def _counts_rows(values: Floats) -> bool:
-    return bool(np.nanmin(values) in (0, 1) and np.all(np.diff(np.sort(values)) == 1))
+    return bool(np.fmin.reduce(values) in (0, 1) and np.all(np.diff(np.sort(values)) == 1))
 
 
 def _is_axis(values: Floats) -> bool:
@@ -156,7 +156,8 @@ def _is_axis(values: Floats) -> bool:
         return False
     steps = np.diff(values)
     typical = median(steps)
-    return typical != 0 and bool(np.mean(np.abs(steps - typical) < 0.5 * abs(typical)) > 0.75)
+    even = int(np.count_nonzero(np.abs(steps - typical) < 0.5 * abs(typical)))
+    return even > 0.75 * len(steps)
 
 
 def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role:
@@ -174,7 +175,7 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
     previous = previous[~is_placeholder(previous)]
     if len(previous) < 2:
         return Role.OTHER
-    if np.isclose(column.values, last.reflectance.values, rtol=3e-4).mean() > 0.9:
+    if _is_copy(column.values, last.reflectance.values):
         return Role.OTHER  # A copy, in place of errors that were never computed.
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
     size = np.sort(values)[len(values) // 4] / median(previous)
@@ -189,6 +190,11 @@ def _infer_role(column: Column, wavelength: Column, last: Series | None) -> Role
     raise AmbiguousError(
         "its columns have no headings that say which is reflectance and which is error", "columns"
     )
+
+
+def _is_copy(values: Floats, original: Floats) -> bool:
+    alike = int(np.count_nonzero(np.abs(values - original) <= 3e-4 * np.abs(original)))
+    return alike > 0.9 * len(values)
 
 
 def _is_whole(column: Column) -> bool:

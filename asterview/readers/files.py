@@ -36,11 +36,11 @@ class File:
     def from_text(cls, text: str, source: str) -> "File":
         return cls(source, lambda: text.encode(errors="replace"))
 
-    @property
+    @cached_property
     def name(self) -> str:
         return re.sub(r"^.*[/\\]|\.gz$", "", self.source, flags=re.I)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 

@@ -30,6 +30,8 @@ class Objects:
     times: list[date | None]
 
     def rows(self) -> list[NDArray[np.intp]]:
+        if len(self.asteroids) == 1:
+            return [np.flatnonzero(self.index == 0)]
         order = np.argsort(self.index, kind="stable")
         starts = np.searchsorted(self.index[order], np.arange(len(self.asteroids)))
         return np.split(order, starts)[1:]

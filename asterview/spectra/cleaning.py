@@ -1,5 +1,7 @@
 """Put a ground-based spectrum's points in order, and mask those that cannot be real."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -54,8 +56,19 @@ def median(values: Floats) -> float:
 def running_median(values: Floats, window: int = _WINDOW) -> Floats:
     """Each point's median over its neighbours. The window stops at the ends and stays whole."""
     window = min(window, len(values))
-    starts = np.clip(np.arange(len(values)) - window // 2, 0, len(values) - window)
-    return np.sort(values[starts[:, None] + np.arange(window)], axis=1)[:, window // 2]
+    windows = values[_windows(len(values), window)]
+    windows.sort(axis=1)
+    return windows[:, window // 2]
+
+
+def _windows(count: int, window: int) -> NDArray[np.intp]:
+    return (_short_windows if count < 2000 else _short_windows.__wrapped__)(count, window)
+
+
+@lru_cache(maxsize=128)
+def _short_windows(count: int, window: int) -> NDArray[np.intp]:
+    starts = np.clip(np.arange(count) - window // 2, 0, count - window)
+    return starts[:, None] + np.arange(window)
 
 
 def off_line_noise(values: Floats) -> Floats:
@@ -63,7 +76,7 @@ def off_line_noise(values: Floats) -> Floats:
 
     It is scaled so that its median is the standard deviation of white noise.
     """
-    return np.asarray(np.abs(np.diff(values, 2)) / (0.6745 * np.sqrt(6)))
+    return np.asarray(np.abs(values[2:] - 2 * values[1:-1] + values[:-2]) / (0.6745 * 6**0.5))
 
 
 def _judge(wavelength: Floats, values: Floats) -> NDArray[np.uint8]:
@@ -71,15 +84,16 @@ def _judge(wavelength: Floats, values: Floats) -> NDArray[np.uint8]:
     if len(values) < _FEWEST_POINTS_TO_JUDGE:
         return quality
     level = running_median(values)
-    steps = np.abs(np.diff(values, append=values[-2]))
+    steps = np.abs(np.concatenate([values[1:], values[-2:-1]]) - values)
     scatter = running_median(steps, 2 * _WINDOW + 1) * _SIGMA_PER_MEDIAN_STEP / level
     typical = median(scatter)
 
     excess = np.abs(values / level - 1)
-    # On a coarse grid a real absorption band fits inside the window, and must not count.
-    smallest = _SMALLEST_SPIKE + _STEEPEST_BAND * _WINDOW * running_median(np.gradient(wavelength))
-    spike = excess > np.maximum(_SPIKE_SIGMAS * np.maximum(scatter, typical), smallest)
-    quality[spike] = Quality.SPIKE.value
+    spike = excess > np.maximum(_SPIKE_SIGMAS * np.maximum(scatter, typical), _SMALLEST_SPIKE)
+    if spike.any():
+        # On a coarse grid a real absorption band fits inside the window, and must not count.
+        band = _STEEPEST_BAND * _WINDOW * running_median(np.gradient(wavelength))
+        quality[spike & (excess > _SMALLEST_SPIKE + band)] = Quality.SPIKE.value
 
     ratio = level / median(level)
     wild = (scatter > max(_WILD_SCATTER, _WILD_TIMES_TYPICAL * typical)) | (ratio > 6)

@@ -11,13 +11,14 @@ _DESCRIPTION = json.loads((RESOURCES / "gaia_release.json").read_bytes())
 
 RELEASE: str = _DESCRIPTION["name"]
 BANDS: Floats = np.array(_DESCRIPTION["bands_nm"]) / 1000
+_ROUNDED_BANDS = frozenset(BANDS.round(4).tolist())
 TABLE: str = _DESCRIPTION["table"]
 BULK_PATHS = tuple(map(_DESCRIPTION["bulk_path"].format, range(_DESCRIPTION["bulk_files"])))
 
 
 def on_gaia_bands(wavelength: Floats) -> bool:
     """Whether every wavelength, in micron, is one of the release's bands."""
-    return bool(np.isin(wavelength.round(4), BANDS.round(4)).all())
+    return _ROUNDED_BANDS.issuperset(np.unique(wavelength).round(4).tolist())
 
 
 def near_uv_factors(wavelength: Floats) -> Floats:

@@ -13,6 +13,7 @@ from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 LUO_CHANNELS = 0.435 * (1 + 1 / 200) ** np.arange(1, 152)
 
+_BLEND = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 _FEWEST_POINTS = 4
 _SMOOTHING = 0.02
 _END_FIT_KNOTS = 3
@@ -92,7 +93,7 @@ class Grid:
         basis = _spline_basis(x, intervals)
         weighted = basis.T * weights
         normal = weighted @ basis + _SMOOTHING * _curvature_penalty(intervals + 3)
-        values = _spline_basis(at, intervals) @ np.linalg.solve(normal, weighted @ y)
+        values = _channel_basis(at.tobytes(), intervals) @ np.linalg.solve(normal, weighted @ y)
 
         # A channel's error is that of the mean of the points within one knot interval.
         information = np.concatenate([[0.0], np.cumsum(noise**-2)])
@@ -116,11 +117,15 @@ def _spline_basis(x: Floats, intervals: int) -> Floats:
     """Cubic B-splines on knots at the integers (scipy's would triple the start-up time)."""
     first = x.astype(np.intp)
     t = x - first
-    blend = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
     basis = np.zeros((len(x), intervals + 3))
     columns = first[:, None] + np.arange(4)
-    basis[np.arange(len(x))[:, None], columns] = np.vander(t, 4, increasing=True) @ blend
+    basis[np.arange(len(x))[:, None], columns] = np.vander(t, 4, increasing=True) @ _BLEND
     return basis
+
+
+@cache
+def _channel_basis(channels: bytes, intervals: int) -> Floats:
+    return _spline_basis(np.frombuffer(channels), intervals)
 
 
 @cache
@@ -139,6 +144,8 @@ def _point_noise(y: Floats) -> Floats:
 
 def _fill(at: Floats, values: Floats, covered: Bools) -> Floats:
     """Bridge gaps, and continue each missing end along the slope of the part next to it."""
+    if covered.all():
+        return values
     x, y = at[covered], values[covered]
     span = min(_END_FIT_KNOTS, x[-1] - x[0])
     inner_left, inner_right = np.interp([x[0] + span, x[-1] - span], x, y)

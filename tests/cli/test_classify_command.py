@@ -110,3 +110,12 @@ def test_classifying_text_loads_no_heavy_library(heavy):
     )
     assert done.stderr == ""
     assert json.loads(done.stdout)[0]["class"] == "V"
+
+
+def test_the_desktop_entry_starts_this_copy(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.executable", "/opt/100% $ky/python")
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setattr("asterview.cli.desktop.user_data_path", lambda: tmp_path)
+    assert cli("desktop-entry")[0] == 0
+    entry = (tmp_path / "applications/asterview.desktop").read_text()
+    assert 'Exec="/opt/100%% \\\\$ky/python" -m asterview open %F' in entry

@@ -58,5 +58,6 @@ def _multispec(values: Floats, cards: Any) -> Floats:
 
     image = fits.PrimaryHDU(values, cards)
     image.header["WCSDIM"] = 2
+    image.header.setdefault("WAT2_002", "")  # specutils misreads a solution that fits on one card.
     collection = SpectrumCollection.read(fits.HDUList([image]), format="iraf", flux_unit="")
     return np.array(collection.spectral_axis.value, dtype=np.float64, ndmin=2)

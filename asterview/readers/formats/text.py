@@ -13,12 +13,13 @@ from charset_normalizer import from_bytes
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import cells, layout, limits
 from asterview.readers.files import File
-from asterview.readers.table import Table
+from asterview.readers.table import Column, Table
 
 _BLANKS = " "
 _SEPARATORS = (_BLANKS, "\t", ";", ",", "|")
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 2000
+_FEWEST_BARE_ROWS, _MOST_BARE_COLUMNS = 50, 4  # Other shapes may hold one spectrum to a row.
 # pandas parses ten times faster, but takes longer to import than a small file takes to read.
 _LARGE_FILE_BYTES = 1 << 20
 _WORD = re.compile(
@@ -29,6 +30,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read(file: File, data: bytes) -> list[Table]:
+    if bare := _bare_numbers(data):
+        return [bare]
     stream = open_text(data)
     large = len(data) > _LARGE_FILE_BYTES
     next_line = partial(stream.readline, limits.MAX_LINE_CHARACTERS)
@@ -44,6 +47,18 @@ def read(file: File, data: bytes) -> list[Table]:
         return [layout.table_from_rows(rows, separator == _BLANKS)]
     found = layout.find_layout(rows, separator == _BLANKS)
     return [layout.build_table(found, _parse_large(stream, separator, found))]
+
+
+def _bare_numbers(data: bytes) -> Table | None:
+    """Most survey files are even columns of numbers and nothing else, which numpy reads at once."""
+    if data.translate(None, b"0123456789.eE+- \t\r\n"):
+        return None
+    try:
+        values = np.loadtxt(data.splitlines(), comments=None, ndmin=2)
+    except ValueError:
+        return None
+    is_upright = len(values) > _FEWEST_BARE_ROWS and 1 < values.shape[1] <= _MOST_BARE_COLUMNS
+    return Table([Column("", column) for column in values.T.copy()]) if is_upright else None
 
 
 def open_text(data: bytes) -> io.TextIOWrapper:

@@ -1,4 +1,4 @@
-"""Drive the real window from a script."""
+"""Drive the real window with no user: for the self-test, the benchmark and the screenshots."""
 
 import time
 from collections.abc import Callable
@@ -6,14 +6,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from asterview.gui import keep_window_responsive
+from asterview.gui import make_application
 from asterview.gui.window import MainWindow
 
 
 def open_window() -> MainWindow:
-    app = QApplication([])
-    app.setStyle("Fusion")
-    keep_window_responsive()
+    app = make_application()
     window = MainWindow()
     window.show()
     app.processEvents()

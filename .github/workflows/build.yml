@@ -1,0 +1,56 @@
+name: Desktop builds
+
+on:
+  workflow_dispatch:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # Linux builds run on the glibc that they were built with, and on any newer one.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+        kind: [light, full, cuda]
+        exclude:
+          - { os: macos-latest, kind: cuda }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      QT_QPA_PLATFORM: offscreen
+      KIND: ${{ matrix.kind == 'light' && 'light' || 'full' }}
+      FOLDER: ${{ matrix.kind == 'light' && 'AsterView' || 'AsterView-full' }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install Qt's system libraries
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y libdbus-1-3 libegl1 libfontconfig1 libgl1 libxcb-cursor0 \
+            libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
+      - name: Install torch
+        if: matrix.kind != 'light'
+        run: >-
+          pip install --no-cache-dir torch --index-url
+          https://download.pytorch.org/whl/${{ matrix.kind == 'cuda' && 'cu130' || 'cpu' }}
+      - name: Install AsterView
+        run: pip install ".[build${{ matrix.kind != 'light' && ',train' || '' }}]"
+      - name: Build
+        run: pyinstaller --noconfirm asterview.spec -- "$KIND"
+      - name: Self-test
+        run: '"dist/$FOLDER/asterview" --self-test'
+      - name: Pack, keeping permissions and links
+        run: tar -czf asterview.tar.gz -C dist "$FOLDER${{ runner.os == 'macOS' && '.app' || '' }}"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: asterview-${{ runner.os }}-${{ matrix.kind }}
+          path: asterview.tar.gz

@@ -1,0 +1,98 @@
+# pyinstaller --noconfirm asterview.spec [-- full]
+#
+# The light kind leaves out training. The full kind takes whichever torch is installed.
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PySide6.QtGui import QImageReader
+
+from asterview import __version__
+
+FULL = sys.argv[1:] == ["full"]
+NAME = "AsterView-full" if FULL else "AsterView"
+ROOT = Path(SPECPATH)
+TRAINING = ["torch", "sklearn", "skl2onnx", "onnx", "onnxscript", "onnx_ir", "joblib", "sympy"]
+UNUSED = ["tkinter", "IPython", "pytest", "hypothesis", "mypy", "astroquery.gaia", "reproject", "dask"]
+UNUSED += ["zarr", "numcodecs", "cryptography", "skimage", "PIL._avif", "PIL._webp", "matplotlib.testing"]
+UNUSED += [f"PySide6.Qt{part}" for part in ("Network", "Qml", "Quick", "Sql", "Designer")]
+# Qt's GTK theme would bring in all of GTK, and its virtual keyboard all of QML.
+UNUSED_FILES = re.compile(
+    r"libqgtk3|virtualkeyboard|Qt6(Qml|Quick|Pdf)|Qt/translations|sample_data|astropy/.*(/tests/|\.[ch]$)"
+)
+
+icon = QImageReader(str(ROOT / "resources/icon.svg"))
+icon.setScaledSize(icon.size() * (512 / icon.size().width()))
+ICON = Path(workpath) / "icon.png"
+assert icon.read().save(str(ICON))
+
+# Collecting astroquery's submodules would import astroquery.gaia, which goes online.
+datas = [(str(ROOT / part), f"asterview/bundled/{part}") for part in ("models", "resources")]
+for package in ("astroquery", "pyvo", "anyascii", "specutils", "mpc_designation", "asdf", "asdf_standard"):
+    datas += collect_data_files(package, excludes=["**/tests"])
+for package in ("asdf", "asdf-astropy", "gwcs", "specutils", "ndcube", "specreduce", "ccdproc"):
+    datas += copy_metadata(package)
+hidden = collect_submodules("asterview")
+for package in ("astroscrappy", "specutils.io"):
+    hidden += collect_submodules(package, lambda name: "test" not in name)
+hidden += [f"matplotlib.backends.backend_{format}" for format in ("agg", "pdf", "svg")]
+if FULL:
+    hidden += collect_submodules("onnxscript") + collect_submodules("onnx_ir")
+
+analysis = Analysis(
+    [str(ROOT / "asterview/__main__.py")],
+    pathex=[str(ROOT)],
+    datas=datas,
+    hiddenimports=hidden,
+    excludes=UNUSED + ([] if FULL else TRAINING),
+    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    # One compiles its own source, and the other finds its readers by listing their files.
+    module_collection_mode={"onnxscript": "pyz+py", "specutils.io": "pyz+py"},
+)
+binaries, datas = (
+    [entry for entry in entries if not UNUSED_FILES.search(entry[0].replace("\\", "/"))]
+    for entries in (analysis.binaries, analysis.datas)
+)
+
+
+def windows_version():
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, __version__.split(".")[:3]), 0)
+    texts = {"ProductName": "AsterView", "FileVersion": __version__, "ProductVersion": __version__}
+    table = info.StringTable("040904B0", [info.StringStruct(*item) for item in texts.items()])
+    return info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table])])
+
+
+modules = PYZ([entry for entry in analysis.pure if not re.match(r"astropy\..+\.tests", entry[0])])
+# On Linux one program serves for both. Elsewhere a console program would open a console.
+consoles = {"asterview": True} if sys.platform == "linux" else {"asterview-gui": False, "asterview": True}
+programs = [
+    EXE(
+        modules,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        upx=False,
+        icon=None if sys.platform == "linux" else str(ICON),
+        version=windows_version() if sys.platform == "win32" else None,
+    )
+    for name, console in consoles.items()
+]
+folder = COLLECT(*programs, binaries, datas, upx=False, name=NAME)
+if sys.platform == "linux":
+    # Debugging symbols. Stripping would break the libraries that wheels bring along in `*.libs`.
+    for library in (Path(DISTPATH) / NAME).rglob("*.so*"):
+        if not library.is_symlink() and re.search(r"cpython-|libpython", library.name):
+            subprocess.run(["strip", "--strip-debug", library], check=True)
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{NAME}.app",
+        icon=str(ICON),
+        version=__version__,
+        info_plist={"CFBundleExecutable": "asterview-gui", "LSBackgroundOnly": False},
+    )

@@ -1,0 +1,1 @@
+"""`asterview --self-test`: proof that an installed or frozen copy lacks no part of itself."""

@@ -1,0 +1,115 @@
+"""The checks. They run in a home folder of their own, and reach nothing beyond loopback."""
+
+import os
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import asterview
+from asterview import folders
+from asterview.errors import AsterViewError
+from asterview.gui.driving import open_window, run_until_idle
+from asterview.gui.exporting import EXPORTS
+from asterview.gui.window import MainWindow
+from asterview.progress import silent
+from asterview.reduction.profiles import require_reduction_libraries
+from asterview.self_test import stand_ins
+from asterview.settings import SERVICE_SETTINGS, change_settings
+from asterview.spectra.asteroid import designation, folded
+from asterview.subprocesses import run_apart
+from asterview.training.plan import require_training_libraries
+
+_EXTRAS = {
+    "asterview.training": require_training_libraries,
+    "asterview.reduction": require_reduction_libraries,
+}
+
+
+def self_test() -> None:
+    """Print a line for each check, and raise at the first that fails."""
+    with TemporaryDirectory() as scratch, stand_ins.loopback_service() as address:
+        os.environ |= {"ASTERVIEW_HOME": scratch, "NO_PROXY": "127.0.0.1"}
+        change_settings(**dict.fromkeys(set(SERVICE_SETTINGS) - {"timeout"}, address))
+        window = open_window()
+        for check in (_classify, _read, _look_up, _export, _import_everything, _train):
+            (folder := Path(scratch) / check.__name__).mkdir()
+            print(f"ok: {check(window, folder)}", flush=True)
+        window.close()
+
+
+def _do(window: MainWindow, action: Callable[[], object]) -> str:
+    """Return the listed classes."""
+    run_until_idle(window, action)
+    _expect(not window.dialogs.fault.isVisible(), window.dialogs.fault.detailedText())
+    return "".join(e.result.class_ if e.result else f"[{e.problem}]" for e in window.list.entries)
+
+
+def _expect(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AsterViewError(f"the self-test failed: {otherwise}")
+
+
+def _classify(window: MainWindow, folder: Path) -> str:
+    classes = _do(window, partial(window.open_inputs, [folders.EXAMPLES]))
+    _expect(set("ACSV") <= set(classes) and "[" not in classes, f"the examples gave {classes}")
+    for title in ("Population", "Rotation", "Spectrum"):
+        _do(window, partial(window.tabs.turn_to, title))
+    return f"the window classified the examples as {classes}"
+
+
+def _read(window: MainWindow, folder: Path) -> str:
+    count = stand_ins.write_every_format(folder)
+    window.work.start_anew()
+    classes = _do(window, partial(window.open_inputs, [folder]))
+    _expect(classes == "V" * count, f"the files gave {classes}")
+    return f"read {count} file formats"
+
+
+def _look_up(window: MainWindow, folder: Path) -> str:
+    window.work.start_anew()
+    classes = _do(window, partial(window.loader.search, "Vesta"))
+    _expect(classes == "V", f"the search gave {classes}")
+    _expect((designation("J98K26Y"), folded("Šteins")) == ("1998 KY26", "steins"), "names")
+    return "looked Vesta up on a loopback server"
+
+
+def _export(window: MainWindow, folder: Path) -> str:
+    for what in ("results", "plot"):
+        for suffix in EXPORTS[what]:
+            _do(window, partial(window.exporter.export, what, path := folder / f"out.{suffix}"))
+            _expect(path.exists(), window.status.label.text())
+    return "exported tables and plots"
+
+
+def _import_everything(window: MainWindow, folder: Path) -> str:
+    absent = tuple(part for part, require in _EXTRAS.items() if not _has(require))
+    names = [module.name for module in pkgutil.walk_packages(asterview.__path__, "asterview.")]
+    names = [name for name in names if not name.startswith((*absent, "asterview.__main__"))]
+    for name in names:
+        import_module(name)
+    return f"loaded {len(names)} modules" + "".join(f", without {part}" for part in absent)
+
+
+def _train(window: MainWindow, folder: Path) -> str:
+    stand_ins.write_training_data(folder)
+    report = run_apart("asterview.catalog.importing:import_data", silent, path=str(folder))
+    _expect(not report["problems"], str(report["problems"]))
+    if not _has(require_training_libraries):
+        return "imported data in a worker process; this copy does not train"
+    plan = {"kind": "gaia", "epochs": 3}
+    run_apart("asterview.training.jobs:train", silent, lambda epoch: None, name="test", plan=plan)
+    (result,) = asterview.classify(3, model="test", offline=True)
+    _expect(result.class_ == "V", f"the new model called a V type {result.class_}")
+    device = run_apart("asterview.training.running:gpu_name", silent) or "the CPU"
+    return f"trained a model on {device}"
+
+
+def _has(require: Callable[[], None]) -> bool:
+    try:
+        require()
+    except AsterViewError:
+        return False
+    return True
