@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tarfile
 import time
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,7 +44,7 @@ def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
     seconds, peak = [], 0
     for _ in range(repeats):
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds.append(time.perf_counter() - start)
         peak = max(peak, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024))
@@ -91,6 +92,32 @@ def write_large_tables(data: Path, scratch: Path) -> dict[str, Path]:
     return {"MPCORB": orbits, "SBDB": reply}
 
 
+def time_other_features(shared: Path, scratch: Path) -> None:
+    series, night, pair = scratch / "series", scratch / "night", shared / "samples/flux_pair"
+    series.mkdir()
+    for number, file in zip(range(100), cycle((shared / "samples/rotation/zwetana").iterdir())):
+        shutil.copy(file, series / f"785_0505{10 + number // 10}t0{number % 10}3000.tab")
+    shutil.unpack_archive(shared / "calibration/alfosc_night.zip", night)
+    target, analog = (pair / f"{name}_2df_ex.fits" for name in ("target", "analog"))
+    commands = {
+        "phase, 100 spectra": ["phase", series],
+        "measure, 100 spectra": ["measure", series],
+        "report": ["export", "report", "433", "-o", scratch / "report.pdf"],
+        "reflectance": ["reflectance", target, "--analog", analog, "-o", scratch / "r.txt"],
+        "reduce the ALFOSC night": ["reduce", night, "-o", scratch / "flux"],
+    }
+    for title, arguments in commands.items():
+        report(f"command line: {title}", [*ASTERVIEW, *arguments])
+    calls = {
+        "phase, 100 spectra": f"phase({str(series)!r})",
+        "reflectance": f"reflectance({str(target)!r}, {str(analog)!r})",
+    }
+    for title, call in calls.items():
+        report(f"Python: {title}", [sys.executable, "-c", f"import asterview; asterview.{call}"])
+    for kind in ("gaia", "visible", "visnir"):
+        report(f"command line: train {kind}", [*ASTERVIEW, "train", kind, "--name", f"a-{kind}"], 1)
+
+
 def main(shared: Path, cana: str | None, classy: str | None, large: bool, scratch: Path) -> None:
     data, smass = shared / "data", scratch / "smass2"
     os.environ["ASTERVIEW_HOME"] = str(scratch / "home")
@@ -108,8 +135,9 @@ def main(shared: Path, cana: str | None, classy: str | None, large: bool, scratc
             report(f"CANA: {title}", [cana, "-W", "ignore", "-c", IN_CANA, given])
         if classy and title in ground and (large or given != smass):
             report(f"classy: {title}", [classy, "-W", "ignore", "-c", IN_CLASSY, given], repeats=1)
+    time_other_features(shared, scratch)
     window = Path(__file__).with_name("benchmark_window.py")
-    subprocess.run([sys.executable, window, str(time.time()), smass, data / "gaia"], check=True)
+    subprocess.run([sys.executable, window, str(time.time()), smass, shared, scratch], check=True)
     if large:
         for title, given in write_large_inputs(data, smass, scratch).items():
             command = [*ASTERVIEW, "classify", given, "--format", "csv"]

@@ -1,16 +1,20 @@
 """Make the manual's pictures: `xvfb-run python scripts/screenshots.py SAMPLES`.
 
-SAMPLES is a folder of observers' files. The data sets must be held.
+SAMPLES is a folder of observers' files, with `calibration` beside it. The data sets must be held.
 """
 
+import shutil
 import sys
 from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from asterview.classification.managing import delete_model
 from asterview.gui.driving import open_window, run_until_idle
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
@@ -45,6 +49,33 @@ def main(samples: Path) -> None:
     save("population")
 
     window.work.start_anew()
+    window.tabs.turn_to("Rotation")
+    do(lambda: window.open_inputs([samples / "rotation/zwetana"]))
+    do(lambda: window.list.view.selectRow(7))
+    save("rotation")
+
+    dialogs = window.dialogs
+    do(lambda: dialogs.offer_reflectance([samples / "flux_pair"]))
+    save("reflectance", dialogs.reflectance)
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        shutil.unpack_archive(samples.parent / "calibration/alfosc_night.zip")
+        dialogs.offer_reduction()
+        do(lambda: dialogs.reduction.open_folder("alfosc_night"))
+        dialogs.reduction.output.setText("alfosc_night_1d")
+        do(dialogs.reduction.run_button.click)
+        dialogs.reduction.results.selectRow(2)
+        save("reduction", dialogs.reduction)
+
+    do(dialogs.offer_retraining)
+    QTest.keyClicks(dialogs.retrain.form.kind, "v")
+    dialogs.retrain.form.epochs.setValue(15)
+    name = dialogs.retrain.form.name.text()
+    do(dialogs.retrain.train_button.click)
+    do(dialogs.retrain.validate_button.click)
+    save("retrain", dialogs.retrain)
+    delete_model(name)
+
+    window.work.start_anew()
     QApplication.setPalette(dark_palette())
     window.tabs.turn_to("Spectrum")
     do(lambda: window.open_inputs([samples / "mit/a000433.sp223.txt"]))
@@ -53,4 +84,4 @@ def main(samples: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]).absolute())
