@@ -14,7 +14,7 @@ from dataclasses import asdict, is_dataclass
 from importlib import import_module
 from queue import Empty, SimpleQueue
 from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import IO, Any
 
 from asterview.errors import AsterViewError, cause_of
@@ -123,6 +123,8 @@ def serve() -> None:
 def _stop_with(parent: IO[bytes]) -> None:
     parent.read()
     interrupt_main()
+    sleep(2 * _SECONDS_TO_TIDY_UP)  # A library may swallow the interrupt.
+    os._exit(0)
 
 
 def _plain(value: Any) -> Any:

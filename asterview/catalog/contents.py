@@ -77,7 +77,8 @@ def _spectra(dataset: Dataset, file: File, progress: Progress) -> list[Spectrum]
     reading = read_inputs([file.source], progress=progress)
     if reading.problems and not reading.spectra:
         raise reading.problems[0].error
-    return [s for s in reading.spectra if (s.instrument == "gaia") == (dataset.key == "gaia")]
+    spectra = (s for s in reading.spectra if s.short_source not in dataset.misfiled)
+    return [s for s in spectra if (s.instrument == "gaia") == (dataset.key == "gaia")]
 
 
 def _table(dataset: Dataset, file: File) -> bytes:

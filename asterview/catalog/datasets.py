@@ -1,6 +1,7 @@
 """The data sets that AsterView knows, as `resources/datasets.toml` lists them."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -28,6 +29,7 @@ class Dataset:
     downloads: dict[str, str] | None = None
     megabytes: float = 0
     optional: bool = False
+    misfiled: Sequence[str] = ()
 
     @property
     def folder(self) -> Path:

@@ -83,7 +83,11 @@ class RetrainDialog(QDialog):
         self.use_button.clicked.connect(self._use)
         self._epoch_ended.connect(self._show_epoch, Qt.ConnectionType.QueuedConnection)
         self.refresh()
-        jobs.submit("devices", _find_gpu, self.form.offer_devices, self.status.complain)
+        jobs.submit("devices", _find_gpu, self.form.offer_devices, self._cannot_train)
+
+    def _cannot_train(self, error: Exception) -> None:
+        self.form.offer_devices("")
+        self.status.complain(error)
 
     def refresh(self) -> None:
         missing = [DATASETS[key].title for key in missing_data(self.form.kind.currentData())]

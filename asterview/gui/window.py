@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -38,6 +38,7 @@ from asterview.gui.toolbar import Toolbar
 from asterview.readers import File, Input
 from asterview.workspace.gathering import WORKSPACE_SUFFIX, is_workspace
 
+_FRAME = QSize(0, 30)
 _log = logging.getLogger(__name__)
 
 
@@ -45,7 +46,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - _FRAME))
         self._pastes = count(1)
         self._catalogue_wanted = False
         self.jobs, self.memory = JobRunner(self), Memory()
@@ -63,7 +64,7 @@ class MainWindow(QMainWindow):
         self._need_entries = build_menus(self)
         self._connect()
         self._show_state()
-        self.toolbar.search.setFocus()
+        QTimer.singleShot(0, self.toolbar.search, self.toolbar.search.setFocus)  # Once it is shown.
         self.jobs.submit("warm-up", lambda _: warm_up(), lambda _: None)
 
     def _lay_out(self) -> None:

@@ -1,5 +1,6 @@
 """What the user chooses about a training. It needs no torch, so that the window can offer it."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -118,6 +119,8 @@ def missing_data(kind: Kind) -> list[str]:
 
 def require_training_libraries() -> None:
     if not all(map(find_spec, ("torch", "sklearn", "skl2onnx", "onnxscript"))):
+        if getattr(sys, "frozen", False):
+            raise ModelError("this is the light build of AsterView: training needs the full one")
         raise ModelError(
             'training needs the "train" extra: in the AsterView folder, run pip install ".[train]"'
         )

@@ -205,3 +205,9 @@ def test_settings(cli):
     settings_path().write_text('{"format": 2}')
     assert "newer version" in cli("settings", "timeout", "6")[2]
     assert settings_path().read_text() == '{"format": 2}'
+
+
+def test_bennus_misfiled_spectrum_is_left_out(shared):
+    for pattern in ("gbo.ast.mithneos*", "binzel2019*"):
+        import_data(*(shared / "data/ground").glob(pattern))
+    assert [result.group for result in asterview.classify(101955)] == ["C"]

@@ -127,3 +127,8 @@ def test_an_address_is_a_setting(window, qtbot):
     type_into(qtbot, form.fields["sbdb"], "http://127.0.0.1/mirror")
     assert load_settings().sbdb == "http://127.0.0.1/mirror"
     assert not window.dialogs.data.status.busy  # Return in a field must not start a download.
+
+
+def test_typing_at_launch_goes_to_the_search_box(window, settle):
+    settle()
+    assert window.focusWidget() is window.toolbar.search
