@@ -1,9 +1,10 @@
 """Time AsterView through the command line, Python and the window. Unix only.
 
-    python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON] [--large]
+    python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON] [--frozen PROGRAM] [--large]
 
 FOLDER holds the archives' files in `data`, and observers' files in `samples` and `calibration`.
-Each PYTHON is an interpreter that has that peer. `--large` adds the runs that take minutes.
+Each PYTHON is an interpreter that has that peer. PROGRAM is a desktop build, whose launch is timed
+with xdotool. `--large` adds the runs that take minutes.
 """
 
 import argparse
@@ -51,6 +52,19 @@ def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
         if status:
             sys.exit(f"{title}: failed")
     print(f"{title:52} {statistics.median(seconds):7.2f} s {peak:6} MB", flush=True)
+
+
+def time_launch(title: str, command: list[str]) -> None:
+    seconds = []
+    for _ in range(3):
+        start = time.perf_counter()
+        with subprocess.Popen(command) as process:
+            search = ["xdotool", "search", "--onlyvisible", "--pid", str(process.pid)]
+            while process.poll() is None and subprocess.run(search, capture_output=True).returncode:
+                time.sleep(0.02)
+            seconds.append(time.perf_counter() - start)
+            process.kill()
+    print(f"{title:52} {statistics.median(seconds):7.2f} s", flush=True)
 
 
 def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path]:
@@ -118,7 +132,14 @@ def time_other_features(shared: Path, scratch: Path) -> None:
         report(f"command line: train {kind}", [*ASTERVIEW, "train", kind, "--name", f"a-{kind}"], 1)
 
 
-def main(shared: Path, cana: str | None, classy: str | None, large: bool, scratch: Path) -> None:
+def main(
+    shared: Path,
+    cana: str | None,
+    classy: str | None,
+    frozen: str | None,
+    large: bool,
+    scratch: Path,
+) -> None:
     data, smass = shared / "data", scratch / "smass2"
     os.environ["ASTERVIEW_HOME"] = str(scratch / "home")
     subprocess.run([*ASTERVIEW, "settings", "offline", "true"], stdout=subprocess.DEVNULL)
@@ -135,6 +156,10 @@ def main(shared: Path, cana: str | None, classy: str | None, large: bool, scratc
             report(f"CANA: {title}", [cana, "-W", "ignore", "-c", IN_CANA, given])
         if classy and title in ground and (large or given != smass):
             report(f"classy: {title}", [classy, "-W", "ignore", "-c", IN_CLASSY, given], repeats=1)
+    if frozen:
+        report("frozen: one text file", [frozen, "classify", ground["one text file"]])
+        time_launch("frozen: launch to a visible window", [frozen])
+        time_launch("installed: launch to a visible window", ASTERVIEW)
     time_other_features(shared, scratch)
     window = Path(__file__).with_name("benchmark_window.py")
     subprocess.run([sys.executable, window, str(time.time()), smass, shared, scratch], check=True)
@@ -152,6 +177,7 @@ if __name__ == "__main__":
     parser.add_argument("shared", type=Path)
     parser.add_argument("--cana")
     parser.add_argument("--classy")
+    parser.add_argument("--frozen")
     parser.add_argument("--large", action="store_true")
     with TemporaryDirectory() as folder:
         main(**vars(parser.parse_args()), scratch=Path(folder))

@@ -29,7 +29,9 @@ def through_air(micron, airmass):
     return oxygen * 10 ** (-0.4 * airmass * modelled(micron, ALTITUDE))
 
 
-def write_night(folder, reflectance, sun=sunlight, seed=0, brightness=25_000):
+def write_night(
+    folder, reflectance, sun=sunlight, seed=0, brightness=25_000, lit=1, places=((50, 1),)
+):
     rng = np.random.default_rng(seed)
     folder.mkdir(exist_ok=True)
     shape = (len(ROWS), len(COLUMNS))
@@ -37,7 +39,7 @@ def write_night(folder, reflectance, sun=sunlight, seed=0, brightness=25_000):
     response = np.exp(-(((MICRON - 0.65) / 0.27) ** 2))
 
     def write(name, kind, light, seconds, hits=0, **keys):
-        electrons = rng.poisson(light * pixels + dark * seconds) + rng.normal(0, 4, shape)
+        electrons = rng.poisson(light * lit * pixels + dark * seconds) + rng.normal(0, 4, shape)
         places = rng.integers(0, shape, (hits, 2)).T
         electrons[tuple(places)] += rng.uniform(500, 20000, hits)
         header = {"INSTRUME": "MADE-UP", "IMAGETYP": kind, "EXPTIME": seconds, "GAIN": GAIN}
@@ -61,7 +63,8 @@ def write_night(folder, reflectance, sun=sunlight, seed=0, brightness=25_000):
     write("arc", "COMP", 20 + emission(lines_of("HeAr"), 15000), 5)
     sky = 60 * response + emission([5577, 5893, 6300, 7750, 8350], 900)
     target = brightness * reflectance(MICRON) * sun(MICRON) * through_air(MICRON, 1.7) * response
-    write("target", "OBJECT", sky + star(target, 50, 1.9), 600, 300, OBJECT="4 Vesta", AIRMASS=1.7)
+    objects = sum(share * star(target, place, 1.9) for place, share in places)
+    write("target", "OBJECT", sky + objects, 600, 300, OBJECT="4 Vesta", AIRMASS=1.7)
     analog = 150_000 * sun(MICRON) * through_air(MICRON, 1.1) * response
     write("star", "OBJECT", sky / 100 + star(analog, 53.4, 1.4), 6, 5, OBJECT="HD 1", AIRMASS=1.1)
     return folder

@@ -7,6 +7,7 @@ import numpy as np
 
 from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, class_colour, span_of
 from asterview.charts.spectrum import WAVELENGTH
+from asterview.spectra.gaia import near_uv_factors
 from asterview.spectra.spectrum import Floats
 from asterview.spectra.traits import Trait
 from asterview.workspace.series import Rotation, Series
@@ -16,10 +17,10 @@ _MOST_LABELS = 30
 _NO_PHASE = 1.1
 
 
-def rotation_chart(rotation: Rotation) -> Chart:
-    """The ids are positions in the series."""
+def rotation_chart(rotation: Rotation, near_uv: bool = False) -> Chart:
+    """The ids are positions in the series. `near_uv` corrects Gaia's bluest bands."""
     series = rotation.series
-    at, curves, ratios = _on_one_scale(series)
+    at, curves, ratios = _on_one_scale(series, near_uv)
     order = np.argsort(rotation.phases.values, stable=True)
     ranks = np.argsort(order)
     step = max(0.01, 4 * np.nanstd(np.append(ratios, 1)), np.ptp(span_of(curves)) / 2 / len(order))
@@ -78,13 +79,15 @@ def rotation_chart(rotation: Rotation) -> Chart:
 
 
 @lru_cache(maxsize=1)
-def _on_one_scale(series: Series) -> tuple[Floats, Floats, Floats]:
+def _on_one_scale(series: Series, near_uv: bool) -> tuple[Floats, Floats, Floats]:
     """The channels, and each spectrum and its ratio to the mean on them."""
     low, high = span_of(*(points.wavelength for points in series.points), margin=0)
     edges = np.geomspace(max(low, 0.3) - 1e-6, high + 1e-6, _CHANNELS + 1)
     at, logs = np.sqrt(edges[1:] * edges[:-1]), np.full((len(series.points), _CHANNELS), np.nan)
     for row, points in enumerate(series.points):
         x, y = points.wavelength, np.log(points.values)
+        if near_uv and series.conditions.is_gaia[row]:
+            y += np.log(near_uv_factors(x))
         if len(x) > 1:
             counts, sums = (np.histogram(x, edges, weights=w)[0] for w in (None, y))
             near = np.abs(at[:, None] - x).min(axis=1) <= 0.8 * np.median(np.diff(x))

@@ -108,6 +108,7 @@ def reduce(
             save_chart(extraction_chart(reduced.frame, reduced.curves), output / "plots" / name)
     if rows := [[one.frame, one.file, one.summary] for one in night.reduced if one.file]:
         print_table([["frame", "flux", "wavelengths"], *rows])
+    complain("frames: " + ", ".join(f"{n} {role}" for role, n in night.frames_by_role.items()))
     for line in (*night.warnings, *night.problems):
         complain(line)
     raise typer.Exit(1 if night.problems else 0)

@@ -49,7 +49,7 @@ class ProfileEditor(QWidget):
         self._peaks: Floats = np.empty(0)
         self._match: dict[str, str] = {}
         self.name, self.texts = QLineEdit(maxLength=60), {key: QLineEdit() for key in _TEXTS}
-        self.texts["position"].setPlaceholderText("the brightest object")
+        self.texts["position"].setPlaceholderText("the only object")
         self.dispersion, self.lamp = QComboBox(), QComboBox()
         self.dispersion.addItems(["x", "y"])
         self.lamp.addItems(LAMPS)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QCheckBox,
     QFrame,
     QLineEdit,
     QScrollArea,
@@ -45,6 +46,9 @@ class RotationView(QWidget):
         self.epoch.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 16))
         self.origin, self.combined = plain_label(dim=True), plain_label(size=1.1)
         self.headline, self.evidence = plain_label(size=1.1, bold=True), plain_label(size=0.9)
+        self.near_uv = QCheckBox("Correct Gaia's near-UV")
+        self.near_uv.setToolTip("In the plots, by up to 7% (Tinaut-Ruano 2023)")
+        self.near_uv.clicked.connect(self._on_near_uv)
         self.combined.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.evidence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.evidence.setMargin(4)
@@ -62,7 +66,9 @@ class RotationView(QWidget):
         layout.setContentsMargins(4, 6, 6, 0)
         layout.addLayout(row_of(self.headline, self.combined))
         layout.addLayout(
-            row_of("&Period (h)", self.period, self.origin, "Phase &0 (JD)", self.epoch)
+            row_of(
+                "&Period (h)", self.period, self.origin, self.near_uv, "Phase &0 (JD)", self.epoch
+            )
         )
         layout.addWidget(whole, 1)
 
@@ -112,6 +118,7 @@ class RotationView(QWidget):
         self.period.setPlaceholderText(f"{series.period.value:.10g}" if series.period else "")
         name = f"{series.asteroid}: " if series.asteroid.key else ""
         self.combined.setText(f"{name}{series.combined.in_words()}" if series.combined else "")
+        self.near_uv.setVisible(0 < series.conditions.is_gaia.sum() < len(entries))
         self.table.show_series(entries, self.rotation)
         self._draw(self.rotation)
 
@@ -129,6 +136,10 @@ class RotationView(QWidget):
             self.rotation = self.rotation.series.phased(spin)
             self._draw(self.rotation)
 
+    def _on_near_uv(self) -> None:
+        if self.rotation:
+            self._draw(self.rotation)
+
     def _draw(self, rotation: Rotation) -> None:
         alone, epoch = len(self.entries) == 1, rotation.phases.epoch
         self.headline.setText("One spectrum: nothing to compare" if alone else rotation.headline)
@@ -137,7 +148,7 @@ class RotationView(QWidget):
         lines = [_ALONE if alone else rotation.evidence, *rotation.caveats]
         self.evidence.setText("\n".join(map(sentence, filter(None, lines))))
         self.table.show_phases(rotation)
-        self.canvas.show_chart(rotation_chart(rotation))
+        self.canvas.show_chart(rotation_chart(rotation, self.near_uv.isChecked()))
 
     def _on_selection(self) -> None:
         rows = self.table.selected_rows()

@@ -32,7 +32,7 @@ class Image:
 
 
 class Calibration:
-    """`problems` names the frames that were left out."""
+    """Images are cut to the `rows` that the slit lights. `problems` names frames left out."""
 
     def __init__(
         self,
@@ -40,9 +40,11 @@ class Calibration:
         biases: Sequence[Frame],
         darks: Sequence[Frame],
         flats: Sequence[Frame],
+        arcs: Sequence[Frame],
     ) -> None:
         self.profile = profile
         self.problems: list[str] = []
+        self.rows = _lit_rows((*flats, *arcs), profile)
         self._bias = self._dark = self._flat = None
         self._bias = _median(self._raw(frame) for frame in biases)
         self._dark = _median(
@@ -53,7 +55,7 @@ class Calibration:
         self._flat = self._normalised_flat(flats)
 
     def calibrate(self, frame: Frame, seek_cosmic_rays: bool) -> Image:
-        raw = frame.pixels(self.profile)
+        raw = self._pixels(frame)
         saturated = raw >= frame.saturation(self.profile)
         broken = ~np.isfinite(raw) | (raw > 2e9)  # A negative count that wrapped round.
         ccd = self._without_dark(frame)
@@ -84,8 +86,11 @@ class Calibration:
             bad = bad | hits
         return Image(np.asarray(data, np.float64), variance, bad, saturated & ~broken)
 
+    def _pixels(self, frame: Frame) -> Floats:
+        return frame.pixels(self.profile)[self.rows]
+
     def _raw(self, frame: Frame) -> CCDData:
-        return CCDData(frame.pixels(self.profile), unit="adu")
+        return CCDData(self._pixels(frame), unit="adu")
 
     def _without_dark(self, frame: Frame) -> CCDData:
         ccd = self._raw(frame)
@@ -102,10 +107,7 @@ class Calibration:
         """Without the lamp's spectrum, so that only the pixels' own response is left."""
         flats, electrons = [], 0.0
         for frame in frames:
-            if (
-                np.mean(frame.pixels(self.profile) >= frame.saturation(self.profile))
-                > _SATURATED_SHARE
-            ):
+            if np.mean(self._pixels(frame) >= frame.saturation(self.profile)) > _SATURATED_SHARE:
                 self.problems.append(f"{frame.name}: this flat is saturated, and was left out")
                 continue
             ccd = self._without_dark(frame)
@@ -120,6 +122,18 @@ class Calibration:
         )
         bright = (lamp * electrons > _FAINTEST_FLAT) & np.isfinite(combined.data)
         return CCDData(np.where(bright, combined.data / np.maximum(lamp, 1e-9), 1), unit="adu")
+
+
+def _lit_rows(lamps: Sequence[Frame], profile: Profile) -> slice:
+    if not lamps:
+        return slice(0, None)
+    pixels = np.nan_to_num(lamps[0].pixels(profile)).clip(0, 2e6)
+    across = pixels.mean(axis=1) - np.percentile(pixels, 1)
+    lit = np.flatnonzero(across >= 0.6 * np.percentile(across, 90))
+    # The slit's ends are blurred.
+    return slice(
+        int(lit[0]) + 2 * bool(lit[0]), int(lit[-1]) + 1 - 2 * bool(lit[-1] + 1 < len(across))
+    )
 
 
 def _median(frames: Iterable[CCDData]) -> CCDData | None:

@@ -15,8 +15,9 @@ from asterview.readers.provenance import find_altitude
 from asterview.readers.units import PER_MICRON, settle_unit
 from asterview.reduction.profiles import require_reduction_libraries
 from asterview.settings import load_settings
+from asterview.spectra.asteroid import designation
 from asterview.spectra.extinction import USUAL_ALTITUDE, Extinction
-from asterview.spectra.reflectance import Flux
+from asterview.spectra.reflectance import COUNTS, Flux
 
 SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")
 """Those whose curves specreduce fetches."""
@@ -24,7 +25,7 @@ _CALIBRATED = re.compile(r"erg|jy\b|\bW\b|watt|flam", re.I)
 _SAYS_CORRECTED = ("EXT_CORR", "EXTCORR", "EXTINCOR", "EXTINCTION_CORRECTED")
 _STAR = re.compile(
     r"(?<![a-z])((hd|hip|hr|bs|sa|bd|sao|land(olt)?|hya(des)?)[ _+-]*\d"
-    r"|16[ _]?cyg|analog|solar|star)",
+    r"|16[ _]?cyg|(analog(ue)?|solar|star)(?![a-z]))",
     re.I,
 )
 
@@ -37,11 +38,12 @@ def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
     fluxes = []
     for spectrum, file in reading.files.items():
         header = table_behind(file, spectrum.source).header
-        calibrated = bool(_CALIBRATED.search(f"{spectrum.flux_unit} {header.get('BUNIT', '')}"))
-        calibrated |= header.get("CA-FLAG") == "0"
-        fluxes.append(
-            Flux(spectrum, *_correction(header, calibrated), calibrated, find_altitude(header))
-        )
+        unit, kind = f"{spectrum.flux_unit} {header.get('BUNIT', '')}", COUNTS
+        if _CALIBRATED.search(unit) or header.get("CA-FLAG") == "0":
+            per = "frequency" if re.search("jy|hz|fnu", unit, re.I) else "wavelength"
+            kind = f"calibrated per unit {per}"
+        correction = _correction(header, calibrated=kind != COUNTS)
+        fluxes.append(Flux(spectrum, *correction, kind, find_altitude(header)))
     return fluxes
 
 
@@ -65,7 +67,8 @@ def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]
 
 
 def is_star(flux: Flux) -> bool:
-    return bool(_STAR.search(f"{flux.spectrum.asteroid} {flux.name}"))
+    asteroid = flux.spectrum.asteroid
+    return not designation(asteroid.name) and bool(_STAR.search(f"{asteroid} {flux.name}"))
 
 
 def with_airmass(flux: Flux, airmass: float) -> Flux:

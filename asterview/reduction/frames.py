@@ -22,13 +22,17 @@ from asterview.spectra.spectrum import Floats
 ROLES = ("object", "bias", "dark", "flat", "arc", "unused")
 MOST_FRAMES, MOST_PIXELS = 5000, 100_000_000
 _FITS = re.compile(r"[^.].*\.(fits?|fts)(\.gz|\.fz)?", re.I)
+# Whole words only, or the asteroids Testa, Darkhan and Lampland would be taken for calibrations.
 _WORDS = {
-    "bias": r"bias|zero",
-    "dark": r"dark",
-    "flat": r"flat|halogen|quartz",
-    "arc": r"\barc|wave|comp\b|comparison|lamp|he-?ne|he-?ar",
-    "unused": r"acqui|focus|test",
-    "object": r"object|science|std|standard|spectrum",
+    role: re.compile(rf"(?<![a-z])({words})(?![a-z])", re.I)
+    for role, words in {
+        "bias": "bias|zero",
+        "dark": "dark",
+        "flat": "(dome|sky|lamp|spec)?flat(field)?|halogen|quartz",
+        "arc": "arc|wave|comp|comparison|lamp|he-?ne(-?ar)?|he-?ar",
+        "unused": "acq|acquisition|focus|test",
+        "object": "object|light|science|std|standard|spectrum",
+    }.items()
 }
 
 
@@ -44,9 +48,7 @@ class Frame:
     def role(self, profile: Profile) -> str:
         """A bias or a dark serves every set-up of its detector."""
         stated = (self.header.get(key, "") for key in profile.kind_keys)
-        roles = (
-            r for text in stated for r, words in _WORDS.items() if re.search(words, text, re.I)
-        )
+        roles = (r for text in stated for r, words in _WORDS.items() if words.search(text))
         role = next(roles, "object")
         return role if role in ("bias", "dark") or profile.suits(self.header) else "unused"
 

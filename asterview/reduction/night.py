@@ -1,5 +1,6 @@
 """Reduce every object frame of a night to a file of 1-D flux."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,6 +40,7 @@ class Night:
     reduced: list[Reduced]
     problems: list[str]
     warnings: list[str]
+    frames_by_role: dict[str, int]
 
 
 def reduce_night(
@@ -57,10 +59,13 @@ def reduce_night(
             "\n".join([*problems, f"{folder} holds no object frame of this set-up"])
         )
     progress("Combining the calibration frames", 0, 0)
-    calibration = Calibration(settings, by_role["bias"], by_role["dark"], by_role["flat"])
+    calibration = Calibration(
+        settings, *(by_role[role] for role in ("bias", "dark", "flat", "arc"))
+    )
     warnings = [f"there is no {role} frame" for role in ("bias", "flat") if not by_role[role]]
-    night, arcs = Night([], problems + calibration.problems, warnings), dict[str, Image]()
-    stems = Counter(frame.path.name for frame in by_role["object"])
+    counts = {role: len(own) for role, own in by_role.items() if own}
+    night, arcs = Night([], problems + calibration.problems, warnings, counts), dict[str, Image]()
+    stems = Counter(_stem(frame).lower() for frame in by_role["object"])
     for done, frame in enumerate(by_role["object"]):
         progress("Extracting", done, len(by_role["object"]))
         night.reduced.append(reduced := Reduced(frame.name))
@@ -72,12 +77,16 @@ def reduce_night(
             continue
         if np.isnan(spectrum.airmass):
             night.warnings.append(f"{frame.name} has no airmass, which its reflectance will need")
-        name = frame.name.replace("/", "_") if stems[frame.path.name] > 1 else frame.path.name
-        path = Path(output) / (name[: name.lower().rindex(".f")] + SUFFIX)
+        name = frame.name.replace("/", "_") if stems[_stem(frame).lower()] > 1 else _stem(frame)
+        path = Path(output) / (name + SUFFIX)
         altitude = round(find_altitude(frame.header), 0)
         save_text(as_text(spectrum, HEIGHT=altitude, EXT_CORR="no"), path)
         reduced.file = str(path)
     return night
+
+
+def _stem(frame: Frame) -> str:
+    return re.sub(r"\.f\w+(\.[gf]z)?$", "", frame.path.name, flags=re.I)
 
 
 def _only_profile(frames: Sequence[Frame]) -> str:
@@ -122,9 +131,15 @@ def _reduce(
     if not arcs:
         raise ReadError("there is no arc frame to give it wavelengths")
     image = calibration.calibrate(frame, seek_cosmic_rays=True)
-    trace = find_trace(image, profile.position)
-    reduced.curves["trace"] = [list(range(len(trace.rows))), trace.rows.round(3).tolist()]
-    reduced.curves["centres"] = [part.round(3).tolist() for part in trace.measured]
+    trace = find_trace(image, profile.position, first_row := calibration.rows.start)
+    reduced.curves["trace"] = [
+        list(range(len(trace.rows))),
+        (first_row + trace.rows).round(3).tolist(),
+    ]
+    reduced.curves["centres"] = [
+        trace.measured[0].tolist(),
+        (first_row + trace.measured[1]).tolist(),
+    ]
     flux, errors, spoilt = extract(image, trace)
 
     header = {**frame.header, "OBJECT": frame.header.get(profile.object_key, "")}

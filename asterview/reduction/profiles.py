@@ -21,7 +21,7 @@ class Profile(BaseModel):
     """`match` has the header values of this set-up. `lines` are pixels, from 0, and Angstrom.
 
     `gain`, `read_noise` and `saturation` are each a header key or a number. `position` is where
-    the object lies along the slit, if it is not the brightest there.
+    the object lies along the slit, if there are others.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)

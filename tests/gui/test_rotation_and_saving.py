@@ -214,3 +214,13 @@ def test_the_command_line_follows_a_workspace(window, view, qtbot, settle, cli, 
     assert [(row["model"], row["phase"]) for row in rows] == [
         ("gaia", phase) for phase in ("0.0", "0.25", "", "")
     ]
+
+
+def test_gaias_near_uv_can_be_corrected_beside_ground_spectra(imported, window, qtbot, settle):
+    window.loader.search("5")
+    window.tabs.turn_to("Rotation")
+    settle()
+    view = window.tabs.rotation
+    before = drawn(view.canvas, "line")
+    qtbot.keyClick(view.near_uv, Qt.Key.Key_Space)
+    assert view.near_uv.isVisible() and np.nanmax(drawn(view.canvas, "line") - before) > 0.03

@@ -12,7 +12,7 @@ from asterview.reduction.night import reduce_night
 from asterview.reduction.profiles import load_profile, make_profile, profile_for, save_profile
 from asterview.reduction.wavelengths import solve
 from tests.made_up import points
-from tests.made_up_night import MICRON, PROFILE, write_night
+from tests.made_up_night import MICRON, PROFILE, ROWS, write_night
 
 
 @pytest.fixture
@@ -140,3 +140,37 @@ def test_a_real_helium_argon_arc(shared):
         True,
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("scene", "position"),
+    [
+        ({"lit": (ROWS > 30) & (ROWS < 80)}, None),
+        ({"lit": (ROWS > 15) & (ROWS < 95), "places": [(75, 1)]}, None),
+        ({"places": [(9, 1)]}, None),
+        ({"places": [(50, 1), (72, 3)]}, 52),
+    ],
+    ids=["short slit", "near its end", "near the edge", "brighter neighbour"],
+)
+def test_the_sky_comes_from_lit_and_empty_rows(tmp_path, scene, position):
+    save_profile("made-up", make_profile(PROFILE | {"position": position}))
+    night = write_night(tmp_path / "night", np.ones_like, brightness=8000, **scene)
+    assert reduce_night(night, tmp_path).problems == []
+    found = asterview.reflectance(tmp_path / "target_1d.txt", tmp_path / "star_1d.txt")
+    assert abs(asterview.measure(found).slope.value) < 3
+
+
+@pytest.mark.parametrize(
+    ("places", "words"),
+    [([(50, 1), (60, 0.4)], "too close"), ([(50, 1), (85, 1.2)], "position"), ([(2, 1)], "")],
+)
+def test_a_doubtful_trace_gives_no_file(night, tmp_path, places, words):
+    (problem,) = reduce_night(write_night(night, np.ones_like, places=places), tmp_path).problems
+    assert problem.startswith("target.fits") and words in problem
+
+
+def test_names_change_neither_roles_nor_other_outputs(night, tmp_path):
+    (night / "star.fits").rename(night / "target.fts")
+    change(night / "target.fits", IMAGETYP="", OBJECT="2667 Testa")
+    change(night / "target.fts", IMAGETYP="Light Frame", OBJECT="Darkhan")
+    assert len({one.file for one in reduce_night(night, tmp_path).reduced} - {""}) == 2

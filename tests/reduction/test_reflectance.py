@@ -65,9 +65,7 @@ def test_what_is_missing_is_named_and_inputs_are_spared(flux, cli, tmp_path):
     assert cli("reflectance", target, "--analog", bare, *out, *("--airmass", 1.2) * 2)[0] == 0
     assert "one of the inputs" in cli("reflectance", target, "--analog", bare, "-o", bare)[2]
     calibrated = flux("hd2.txt", header="# BUNIT = erg/cm2/s/A\n")
-    assert (
-        "only one is flux-calibrated" in cli("reflectance", target, "--analog", calibrated, *out)[2]
-    )
+    assert "cannot be divided" in cli("reflectance", target, "--analog", calibrated, *out)[2]
     (tmp_path / "air.txt").write_text(as_text(MICRON, through_air(MICRON, 1)))
     with pytest.raises(asterview.AsterViewError, match="transmission"):
         find_extinction(str(tmp_path / "air.txt"), 0)
@@ -107,3 +105,28 @@ def test_the_real_pair_has_its_fringes_flagged(shared, cli, tmp_path):
     )
     assert spectrum.mask[spectrum.wavelength > 0.76].all()
     assert spectrum.mask[(spectrum.wavelength > 0.42) & (spectrum.wavelength < 0.68)].mean() < 0.02
+
+
+def test_faint_flux_is_not_biased_and_smooth_noise_is_no_fringe(flux):
+    analog, rng = flux("hd1.txt"), np.random.default_rng(0)
+    noise = np.where(MICRON > 0.7, 0.6, 0.1) * rng.normal(size=(12, len(MICRON)))
+    faint = [asterview.reflectance(flux("a.txt", 1 + row), analog) for row in noise]
+    means = [s.reflectance[~s.mask & (s.wavelength > 0.7)].mean() for s in faint]
+    assert np.mean(means) == pytest.approx(1, abs=0.035)
+    for row in rng.normal(0, 0.2, (8, len(MICRON))):
+        smooth = np.convolve(row, np.hanning(7) / 3, "same")
+        assert (
+            "fringes"
+            not in asterview.reflectance(flux("a.txt", 1 + smooth), analog).describe_mask()
+        )
+
+
+def test_an_analogs_gap_is_not_bridged_and_units_must_agree(flux):
+    gap = np.where((MICRON > 0.7) & (MICRON < 0.8), np.nan, 1)
+    found = asterview.reflectance(flux("a.txt"), flux("hd1.txt", gap))
+    assert found.mask[np.isnan(gap)].all() and found.mask.mean() < 0.3
+    units = (
+        flux(f"{n}.txt", header=f"# BUNIT = {x}\n") for n, x in enumerate(("erg/s/cm2/A", "Jy"))
+    )
+    with pytest.raises(asterview.AsterViewError, match="per unit frequency"):
+        asterview.reflectance(*units)
