@@ -1,6 +1,7 @@
 """Time AsterView through the command line, Python and the window. Unix only.
 
-    python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON] [--frozen PROGRAM] [--large]
+    python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON]
+        [--frozen PROGRAM] [--large]
 
 FOLDER holds the archives' files in `data`, and observers' files in `samples` and `calibration`.
 Each PYTHON is an interpreter that has that peer. PROGRAM is a desktop build, whose launch is timed

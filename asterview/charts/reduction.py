@@ -29,10 +29,16 @@ def extraction_chart(title: str, curves: Mapping[str, Sequence[Sequence[float]]]
         Marks("line", trace[0], trace[1], SERIES_COLOURS[0], 2),
         Marks("dots", centres[0], centres[1], size=5),
     ]
+    thousands = flux[1] / 1000
     reach = max(0.8, 1.2 * np.abs(residuals[1]).max(initial=0))
     arc = [level_line(0), Marks("dots", residuals[0], residuals[1], SERIES_COLOURS[1], 6)]
     right = [
-        Panel("Electrons", [Marks("line", *flux)], span_of(flux[1], clip=1), height=3),
+        Panel(
+            "Electrons (thousands)",
+            [Marks("line", flux[0], thousands)],
+            span_of(thousands, clip=1),
+            height=3,
+        ),
         Panel("Residual (px)", arc, (-reach, reach), "of the arc's lines", height=2),
     ]
     left = Panel(

@@ -118,7 +118,7 @@ class RotationView(QWidget):
         self.period.setPlaceholderText(f"{series.period.value:.10g}" if series.period else "")
         name = f"{series.asteroid}: " if series.asteroid.key else ""
         self.combined.setText(f"{name}{series.combined.in_words()}" if series.combined else "")
-        self.near_uv.setVisible(0 < series.conditions.is_gaia.sum() < len(entries))
+        self.near_uv.setVisible(0 < int(series.conditions.is_gaia.sum()) < len(entries))
         self.table.show_series(entries, self.rotation)
         self._draw(self.rotation)
 
