@@ -1,6 +1,9 @@
 """The command line. Commands import what they need when they run, so that start-up stays short."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -64,7 +67,13 @@ def main(arguments: list[str] | None = None) -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # As in a Windows program that has no console.
             setattr(sys, name, io.StringIO())
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Spares the collector from walking the libraries again and again, and once more at exit.
+        gc.set_threshold(100_000, 20, 1000)
+        atexit.register(gc.freeze)
+        # Our matrices are small, and idle BLAS threads spin on the cores that the models need.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments == ["--version"]:
         print(f"AsterView {__version__}")
         return

@@ -1,6 +1,5 @@
 """The INPUT arguments that several commands take."""
 
-import gc
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,7 +45,6 @@ def classify_inputs(
     given = [
         File("standard input", sys.stdin.buffer.read) if i == "-" else i for i in rejoin(inputs)
     ]
-    gc.freeze()  # Spares the collector from walking the libraries again and again.
     with progress_line() as progress:
         gathered = gather(given, options, offline, progress)
         if asteroid:

@@ -126,7 +126,7 @@ def _sane(values: Floats) -> Floats:
 
 def _on_gaia_bands(wavelength: Floats) -> bool:
     known = wavelength[np.isfinite(wavelength)]
-    return len(known) >= _FEWEST_POINTS and all(map(gaia.on_gaia_bands, (known[:3], known)))
+    return len(known) >= _FEWEST_POINTS and all(map(gaia.on_gaia_bands, (known[:1], known)))
 
 
 def _flagged(flags: Floats) -> Bools | None:

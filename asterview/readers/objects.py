@@ -48,6 +48,9 @@ def find_objects(
     for column in table.columns:
         if not any(column is other for other in spectral):
             by_role.setdefault(parse_heading(column.name).role, []).append(column)
+    stacked = _stacked_spectra(wavelength[rows]) if not is_gaia else None
+    if stacked is not None and not stacked[-1] and by_role.keys() <= {Role.UNKNOWN, Role.FLAG}:
+        return Objects(np.isfinite(wavelength) - 1, [default], [NO_PARAMETERS], [None])
     numbers = [column for column in by_role.get(Role.NUMBER, []) if column.numeric]
     number = max(numbers, key=lambda column: "mp" in column.name.lower(), default=None)
     if number is not None and _codes(number, rows).max() + 1 == len(rows):
@@ -69,8 +72,8 @@ def find_objects(
         if key and len(where) and 3 * (codes := _codes(key, where)).max() < len(rows):
             group *= codes.max() + 2
             group[where] += codes + 1
-    if not is_gaia and not np.ptp(group[rows]):
-        group[rows] = _stacked_spectra(wavelength[rows])
+    if stacked is not None and not np.ptp(group[rows]):
+        group[rows] = stacked
 
     _, firsts, codes = np.unique(group[rows], return_index=True, return_inverse=True)
     in_file_order = np.argsort(firsts)

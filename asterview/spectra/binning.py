@@ -1,6 +1,7 @@
 """Points in even bins with their errors, and the wavelengths that the air spoils."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -56,11 +57,14 @@ def scatter(values: Floats) -> Floats:
 def smoother(x: Floats, at: Floats, width: float) -> Floats:
     """The matrix that fits a parabola around each of `at`, with Gaussian weights of σ `width`."""
     offsets = (x - at[:, None]) / width
-    weights = np.exp(-0.5 * (offsets**2 - (offsets**2).min(axis=1, keepdims=True)))
-    powers = offsets[..., None] ** np.arange(3)
-    weighted = (powers * weights[..., None]).swapaxes(1, 2)
-    normal = weighted @ powers + np.diag([0, 1e-6, 1e-3])
-    return np.asarray(np.linalg.solve(normal, weighted)[:, 0])
+    squares = offsets * offsets
+    # The floor keeps the far weights from becoming denormal numbers, which are slow.
+    weights = np.exp(np.maximum(0.5 * (squares.min(axis=1, keepdims=True) - squares), -100))
+    terms = accumulate([offsets] * 4, np.multiply, initial=weights)
+    moments = np.stack([term.sum(axis=1) for term in terms], axis=1)
+    normal = moments[:, [[0, 1, 2], [1, 2, 3], [2, 3, 4]]] + np.diag([0, 1e-6, 1e-3])
+    level, slope, bend = np.linalg.inv(normal)[:, 0].T[..., None]
+    return np.asarray(weights * (level + slope * offsets + bend * squares))
 
 
 def running_mean(x: Floats, values: Floats, width: float) -> Floats:

@@ -50,7 +50,9 @@ def is_placeholder(values: Floats) -> Bools:
 
 def median(values: Floats) -> float:
     """The upper median: a tenth of the cost of `np.median` on arrays as short as spectra."""
-    return float(np.sort(values)[len(values) // 2])
+    ordered = values.copy()
+    ordered.sort()
+    return float(ordered[len(values) // 2])
 
 
 def running_median(values: Floats, window: int = _WINDOW) -> Floats:

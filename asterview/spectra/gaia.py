@@ -11,14 +11,15 @@ _DESCRIPTION = json.loads((RESOURCES / "gaia_release.json").read_bytes())
 
 RELEASE: str = _DESCRIPTION["name"]
 BANDS: Floats = np.array(_DESCRIPTION["bands_nm"]) / 1000
-_ROUNDED_BANDS = frozenset(BANDS.round(4).tolist())
+_ROUNDED_BANDS = BANDS.round(4)
 TABLE: str = _DESCRIPTION["table"]
 BULK_PATHS = tuple(map(_DESCRIPTION["bulk_path"].format, range(_DESCRIPTION["bulk_files"])))
 
 
 def on_gaia_bands(wavelength: Floats) -> bool:
     """Whether every wavelength, in micron, is one of the release's bands."""
-    return _ROUNDED_BANDS.issuperset(np.unique(wavelength).round(4).tolist())
+    rounded = wavelength.round(4)
+    return bool((_ROUNDED_BANDS[np.searchsorted(_ROUNDED_BANDS[:-1], rounded)] == rounded).all())
 
 
 def near_uv_factors(wavelength: Floats) -> Floats:

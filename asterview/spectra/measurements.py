@@ -1,6 +1,7 @@
 """A spectrum's slope and absorption bands. Their errors come from its error bars."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -79,11 +80,11 @@ def measure(spectrum: Spectrum) -> Measurements:
     if len(x) < 4:
         return Measurements(None, (np.nan, np.nan), np.nan, {}, None)
     # The first row is the spectrum itself, and the rest are draws from its error bars.
-    noise = np.random.default_rng(0).normal(size=(_DRAWS, len(x))) * points.errors
+    noise = _noise()[:, : len(x)] * points.errors
     draws = points.values + np.vstack([0 * x, noise])
     anchor = next((at for at in (0.55, 1.2) if x[0] <= at <= x[-1]), (x[0] + x[-1]) / 2)
     level = draws @ smoother(x, np.array([anchor]), max(0.02, 0.6 * _spacing(x)))[0]
-    slopes = 100 * np.polyfit(x, draws.T, 1)[0] / level
+    slopes = 100 * draws @ (x - x.mean()) / (len(x) * x.var()) / level
     bands, areas = dict[str, Band | None](), {}
     for name, shape in BANDS.items():
         if _covers(points, shape):
@@ -93,6 +94,12 @@ def measure(spectrum: Spectrum) -> Measurements:
             bands[name] = band if deep and shape.centre[0] < centres[0] < shape.centre[1] else None
     ratio = _summary(areas["2"] / areas["1"]) if bands.get("1") and bands.get("2") else None
     return Measurements(_summary(slopes), (x[0], x[-1]), anchor, bands, ratio)
+
+
+@cache
+def _noise() -> Floats:
+    """The same draws every time, for as many bins as a spectrum can have."""
+    return np.random.default_rng(0).normal(size=(_DRAWS, 420))
 
 
 def _covers(points: Binned, shape: BandShape) -> bool:
@@ -109,9 +116,8 @@ def _band(x: Floats, draws: Floats, shape: BandShape) -> tuple[Floats, Floats, F
     rows = np.arange(len(curves))
 
     def peak(values: Floats, window: Window) -> np.ndarray:
-        return np.asarray(
-            np.where((at >= window[0]) & (at <= window[1]), values, -np.inf).argmax(1)
-        )
+        start, stop = np.searchsorted(at, window[0]), np.searchsorted(at, window[1], "right")
+        return np.asarray(start + values[:, start:stop].argmax(axis=1))
 
     continuum = np.zeros_like(curves)
     for _ in range(4):

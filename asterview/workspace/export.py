@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from asterview.classification.taxonomy import LETTERS
 from asterview.progress import Progress, silent
 from asterview.spectra.measurements import BANDS, Measured, measure
 from asterview.spectra.times import format_time
-from asterview.workspace.series import Rotation
 from asterview.workspace.tables import Cell, Rows
+
+if TYPE_CHECKING:
+    from asterview.workspace.series import Rotation
 
 _IDENTITY = {"source": str, "number": int, "name": str}
 VERDICT_COLUMNS = {
@@ -52,8 +55,8 @@ def _identity(result: Result) -> list[Cell]:
     return [spectrum.source, spectrum.asteroid.number, spectrum.asteroid.name]
 
 
-def phase_rows(rotations: Sequence[Rotation]) -> Rows:
-    def rows(rotation: Rotation) -> Iterator[list[Cell]]:
+def phase_rows(rotations: Sequence["Rotation"]) -> Rows:
+    def rows(rotation: "Rotation") -> Iterator[list[Cell]]:
         series, phases = rotation.series, rotation.phases
         columns = [series.days, phases.values.round(6) % 1, phases.errors, series.light_minutes]
         columns += [series.conditions.airmass, series.conditions.phase_angle]
