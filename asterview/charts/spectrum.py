@@ -59,7 +59,7 @@ def spectrum_chart(
         else "refused"
     )
     title = f"{str(spectrum.asteroid) or spectrum.short_source}: {verdict}"
-    return Chart(title, [Column(WAVELENGTH, x_range, panels)])
+    return Chart(title, [Column(WAVELENGTH, x_range, panels if result.class_ else panels[:1])])
 
 
 def points(x: Floats, y: Floats, errors: Floats) -> list[Marks]:
@@ -116,10 +116,10 @@ def _residuals(result: Result, shown: Comparison) -> Panel:
     used = thinned(used)
     dots = points(result.spectrum.wavelength[used], shown.residuals[used], shown.errors[used])
     return Panel(
-        "Residual" if name else "",
+        "Residual",
         [level_line(0, class_colour(name)), *dots],
         (-1.35 * reach, 1.6 * reach),
-        f"minus the {name} mean" if name else "",
+        f"minus the {name} mean",
         height=2,
     )
 
@@ -132,9 +132,9 @@ def _evidence(name: str, explanation: Explanation | None) -> Panel:
         for chosen, colour in ((heights > 0, class_colour(name)), (heights <= 0, GREY)):
             marks.append(Marks("bars", centres[chosen], heights[chosen], colour, size=width))
     return Panel(
-        "Evidence" if name else "",
+        "Evidence",
         marks,
         span_of(np.array([-0.1, 0.5]), heights, 1.3 * heights.clip(0), margin=0.1),
-        f"log-odds of {name} lost by hiding each range" if name else "",
+        f"log-odds of {name} lost by hiding each range",
         height=2,
     )

@@ -65,6 +65,8 @@ def test_missing_and_empty_inputs(tmp_path):
 )
 def test_input_past_a_limit_is_refused(survey, monkeypatch, limit, value, packing, cause):
     given = shutil.make_archive(survey, packing, survey) if packing else survey / "data/a000004.[2]"
+    if limit == "MAX_COLUMNS":
+        given.write_text("0.5 1 2 3 4 5\n" * 60)
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(ReadError, match=cause):
         asterview.read(given)

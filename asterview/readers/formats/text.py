@@ -30,10 +30,10 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read(file: File, data: bytes) -> list[Table]:
-    if bare := _bare_numbers(data):
+    large = len(data) > _LARGE_FILE_BYTES
+    if not large and (bare := _bare_numbers(data)):
         return [bare]
     stream = open_text(data)
-    large = len(data) > _LARGE_FILE_BYTES
     next_line = partial(stream.readline, limits.MAX_LINE_CHARACTERS)
     lines = list(islice(iter(next_line, ""), _HEAD_LINES) if large else stream)
     if any("\0" in line for line in lines[:20]):
