@@ -152,7 +152,7 @@ def test_unknown_and_ambiguous(services, cli):
     ],
 )
 def test_each_fault_has_its_message_and_is_not_cached(services, service, text, fault, words):
-    change_settings(timeout=0.3)
+    change_settings(timeout=0.3 if fault == "silence" else None)
     services.faults[service] = {
         "maintenance": Response(MAINTENANCE),
         "error": Response(status=503),

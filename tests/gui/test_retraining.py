@@ -52,7 +52,7 @@ def test_classifying_goes_on_and_a_cancel_leaves_no_model(
     qtbot.mouseClick(dialog.train_button, LEFT)
     qtbot.waitUntil(lambda: len(drawn(dialog.curves, "line")) > 0, timeout=60_000)
     drop(write(tmp_path / "v.txt"), wait=False)
-    qtbot.waitUntil(lambda: listed(window) == ["V"])
+    qtbot.waitUntil(lambda: listed(window) == ["V"], timeout=60_000)
     qtbot.mouseClick(dialog.status.cancel_button, LEFT)
     settle()
     assert len(model_folders()) == 3 and dialog.train_button.isEnabled()

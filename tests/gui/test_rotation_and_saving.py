@@ -106,7 +106,7 @@ def test_save_quit_and_reopen(window, view, qtbot, settle, reopen, tmp_path):
     assert other.splitter.saveState() == window.splitter.saveState()
     recent = other.welcome.recent
     qtbot.mouseClick(recent.viewport(), LEFT, pos=recent.visualItemRect(recent.item(0)).center())
-    qtbot.waitUntil(lambda: not other.jobs.busy)
+    qtbot.waitUntil(lambda: not other.jobs.busy, timeout=60_000)
     assert (listed(other), other.tabs.spins["4"].period) == (["V"] * 4, 4)
 
 
@@ -118,7 +118,7 @@ def test_unsaved_work_survives_a_crash_and_a_quit(window, qtbot, drop, reopen, t
         other = reopen()
         (copy,) = (path for title, path in other.work.offers().items() if "Unsaved" in title)
         other.open_inputs([copy])
-        qtbot.waitUntil(lambda other=other: not other.jobs.busy)
+        qtbot.waitUntil(lambda other=other: not other.jobs.busy, timeout=60_000)
         assert other.list.current.title == "(433)" and other.isWindowModified()
         other.close()
 

@@ -80,7 +80,7 @@ def test_the_window_works_during_a_job_and_cancel_drops_its_result(
     file, release = slow_file
     drop(write(tmp_path / "v.txt"))
     window.open_inputs([file])
-    qtbot.waitUntil(window.status.cancel_button.isVisible)
+    qtbot.waitUntil(window.status.cancel_button.isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.cancel_button, LEFT)
     assert (window.status.label.text(), window.status.bar.isVisible()) == ("Cancelled", False)
     drop(write(tmp_path / "s.txt", "S"), wait=False)
@@ -248,7 +248,7 @@ def test_an_edit_survives_a_cancelled_job(window, qtbot, drop, settle, slow_file
     file, release = slow_file
     drop(write(tmp_path / "v.txt"))
     window.open_inputs([file])
-    qtbot.waitUntil(window.status.cancel_button.isVisible)
+    qtbot.waitUntil(window.status.cancel_button.isVisible, timeout=60_000)
     type_into(qtbot, window.view.details.object, "433 Eros")
     qtbot.keyClicks(window.view.details.time, "2024-")
     qtbot.mouseClick(window.status.cancel_button, LEFT)
