@@ -25,9 +25,9 @@ def portion(progress: Progress, start: float, end: float, prefix: str = "") -> P
 
     def report(stage: str, done: int, total: int) -> None:
         share = start + (end - start) * done / max(total, 1)
-        progress(f"{prefix}: {stage.lower()}" if prefix else stage, round(share * WHOLE), WHOLE)
+        progress(stage, round(share * WHOLE), WHOLE)
 
-    return report
+    return prefixed(report, prefix) if prefix else report
 
 
 def in_words(stage: str, done: int, total: int) -> str:

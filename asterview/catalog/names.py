@@ -61,6 +61,12 @@ def completed(asteroids: Iterable[Asteroid]) -> dict[Asteroid, Asteroid]:
     return whole | {Asteroid(None, name): one[0] for name, one in bearers.items() if len(one) == 1}
 
 
+def asteroid_called(text: str) -> Asteroid:
+    """What the user typed, with the number or the name that the tables can add."""
+    typed = Asteroid.parse(text)
+    return completed([typed]).get(typed, typed)
+
+
 def identified(spectra: Sequence[Spectrum]) -> list[Spectrum]:
     """Give each spectrum's asteroid the number or the name that its file leaves out."""
     whole = completed(spectrum.asteroid for spectrum in spectra)

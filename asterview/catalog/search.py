@@ -71,7 +71,7 @@ def search(texts: Iterable[str], offline: bool = False, progress: Progress = sil
         if query.asteroid.number and not _has_gaia(spectra.get(key_of(query.asteroid), ()))
     ]
     unasked = searcher.ask_gaia(lacking)
-    if not searcher.offline:
+    if lacking and not searcher.offline:
         spectra = held_spectra([query.asteroid for query in queries])
     listed = [q for q in queries if key_of(q.asteroid) in spectra or not q.in_range]
     unknown = searcher.ask_sbdb([query.asteroid for query in listed])

@@ -39,9 +39,8 @@ def compare(result: Result, without_continuum: bool = False) -> Comparison:
         return np.interp(spectrum.wavelength, at, curve, left=np.nan, right=np.nan)
 
     def divisor(curve: Floats) -> Floats:
-        if (
-            without_continuum
-        ):  # Over the spectrum's range for the means too, to compare like with like.
+        if without_continuum:
+            # Over the spectrum's range for the means too, to compare like with like.
             hull = continuum_of(at[covered], curve[covered])
             return np.asarray(np.interp(at, at[covered], hull, left=np.nan, right=np.nan))
         return np.full(len(at), np.interp(anchor, at, curve))
@@ -49,9 +48,9 @@ def compare(result: Result, without_continuum: bool = False) -> Comparison:
     means = {}
     for letter, template in model.card.templates.items():
         mean, spread = np.array(template.mean), np.array(template.spread)
-        means[letter] = mean / divisor(mean), spread / divisor(mean)
-        if without_continuum:  # Most of a class's spread is that of its continuum.
-            means[letter] = means[letter][0], 0 * spread
+        level = divisor(mean)
+        # Most of a class's spread is that of its continuum.
+        means[letter] = mean / level, 0 * spread if without_continuum else spread / level
     own_mean = at_points(means[name][0] if name else np.full(len(at), np.nan))
     anchored = bool(name) and covered[np.abs(at - anchor).argmin()]
     if without_continuum:

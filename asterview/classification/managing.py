@@ -53,7 +53,7 @@ def export_model(name: str, path: Path) -> None:
         folders.written_atomically(path) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
-        for file in _files_of(model):
+        for file in model.files:
             archive.write(model.folder / file, f"{name}/{file}")
 
 
@@ -67,7 +67,7 @@ def import_model(path: Path, name: str = "") -> str:
             trial = Path(scratch) / name
             write_model(trial, {CARD_FILE: _content(given, CARD_FILE)})
             model = Model(trial)
-            files = {file: _content(given, file) for file in _files_of(model)}
+            files = {file: _content(given, file) for file in model.files}
             for file, content in files.items():
                 (trial / file).write_bytes(content)
             model.check()
@@ -103,10 +103,6 @@ def _own_folder(name: str) -> Path:
     if is_shipped(name):
         raise ModelError(f"{name} comes with AsterView, and cannot be renamed or deleted")
     return model_folders()[name]
-
-
-def _files_of(model: Model) -> list[str]:
-    return [CARD_FILE, *dict.fromkeys(member.file for member in model.card.members)]
 
 
 def _given_files(path: Path) -> dict[str, File]:

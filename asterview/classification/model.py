@@ -39,9 +39,12 @@ class Model:
     @cached_property
     def version(self) -> str:
         """It changes with any of the model's files, and not with its name."""
-        files = sorted({CARD_FILE, *(member.file for member in self.card.members)})
-        content = b"".join((self.folder / file).read_bytes() for file in files)
+        content = b"".join((self.folder / file).read_bytes() for file in sorted(self.files))
         return f"m{zlib.crc32(content):08x}"
+
+    @property
+    def files(self) -> list[str]:
+        return [CARD_FILE, *dict.fromkeys(member.file for member in self.card.members)]
 
     @cached_property
     def trained_on(self) -> frozenset[str]:

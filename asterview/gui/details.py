@@ -12,10 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from asterview.catalog.names import completed
+from asterview.catalog.names import asteroid_called
 from asterview.classification.taxonomy import ALL_CLASSES
 from asterview.gui.style import plain_label, row_of
-from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
 
@@ -69,8 +68,7 @@ class DetailsBar(QWidget):
     def _on_object(self) -> None:
         if self.object.isModified():
             self.object.setModified(False)
-            typed = Asteroid.parse(self.object.text())
-            self._change(asteroid=completed([typed]).get(typed, typed))
+            self._change(asteroid=asteroid_called(self.object.text()))
 
     def _on_time(self) -> None:
         text = self.time.text().strip()

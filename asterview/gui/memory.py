@@ -1,6 +1,6 @@
 """What the window remembers between runs: recent files and its layout."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -26,8 +26,8 @@ class Memory:
         names = self._store.value("recent", [], list)
         return [Path(str(name)) for name in names] if isinstance(names, list) else []
 
-    def note_recent(self, paths: Sequence[Path]) -> None:
-        newest_first = dict.fromkeys((*(path.absolute() for path in paths), *self.recent))
+    def note_recent(self, path: Path) -> None:
+        newest_first = dict.fromkeys((path.absolute(), *self.recent))
         self._store.setValue("recent", list(map(str, newest_first))[:_MOST_RECENT])
         self._store.sync()
 

@@ -70,7 +70,7 @@ class PanelPainter:
             self.painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
             self.painter.drawPointsNp(x, y)  # type: ignore[arg-type]
             return
-        # Qt strokes each dot as a path of its own. Setting pixels is fifty times as fast.
+        # Qt strokes each dot as a path of its own, which is too slow for so many.
         side = round(size)
         pixels = np.zeros((height + side, width + side), np.uint32)
         rows, columns = y.astype(np.intp), x.astype(np.intp)

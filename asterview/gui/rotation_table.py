@@ -6,12 +6,11 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QTableWidgetItem
 
-from asterview.catalog.names import completed
+from asterview.catalog.names import asteroid_called
 from asterview.charts.chart import Ids
 from asterview.errors import AsterViewError
 from asterview.gui.style import percent
 from asterview.gui.text_table import TextTable
-from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
 from asterview.workspace.series import Rotation
@@ -79,8 +78,7 @@ class RotationTable(TextTable):
     def _on_edit(self, item: QTableWidgetItem) -> None:
         entry, text = self._entries[item.row()], item.data(Qt.ItemDataRole.EditRole).strip()
         if item.column() == _GROUP:
-            typed = Asteroid.parse(text)
-            named = completed([typed]).get(typed, typed)
+            named = asteroid_called(text)
             name = named.key if named.number else text
             entry.group = "" if name.upper() == entry.asteroid.key else name
         elif text and parse_time(text) is None:

@@ -63,7 +63,7 @@ class SavedWork(QObject):
 
         def done(_: None) -> None:
             self.path, self._saved_changes = path, changes
-            self._memory.note_recent([path])
+            self._memory.note_recent(path)
             self._autosave()
             self.said.emit(f"Saved {path}")
             self.state_changed.emit()
@@ -81,7 +81,7 @@ class SavedWork(QObject):
                 self._restored = path
             else:
                 self.path, self._saved_changes = path, self._changes
-                self._memory.note_recent([path])
+                self._memory.note_recent(path)
             opened = f"Opened {counted(len(workspace.entries), 'spectrum', 'spectra')}"
             self.said.emit("; ".join([opened, *workspace.remarks]))
             self.state_changed.emit()

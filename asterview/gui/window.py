@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
         others = [given for given in inputs if not is_workspace(given)]
         self.loader.open_inputs(others)
         if len(others) == 1 and not isinstance(others[0], File) and os.path.lexists(others[0]):
-            self.memory.note_recent([Path(others[0])])
+            self.memory.note_recent(Path(others[0]))
 
     def open_catalogue(self) -> None:
         self._catalogue_wanted = not DATASETS["gaia"].is_held

@@ -46,9 +46,9 @@ class Calibration:
         self.problems: list[str] = []
         self.rows = _lit_rows((*flats, *arcs), profile)
         self._bias = self._dark = self._flat = None
-        self._bias = _median(self._raw(frame) for frame in biases)
+        self._bias = _median(CCDData(self._pixels(frame), unit="adu") for frame in biases)
         self._dark = _median(
-            self._without_dark(frame).divide(seconds)
+            self._without_dark(frame, self._pixels(frame)).divide(seconds)
             for frame in darks
             if (seconds := frame.number(profile.exposure_key)) > 0
         )
@@ -58,7 +58,7 @@ class Calibration:
         raw = self._pixels(frame)
         saturated = raw >= frame.saturation(self.profile)
         broken = ~np.isfinite(raw) | (raw > 2e9)  # A negative count that wrapped round.
-        ccd = self._without_dark(frame)
+        ccd = self._without_dark(frame, raw)
         gain, noise = frame.number(self.profile.gain, 1), frame.number(self.profile.read_noise, 5)
         level = gain * ccd.data
         if self._flat is not None:
@@ -89,11 +89,8 @@ class Calibration:
     def _pixels(self, frame: Frame) -> Floats:
         return frame.pixels(self.profile)[self.rows]
 
-    def _raw(self, frame: Frame) -> CCDData:
-        return CCDData(self._pixels(frame), unit="adu")
-
-    def _without_dark(self, frame: Frame) -> CCDData:
-        ccd = self._raw(frame)
+    def _without_dark(self, frame: Frame, raw: Floats) -> CCDData:
+        ccd = CCDData(raw, unit="adu")
         if self._bias is not None:
             ccd = ccdproc.subtract_bias(ccd, self._bias)
         if self._dark is not None:
@@ -107,10 +104,11 @@ class Calibration:
         """Without the lamp's spectrum, so that only the pixels' own response is left."""
         flats, electrons = [], 0.0
         for frame in frames:
-            if np.mean(self._pixels(frame) >= frame.saturation(self.profile)) > _SATURATED_SHARE:
+            raw = self._pixels(frame)
+            if np.mean(raw >= frame.saturation(self.profile)) > _SATURATED_SHARE:
                 self.problems.append(f"{frame.name}: this flat is saturated, and was left out")
                 continue
-            ccd = self._without_dark(frame)
+            ccd = self._without_dark(frame, raw)
             if not (level := np.nanmean(ccd.data.clip(0, 2e6))) > 0:
                 raise ReadError(f"{frame.name}: this flat holds no light")
             flats.append(ccd.divide(level))

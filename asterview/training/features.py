@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from asterview.spectra.parameters import ANGLES
 from asterview.spectra.spectrum import Floats
 from asterview.training.examples import Inputs
 
@@ -63,7 +64,7 @@ _SCALES = {
     **{"albedo": (True, -2.1, 0.8), "a": (True, 1, 0.15), "e": (False, 0.14, 0.08)},
     **{"i": (False, 9, 6), "H": (False, 12, 2.5), "G": (False, 0.18, 0.15)},
     **{"diameter": (True, 2.8, 1.3), "period": (True, 2.2, 1), "amplitude": (False, 0.35, 0.25)},
-    **dict.fromkeys(("perihelion_argument", "node", "anomaly"), (False, 180, 100)),
+    **dict.fromkeys(ANGLES, (False, 180, 100)),
     **{"q": (True, 0.85, 0.2), "Q": (True, 1.12, 0.15), "orbital_period": (True, 1.5, 0.22)},
     **{"orbit_type": (False, 0, 3), "mean_motion": (True, -1.5, 0.22)},
     **{"semilatus_rectum": (True, 0.97, 0.15), "synodic_period": (True, 0.26, 0.1)},

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from asterview.catalog.names import identified
+from asterview.catalog.names import asteroid_called, identified
 from asterview.catalog.search import search
 from asterview.classification.classifier import suitable_kind
 from asterview.classification.taxonomy import known_class
@@ -116,7 +116,7 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
     spectra = identified(reading.spectra)
     if not named:
         return spectra
-    meant = identified([spectra[0].of(Asteroid.parse(named))])[0].asteroid
+    meant = asteroid_called(named)
     if len({s.asteroid.key for s in spectra}) == 1:
         return [spectrum.of(meant) for spectrum in spectra]
     return [spectrum for spectrum in spectra if spectrum.asteroid.key == meant.key]
