@@ -94,12 +94,13 @@ def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> 
             subclass="" if refused else subclasses[i],
             plausible=() if refused else plausible,
             unusual=odd,
-            remarks=(refusals[i],) if refused else remarks,
+            remarks=(refusals[i].words,) if refused else remarks,
             signal_to_noise=noise[i],
             class_probabilities=letters[i],
             output_probabilities=outputs[i],
             member_probabilities=members[:, i],
             parameter_values=tuple(values[i]),
+            refusal=refusals[i].kind if refused else None,
         )
 
 

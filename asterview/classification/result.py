@@ -1,6 +1,7 @@
 """What a model says about one spectrum."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Literal
 
 from asterview.classification.ensemble import sum_to_letters
@@ -11,10 +12,25 @@ from asterview.spectra.spectrum import Floats, Spectrum
 Status = Literal["ok", "uncertain", "refused"]
 
 
+class Refusal(Enum):
+    """The kind of reason for which a spectrum gets no class."""
+
+    COVERAGE = "coverage"
+    """Too little of the model's range is measured. The points themselves may be sound."""
+    FLUX = "flux"
+    """The values have not been divided by the Sun."""
+    NOISE = "noise"
+    """No shape stands out from the scatter or the error bars."""
+    NONSENSE = "nonsense"
+    """The values are no asteroid's reflectance: a lamp, a star, or a ratio upside down."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Result:
-    """A refused spectrum has an empty `class_`, no probabilities, and the reason in `remarks`.
+    """A model's answer for one spectrum.
 
+    A refused spectrum has an empty `class_`, no probabilities, the kind of reason in `refusal`,
+    and the reason in words in `remarks`.
     `plausible` holds the classes that cannot be told apart, likeliest first.
     """
 
@@ -32,6 +48,7 @@ class Result:
     output_probabilities: Floats = field(repr=False)
     member_probabilities: Floats = field(repr=False)
     parameter_values: tuple[float, ...] = field(repr=False)
+    refusal: Refusal | None = None
 
     @property
     def group(self) -> str:

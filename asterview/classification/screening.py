@@ -9,17 +9,33 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.classification.model import Model
-from asterview.classification.result import Result
+from asterview.classification.result import Refusal, Result
 from asterview.spectra.cleaning import median, off_line_noise
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > Flux to reflectance"
-_NOISE = "it cannot be told from noise"
-_NO_ASTEROID = "its shape is not that of any asteroid's reflectance"
 _REDDEST = 1.6  # As a power of wavelength: beyond the reddest centaurs, short of a cool star.
 _SUN_KELVIN = 5772
 _SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a spectrum is refused: the kind, and the words for the user."""
+
+    kind: Refusal
+    words: str
+
+
+_NOISE = Reason(Refusal.NOISE, "it cannot be told from noise")
+_NO_ASTEROID = Reason(Refusal.NONSENSE, "its shape is not that of any asteroid's reflectance")
+_JAGGED = Reason(Refusal.NONSENSE, "its bands jump about far more than their errors allow")
+_RIPPLES = Reason(Refusal.NONSENSE, "it is full of lines or ripples, which no asteroid has")
+_SUNLIGHT = Reason(Refusal.FLUX, f"it has the shape of sunlight, not of reflectance: {_DIVIDE}")
+_OXYGEN = Reason(
+    Refusal.FLUX, f"the air's oxygen band at 0.76 micron is still in it, as in flux: {_DIVIDE}"
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,7 @@ _LIMITS = {
 
 def screen(
     spectra: Sequence[Spectrum], resampled: Resampled, model: Model
-) -> tuple[dict[int, str], Bools]:
+) -> tuple[dict[int, Reason], Bools]:
     """Return the reason for each refused row, and which rows are unusual."""
     limits, at = _LIMITS[model.card.kind], model.wavelengths
 
@@ -51,7 +67,7 @@ def screen(
     coverage = resampled.covered @ np.gradient(at)
 
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
-    reasons = np.full(len(spectra), "", dtype=object)
+    reasons = np.full(len(spectra), None, dtype=object)
     for row in np.flatnonzero(impossible).tolist():
         if not _exaggerates_a_class(resampled[row : row + 1], model):
             reasons[row] = _NO_ASTEROID
@@ -59,22 +75,25 @@ def screen(
     far = distance[suspects] > 0.8 * limits.unusual[1]
     closer = _distance_as_flux(resampled[suspects], model) < 0.7 * distance[suspects]
     flux = suspects[(far & closer) | _falls_like_sunlight(resampled[suspects], at)]
-    reasons[flux] = f"it has the shape of sunlight, not of reflectance: {_DIVIDE}"
+    reasons[flux] = _SUNLIGHT
     reasons[resampled.signal_to_noise() < 5] = _NOISE
     if model.card.kind == "gaia":
-        reasons[_is_jagged(resampled)] = "its bands jump about far more than their errors allow"
+        reasons[_is_jagged(resampled)] = _JAGGED
     for row, spectrum in enumerate(spectra):
         if coverage[row] < limits.coverage:
-            reasons[row] = (
+            reasons[row] = Reason(
+                Refusal.COVERAGE,
                 f"too little coverage: {coverage[row]:.2f} micron between {at[0]:.2f} and "
-                f"{at[-1]:.2f}, and the {model.name} model needs {limits.coverage}"
+                f"{at[-1]:.2f}, and the {model.name} model needs {limits.coverage}",
             )
         elif spectrum.instrument == "ground":
             one = resampled[row : row + 1]
             reasons[row] = _fault_in_points(spectrum, one, at) or reasons[row]
         if spectrum.flux_unit:
-            reasons[row] = f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
-    return {int(row): reasons[row] for row in np.flatnonzero(reasons != "")}, unusual
+            reasons[row] = Reason(
+                Refusal.FLUX, f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
+            )
+    return {row: reason for row, reason in enumerate(reasons) if reason}, unusual
 
 
 def _distance_as_flux(spectra: Resampled, model: Model) -> Floats:
@@ -121,13 +140,13 @@ def _is_jagged(spectra: Resampled) -> Bools:
     return np.asarray(np.nansum(jumps, axis=1) > 2.1 * np.isfinite(jumps).sum(axis=1))
 
 
-def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> str:
+def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> Reason | None:
     """What the smooth fit hides: noise, lines and ripples."""
     covered = fit.covered[0]
     at, curve, errors = at[covered], fit.values[0, covered], fit.errors[0, covered]
     inside = ~spectrum.mask & (spectrum.wavelength >= at[0]) & (spectrum.wavelength <= at[-1])
     if inside.sum() < 30:
-        return ""
+        return None
     wavelength = spectrum.wavelength[inside]
     ratio = spectrum.reflectance[inside] / np.maximum(np.interp(wavelength, at, curve), 1e-3)
     ratio /= median(ratio)
@@ -136,10 +155,10 @@ def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> str:
     if noise > 0.075 and featureless:
         return _NOISE
     if median(np.abs(ratio - 1)) > 0.025 + 1.3 * noise:
-        return "it is full of lines or ripples, which no asteroid has"
+        return _RIPPLES
     if _oxygen_band_depth(spectrum) > 0.25 + 2 * noise:
-        return f"the air's oxygen band at 0.76 micron is still in it, as in flux: {_DIVIDE}"
-    return ""
+        return _OXYGEN
+    return None
 
 
 def _oxygen_band_depth(spectrum: Spectrum) -> float:
@@ -172,4 +191,4 @@ def _strangeness(spectra: Resampled, model: Model) -> tuple[Floats, Floats]:
 
 
 def is_flux(result: Result) -> bool:
-    return result.status == "refused" and _DIVIDE in result.remarks[0]
+    return result.refusal is Refusal.FLUX
