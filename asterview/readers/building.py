@@ -12,10 +12,10 @@ from asterview.readers import limits
 from asterview.readers.columns import Series, find_series, series_labels
 from asterview.readers.files import File
 from asterview.readers.headings import Role, parse_heading
+from asterview.readers.object_names import find_asteroid
 from asterview.readers.objects import Objects, find_objects
 from asterview.readers.provenance import (
     find_airmass,
-    find_asteroid,
     find_phase_angle,
     find_time,
     unread_date,
