@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from asterview.charts.population import POPULATION_CHARTS
-from asterview.errors import AsterViewError
 from asterview.gui.canvas import Canvas
 from asterview.gui.class_switches import ClassSwitches
 from asterview.gui.jobs import JobRunner
 from asterview.gui.population_table import PopulationTable
-from asterview.gui.style import plain_label, row_of, sentence
+from asterview.gui.style import plain_label, row_of, sentence, warning_colour
 from asterview.progress import Progress, counted
+from asterview.workspace.conditions import ConditionError
 from asterview.workspace.entries import Entry
 from asterview.workspace.population import Population, Rows
 
@@ -27,6 +29,7 @@ class PopulationView(QWidget):
         self._jobs, self.population = jobs, Population([])
         self._entries: list[Entry] = []
         self._hidden: set[str] = set()
+        self._meeting_filter = self.population.where("")
         self._rows, self._without_orbit = self.population.where(""), 0
         self.canvas, self.table, self.switches = Canvas(), PopulationTable(), ClassSwitches()
         self.plot_box = QComboBox()
@@ -34,6 +37,9 @@ class PopulationView(QWidget):
             self.plot_box.addItem(title, key)
         self.filter = QLineEdit(placeholderText="p>0.9  S/N>30  a<2.5  or a name", maxLength=300)
         self.filter.setClearButtonEnabled(True)
+        self.filter.setToolTip("Conditions may be joined with and, or, not and brackets")
+        self.filter_problem = plain_label()
+        self.filter_problem.hide()
         self.count = plain_label()
         self.orbits_button = QPushButton("Get the orbits…")
         self.canvas.setToolTip("Click a dot, or drag with Shift, to select")
@@ -45,6 +51,7 @@ class PopulationView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 2)
         layout.addLayout(row_of("&Plot", self.plot_box, "&Where", self.filter, self.switches))
+        layout.addWidget(self.filter_problem)
         layout.addWidget(splitter, 1)
         layout.addLayout(row_of(self.count, self.orbits_button))
 
@@ -75,8 +82,8 @@ class PopulationView(QWidget):
     def _show(self, entries: list[Entry], population: Population) -> None:
         self.table.clearSelection()
         self._entries, self.population = entries, population
-        self._rows = population.where("")
-        letters = set(population.by_class(self._rows))
+        self._meeting_filter = population.where("")
+        letters = set(population.by_class(self._meeting_filter))
         self.switches.offer(letters, letters - self._hidden)
         self._without_orbit = population.without_orbit()
         self.orbits_button.setVisible(bool(self._without_orbit))
@@ -88,17 +95,25 @@ class PopulationView(QWidget):
 
     def _apply_filter(self, keep_view: bool) -> None:
         try:
-            self._rows = self.population.where(self.filter.text(), sorted(self._hidden))
-            words = [
-                f"{len(self._rows):,} of {counted(len(self.population), 'spectrum', 'spectra')}"
-            ]
-            if self._without_orbit:
-                words.append(f"no orbit is held for {counted(self._without_orbit, 'asteroid')}")
-        except AsterViewError as error:
-            words = [str(error)]
+            self._meeting_filter = self.population.where(self.filter.text())
+            self.filter_problem.hide()
+        except ConditionError as error:
+            self._show_problem(error)
+        classes = self.population.classes[self._meeting_filter]
+        self._rows = self._meeting_filter[~np.isin(classes, list(self._hidden))]
+        words = [f"{len(self._rows):,} of {counted(len(self.population), 'spectrum', 'spectra')}"]
+        if self._without_orbit:
+            words.append(f"no orbit is held for {counted(self._without_orbit, 'asteroid')}")
         self.count.setText(sentence("; ".join(words)))
         self._draw(keep_view)
         self._list_rows(self.table.selected_rows())
+
+    def _show_problem(self, error: ConditionError) -> None:
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.WindowText, warning_colour(self.palette()))
+        self.filter_problem.setPalette(palette)
+        self.filter_problem.setText(sentence(f"this filter is not applied, because {error}"))
+        self.filter_problem.show()
 
     def _draw(self, keep_view: bool) -> None:
         _, chart = POPULATION_CHARTS[self.plot_box.currentData()]

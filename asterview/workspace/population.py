@@ -1,6 +1,5 @@
 """Many results as columns, which can be sorted and filtered in milliseconds."""
 
-import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +9,11 @@ from numpy.typing import NDArray
 
 from asterview.catalog.parameters import parameters_of
 from asterview.classification.result import Result
-from asterview.errors import AsterViewError
 from asterview.progress import Progress, silent
-from asterview.spectra.asteroid import folded
+from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.resampling import GAIA_GRID
-from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum import Bools, Floats, Spectrum
+from asterview.workspace.conditions import Columns, ConditionError, rows_meeting
 
 Rows = NDArray[np.intp]
 
@@ -40,11 +39,7 @@ QUANTITIES = {
     "period": Quantity("Period", "Rotation period (h)", 2),
 }
 _PARAMETERS = ("albedo", "a", "e", "i", "H", "diameter", "period")
-_CONDITION = re.compile(r"([\w/]+) *(<=|>=|<|>|=) *(\S*)")
-_OPERATORS = {
-    **{"<": operator.lt, "<=": operator.le, "=": operator.eq},
-    **{">": operator.gt, ">=": operator.ge},
-}
+_PART_OF_A_NAME = re.compile(r"(?=.*[^\W\d_])(?!.*\d[.,]\d)[\w .'\u2019`-]+")
 _CHUNK = 2048
 
 
@@ -76,25 +71,46 @@ class Population:
     def __len__(self) -> int:
         return len(self.results)
 
-    def where(self, text: str, without_classes: Sequence[str] = ()) -> Rows:
-        """The rows that meet conditions such as `p>0.9 a<2.5`. Other words are sought in names."""
-        keep = ~np.isin(self.classes, without_classes)
-        known = {name.lower(): key for key, q in QUANTITIES.items() for name in (key, q.heading)}
-        for name, sign, limit in _CONDITION.findall(text):
-            key = (known | {"number": "number"}).get(name.lower())
-            if key is None:
-                raise AsterViewError(f"there is no column of numbers called “{name}”")
-            try:
-                number = float(limit.rstrip(",;").replace(",", "."))
-            except ValueError:
-                raise AsterViewError(f"“{name}{sign}” must be followed by a number") from None
-            keep &= _OPERATORS[sign](self.values[key], number)
-        words = folded(re.sub(r"\band\b", "", _CONDITION.sub("", text)))
+    def where(self, text: str) -> Rows:
+        """The rows that meet conditions such as `p>0.9 (a<2.1 or a>3.9)`.
+
+        Words outside a comparison are an asteroid's number or part of its name.
+
+        Raises
+        ------
+        ConditionError
+            If any part of the text is not understood.
+        """
+        if not text.strip():
+            return np.arange(len(self))
+        numbers = {key.lower(): values for key, values in self.values.items()}
+        for key, quantity in QUANTITIES.items():
+            numbers[quantity.heading.lower()] = self.values[key]
+        texts = {"class": self._of_class, "name": self._with_name}
+        return np.flatnonzero(rows_meeting(text, Columns(numbers, texts, self._meant_by)))
+
+    def _of_class(self, letter: str) -> Bools:
+        if len(letter) != 1 or not letter.isalpha():
+            raise ConditionError(f"“{letter}” is not a class letter")
+        return np.asarray(self.classes == letter.upper())
+
+    def _with_name(self, name: str) -> Bools:
+        rows = np.asarray(self._names == folded(name).encode())
+        if not rows.any():
+            raise ConditionError(f"no listed asteroid is called “{name}”")
+        return rows
+
+    def _meant_by(self, words: str) -> Bools:
         if words.isdecimal():
-            keep &= self.values["number"] == float(words[:15])
-        elif words:
-            keep &= np.strings.find(self._names, words.encode()) >= 0
-        return np.flatnonzero(keep)
+            return np.asarray(self.values["number"] == float(words))
+        if _PART_OF_A_NAME.fullmatch(words):
+            rows = np.strings.find(self._names, folded(words).encode()) >= 0
+            typed = Asteroid.parse(words)
+            if typed.number and not rows.any():
+                rows = self._meant_by(typed.name) & (self.values["number"] == typed.number)
+            if rows.any():
+                return rows
+        raise ConditionError(f"“{words}” is neither a condition nor part of a listed name")
 
     def ordered(self, rows: Rows, key: str, descending: bool = False) -> Rows:
         """By a quantity, `number`, `name` or `class`. Unknown values come last either way."""

@@ -38,7 +38,10 @@ def test_filter_sort_and_export(window, view, qtbot, settle, tmp_path):
     rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [row["class"] for row in rows] == list("CSVV")
     type_into(qtbot, view.filter, "mass>3")
-    assert "no column of numbers called “mass”" in view.count.text()
+    assert "no column of numbers called “mass”" in view.filter_problem.text()
+    assert view.filter_problem.isVisible()
+    type_into(qtbot, view.filter, "a<2.15 or a>2.85")
+    assert (sorted(numbers(view)), view.filter_problem.isVisible()) == ([1, 9, 10], False)
 
 
 def test_selection_is_linked_both_ways(window, view, qtbot):
