@@ -1,6 +1,6 @@
 """How long work reports on itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 Progress = Callable[[str, int, int], None]
 """Called with (stage, done, total). It may raise `CancelledError` to stop the work."""
@@ -18,6 +18,14 @@ def prefixed(progress: Progress, prefix: str) -> Progress:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """Return names as `a, b and c`, with a count in place of those beyond `most`."""
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def portion(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:

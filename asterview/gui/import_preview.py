@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from asterview.errors import ReadError
 from asterview.gui.style import plain_label
 from asterview.readers import ReadOptions
-from asterview.readers.columns import find_series, series_labels
+from asterview.readers.series import find_series, series_labels
 from asterview.readers.table import Table
 from asterview.workspace.entries import Entry
 

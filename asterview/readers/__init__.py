@@ -1,7 +1,7 @@
 """Files to spectra.
 
-`files` finds the files, a module of `formats` parses each into tables, `columns` decides what
-the columns are, and `building` makes the spectra.
+`files` finds the files, a module of `formats` parses each into tables, `roles` decides what
+the columns are, `series` puts them together, and `building` makes the spectra.
 """
 
 from asterview.readers.files import File

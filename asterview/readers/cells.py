@@ -12,11 +12,16 @@ from asterview.errors import ReadError
 
 Row = Sequence[str]
 
-NULLS = ("", "-", "--", "---", "nan", "null", "none", "na", "n/a", "#n/a", "#div/0!", "indef", "?")
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
+NULLS = (
+    *("", "-", "--", "---", "nan", "null", "none", "na", "n/a", "indef", "?"),
+    *(error.lower() for error in SPREADSHEET_ERRORS),
+)
 _GROUPING = "' \xa0\u202f"
 _NUMBER = re.compile(
     rf"[-+−]?(\d+([.,{_GROUPING}]\d{{3}})*([.,]\d*)?(?<!,)|[.,]\d+)([eEdD][-+−]?\d+)?( ?%)?"
 )
+_PLUS_OR_MINUS = re.compile(r" ?(?:±|\+/?-) ?")
 _ARRAY = re.compile(r"[(\[{]\s*+(?:(?:[-+.\de]++|nan|null)[,\s]*+){5,}+[)\]}]", re.I)
 
 
@@ -31,6 +36,34 @@ def is_array(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return not is_number(cell) and cell.lower() not in NULLS
+
+
+def with_error_bars_apart(rows: Sequence[Row]) -> Sequence[Row]:
+    """Return the rows with each column of cells such as `0.95 ± 0.01` split in two."""
+    sample = rows[len(rows) // 2 :: max(1, len(rows) // 10)]
+    places = {i for row in sample for i, cell in enumerate(row) if _has_error_bar(cell)}
+    if not places:
+        return rows
+    split_rows = []
+    for row in rows:
+        split = list(row)
+        for place in sorted(places, reverse=True):
+            if place < len(row) and len(row) > 1:
+                split[place : place + 1] = _value_and_error(row[place])
+        split_rows.append(split)
+    return split_rows
+
+
+def _has_error_bar(cell: str) -> bool:
+    parts = _PLUS_OR_MINUS.split(cell[:100])
+    return len(parts) == 2 and all(map(is_number, parts))
+
+
+def _value_and_error(cell: str) -> list[str]:
+    if _has_error_bar(cell):
+        return _PLUS_OR_MINUS.split(cell)
+    heading = _PLUS_OR_MINUS.split(cell[:100])[0]
+    return [heading, f"{heading} error" if is_text(cell) else ""]
 
 
 def decimal_mark(cells: Iterable[str]) -> str:

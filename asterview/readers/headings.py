@@ -5,13 +5,22 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from asterview.readers.quantities import Kind, quantity_in
 from asterview.readers.units import canonical_unit
 from asterview.spectra.asteroid import designation
 from asterview.spectra.parameters import PARAMETERS
 
 
 class Role(Enum):
+    """The part that a column plays in a table of spectra.
+
+    WAVELENGTH is any spectral axis, and REFLECTANCE is whatever stands along it, flux included:
+    `axes` and `quantities` tell them apart. OTHER is known to be of no use, and UNKNOWN has a
+    heading that says nothing, or none.
+    """
+
     WAVELENGTH = auto()
+    BIN_EDGE = auto()
     REFLECTANCE = auto()
     ERROR = auto()
     FLAG = auto()
@@ -24,14 +33,28 @@ class Role(Enum):
     UNKNOWN = auto()
 
 
-_ERROR = r"errs?|errors?|sig|sigma|unc|uncert|uncertainty|uncertainties|std|stdev|stddev|sd|σ"
-_WAVELENGTH = r"wave(len\w*|s)?|wav|wvl|wl|lambda|lam|λ"
-_OTHER_QUANTITY = rf"{_WAVELENGTH}|albedo|pv|diam(eter)?|period|h|a|i"
-
-
 def _containing(words: str) -> str:
     return rf"(.* )?({words})( .*)?"
 
+
+_ERROR = (
+    r"errs?|errors?|erreur|sig|sigma|σ|unc|uncert|uncertainty|uncertainties|incertitude"
+    r"|std|stdev|stddev|sd|stderr|rms|noise|i?var|variance"
+)
+_AXIS = (
+    r"wave(len\w*|s)?|wav|wvl|wl|lambda|lam|λ|loglam|loglambda|logwave"
+    r"|wave ?numbers?|wavn|wn|freq|frequency"
+)
+_EDGE = r"min|max|lo|low|lower|hi|high|upper|start|end|stop|left|right|from|to"
+_FLAG = (
+    r"flags?|flagged|mask|masked|quality|qual|dq|bpm|gpm|bad|badpix|isbad|good|isgood|ok|valid"
+    r"|invalid|use|used|keep|include|reject|rejected|exclude|excluded|outliers?"
+)
+_NOT_THE_SPECTRUM = (
+    r"snr|sky|background|bkg|telluric|continuum|airmass|phase angle|fwhm|resolution"
+    r"|(band|bin)?width|bandpass|wdisp|weights?"
+)
+_OTHER_QUANTITY = rf"{_AXIS}|diam(eter)?|period|h"
 
 # Matched in order against the heading's words, joined by single spaces.
 _PATTERNS = [
@@ -39,56 +62,104 @@ _PATTERNS = [
     (Role.NAME, r"denomination|designation|asteroid|object|target"),
     (Role.NAME, r"(ast|asteroid|object|target)? ?name"),
     (Role.IDENTIFIER, r"source( ?id)?|spectrum id"),
-    (Role.TIME, r"(obs )?(date|time|datetime|epoch|night|utc?)( obs)?"),
-    (
-        Role.OTHER,
-        r"solution id|solid|nb samples|num of spectra|recno|index|row|pixel|pix|unnamed.*",
-    ),
-    (Role.OTHER, r"n|nobs|npts|nsp|weights?|snr|s n|sky|background|airmass|class|m?jd"),
-    (Role.OTHER, _containing(r"d?mags?|magnitudes?|i?var|variance|low(er)?|high|upper|min|max")),
-    (Role.OTHER, rf"({_OTHER_QUANTITY}) ({_ERROR}|width|step)|({_ERROR}|e|d) ({_OTHER_QUANTITY})"),
-    (Role.FLAG, _containing(r"flags?|mask|quality") + r"|[fq] refl ?sp"),
-    (Role.ERROR, _containing(_ERROR) + r"|(refl|flux|r|y)(err|error|unc)|[ed] ?(refl.*|flux|r|y)"),
-    (Role.REFLECTANCE, r"(refl\w*|flux) per .*"),
-    (Role.WAVELENGTH, _containing(_WAVELENGTH) + r"|[wx]( \d+)?|wave ?number|frequency"),
-    (Role.REFLECTANCE, _containing(r"refl\w*|flux|counts|intensity|ratio")),
-    (Role.REFLECTANCE, r"(r|ref|y|spectrum)( \d+)?"),
+    (Role.TIME, r"(obs )?(date|time|datetime|epoch|night|utc?|m?jd)( obs)?"),
+    (Role.OTHER, r"solution id|solid|nb samples|num of spectra|recno|index|row|pixel|pix|channel"),
+    (Role.OTHER, r"n|nobs|npts|nsp|s n|signal to noise|class|order|phase|angle|ra|dec|model|fit"),
+    (Role.BIN_EDGE, rf"({_AXIS}|bin|w) ?({_EDGE})( .*)?|({_EDGE}) ?({_AXIS}|edge)( .*)?"),
+    (Role.OTHER, _containing(r"low(er)?|high|upper|min|max")),
+    (Role.OTHER, rf"({_OTHER_QUANTITY}) ({_ERROR}|step)"),
+    (Role.OTHER, rf"({_ERROR}|e|d|delta) ({_OTHER_QUANTITY})|d(wave|wl|lam|lambda)"),
+    (Role.FLAG, _containing(_FLAG) + r"|[fq] refl ?sp"),
+    # `continuum removed` and `sky subtracted` say what was done to the spectrum.
+    (Role.OTHER, r"(?!.* (rem|sub|div|corr|norm))" + _containing(_NOT_THE_SPECTRUM)),
+    (Role.ERROR, _containing(_ERROR)),
+    (Role.ERROR, r"(refl|flux|mag|r|y)(err|error|unc)|[ed] ?(refl.*|flux|r|y)|e ?mag|stat"),
+    (Role.REFLECTANCE, r"(refl\w*|flux) (per )?.*|f (lam|lambda|λ|nu)( .*)?"),
+    (Role.WAVELENGTH, _containing(_AXIS) + r"|[wx]( \d+)?|energy|cm 1"),
+    (Role.REFLECTANCE, _containing(r"refl\w*|flux|intensity|ratio")),
+    (Role.REFLECTANCE, r"(r|ref|y|spectrum|sci|signal)( \d+)?"),
 ]
 _COMPILED = [(role, re.compile(pattern)) for role, pattern in _PATTERNS]
-_PARAMETER_BY_HEADING = {h: key for key, p in PARAMETERS.items() for h in p.columns}
-_BRACKETED = re.compile(r"\s*[(\[]([^)\]]*)[)\]]\s*")
+_PARAMETER_BY_HEADING = {
+    heading: key for key, parameter in PARAMETERS.items() for heading in parameter.columns
+}
+# The brackets of `log(wavelength)` hold no unit.
+_BRACKETED = re.compile(r"\s*(?<!log)(?<!log10)(?<!\bln)[(\[]([^)\]]*)[)\]]\s*", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+# What pandas, R, astropy and spreadsheets call a column that has no heading.
+_STAND_IN = re.compile(r"|(unnamed|col|column|v|var|field)\d+")
+_NOT_THE_OWNER = re.compile(rf"{_ERROR}|{_FLAG}")
+_GAIAS = re.compile(r"reflectancespectrum(err|flag)?|[efq]?reflsp")
+_LONGEST_HEADING = 200
 
 
 @dataclass(frozen=True)
 class Heading:
-    """`key` is the heading in lower case, with only its letters and digits."""
+    """A heading, taken apart.
+
+    Attributes
+    ----------
+    role : Role
+        What the heading says that its column is.
+    words : tuple of str
+        Its words and numbers in lower case, without the unit in brackets.
+    unit : str
+        The unit that it gives, or an empty string.
+    """
 
     role: Role
-    key: str
+    words: tuple[str, ...]
     unit: str
 
     @property
+    def key(self) -> str:
+        """The heading with only its letters and digits."""
+        return "".join(self.words)
+
+    @property
+    def owner(self) -> str:
+        """The key of the column that a heading such as `Vesta_err` belongs to, if it names one."""
+        return "".join(word for word in self.words if not _NOT_THE_OWNER.fullmatch(word))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is no heading, or only one such as `col2`."""
+        return _STAND_IN.fullmatch(self.key) is not None
+
+    @property
     def is_gaias(self) -> bool:
-        """One of the names that the Gaia archive or VizieR gives the spectrum's own columns."""
-        return "reflectancespectrum" in self.key or "reflsp" in self.key
+        """Whether it is what the Gaia archive or VizieR calls one of the spectrum's columns."""
+        return _GAIAS.fullmatch(self.key) is not None
 
     @property
     def parameter(self) -> str:
+        """The key in `PARAMETERS`, for a heading whose role is PARAMETER."""
         return _PARAMETER_BY_HEADING[self.key]
 
 
 @lru_cache(maxsize=4096)
 def parse_heading(text: str) -> Heading:
-    text = text[:200]
+    """Return the role, the words and the unit of a heading."""
+    text = text[:_LONGEST_HEADING]
     bracketed = _BRACKETED.search(text)
     unit = bracketed[1].strip() if bracketed else ""
-    words = re.findall(r"[^\W\d_]+|\d+", _BRACKETED.sub(" ", text).lower())
-    key, phrase = "".join(words), " ".join(words)
+    words = tuple(_WORD.findall(_BRACKETED.sub(" ", text).lower()))
     if designation(text.strip()):
-        return Heading(Role.UNKNOWN, key, unit)  # `2001 SD` is no standard deviation.
-    if key in _PARAMETER_BY_HEADING:
-        return Heading(Role.PARAMETER, key, unit)
-    role = next((role for role, pattern in _COMPILED if pattern.fullmatch(phrase)), Role.UNKNOWN)
-    if words and canonical_unit(words[-1]) and (role is Role.WAVELENGTH or len(words) == 1):
-        return Heading(Role.WAVELENGTH, key, unit or words[-1])
-    return Heading(role, key, unit)
+        return Heading(Role.UNKNOWN, words, unit)  # `2001 SD` is no standard deviation.
+    if "".join(words) in _PARAMETER_BY_HEADING:
+        return Heading(Role.PARAMETER, words, unit)
+
+    role = _role_of_phrase(" ".join(words))
+    is_axis = role in (Role.WAVELENGTH, Role.BIN_EDGE)
+    if words and canonical_unit(words[-1]) and (is_axis or len(words) == 1):
+        return Heading(role if is_axis else Role.WAVELENGTH, words, unit or words[-1])
+    if role is Role.UNKNOWN and quantity_in(text).kind is not Kind.UNSTATED:
+        role = Role.REFLECTANCE
+    return Heading(role, words, unit)
+
+
+def _role_of_phrase(phrase: str) -> Role:
+    for role, pattern in _COMPILED:
+        if pattern.fullmatch(phrase):
+            return role
+    return Role.UNKNOWN

@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import cells, limits
 from asterview.readers.cells import Row, is_number, is_text
-from asterview.readers.headings import Role, parse_heading
+from asterview.readers.headings import Role
+from asterview.readers.preamble import comments_in, headings_in, keywords_in, roles_of, uncommented
 from asterview.readers.table import Column, Table
-from asterview.readers.units import canonical_unit, plausible_units
+from asterview.readers.units import plausible_units
 
 COMMENT_MARKS = ("#", "%", "!", "//", "\\")
-_COMMENT_CHARACTERS = "#%!/\\ \t"
 _SAMPLE_ROWS = 5
-_HEADING_LINES = 4
 _FEWEST_WAVELENGTHS_IN_A_ROW = 8
-_KEY_AND_VALUE = re.compile(r"([^=:]+)[=:]\s*(?:'([^']*)'|(.*?)(?: /.*)?$)")
+_FEWEST_ROWS_IN_A_BLOCK = 3
+_PADDED_NUMBER = re.compile(r"0\d{3,6}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Layout:
     numeric: list[bool]
     decimal: str
     header: dict[str, str]
+    comments: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 def is_comment(row: Row) -> bool:
@@ -45,13 +47,24 @@ def holds_data(row: Row) -> bool:
     return sum(map(is_number, row)) >= 2 or any(map(cells.is_array, row))
 
 
+def is_mostly_numbers(row: Row) -> bool:
+    """Return whether a row is one of data, and not a sentence or a keyword with numbers in it."""
+    numbers = sum(map(is_number, row))
+    return numbers >= 2 and numbers > sum(map(is_text, row)) and not is_comment(row)
+
+
 def table_from_rows(rows: Sequence[Row], split_at_blanks: bool = False) -> Table:
+    """Return the one table in rows of cells."""
     if _is_transposed(rows):
         rows = list(zip_longest(*(row for row in rows if not is_comment(row)), fillvalue=""))
     layout = find_layout(rows, split_at_blanks)
     width = len(layout.names)
-    body = [_fitted(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
-    table = build_table(layout, list(zip_longest(*body, fillvalue="")))
+    body = [_closed_up(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
+    overlong = sum(any(map(is_number, row[width:])) for row in body if len(row) > width)
+    if overlong:
+        note = f"rows with numbers beyond the last column, which are not used: {overlong}"
+        layout = replace(layout, notes=(*layout.notes, note))
+    table = build_table(layout, list(zip_longest(*(row[:width] for row in body), fillvalue="")))
     return replace(table, ragged=split_at_blanks and any(1 < len(row) < width for row in body))
 
 
@@ -65,18 +78,26 @@ def find_layout(rows: Sequence[Row], split_at_blanks: bool) -> Layout:
     numeric = [numbers >= max(words, 1) for numbers, words in counts]
     decimal = cells.decimal_mark(cell for row in sample for cell in row)
     first = _first_data_row(rows, numeric, decimal)
-    names, units = _headings(rows[:first], len(numeric), split_at_blanks)
+    above = [row for row in rows[:first] if not _is_ruler(row)]
+    names, units = headings_in(above, len(numeric), split_at_blanks)
     if not names and _is_row_of_wavelengths(rows[first], decimal):
         names, first = list(rows[first]), first + 1
-    header = _keywords([row for row in rows[:first] if any(row) and _uncommented(row) != names])
+    elif first + 1 < len(rows) and not names and _is_padded_key(rows[first], rows[first + 1]):
+        names = ["number"]
+    preamble = [row for row in above if any(row) and uncommented(row) != names]
+    names = _two_level_headings(rows[:first], decimal) or names
+    unused = sum(map(is_mostly_numbers, preamble))
+    is_block = unused >= _FEWEST_ROWS_IN_A_BLOCK
+    notes = (f"rows of numbers above the table, which are not used: {unused}",) if is_block else ()
     width = max(len(numeric), len(names))
     names, units = ([*row, *[""] * (width - len(row))] for row in (names, units))
     # A column that is empty in every sampled row is judged by its heading.
     numeric = [
         numeric[i] if i < len(counts) and any(counts[i]) else role not in (Role.NAME, Role.TIME)
-        for i, role in enumerate(_roles(names))
+        for i, role in enumerate(roles_of(names))
     ]
-    return Layout(first, names, units, numeric, decimal, header)
+    header, comments = keywords_in(preamble), comments_in(preamble)
+    return Layout(first, names, units, numeric, decimal, header, comments, notes)
 
 
 def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Table:
@@ -92,16 +113,18 @@ def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Tabl
         columns.append(Column(name, values, unit))
     if not columns:
         raise NotASpectrumError("not a spectrum: it has a heading but no rows")
-    notes = (f"rows with text in place of a number: {unreadable}",) if unreadable else ()
-    return Table(columns, layout.header, notes=notes)
+    notes = list(layout.notes)
+    if unreadable:
+        notes.append(f"rows with text in place of a number: {unreadable}")
+    return Table(columns, layout.header, notes=tuple(notes), comments=layout.comments)
 
 
-def _fitted(row: Row, width: int) -> Row:
-    """A row that doubled separators made too long closes up; any other is cut."""
+def _closed_up(row: Row, width: int) -> Row:
+    """A row that doubled separators made too long loses its empty cells."""
     if len(row) <= width:
         return row
     filled = [cell for cell in row if cell]
-    return filled if len(filled) == width else row[:width]
+    return filled if len(filled) == width else row
 
 
 def _sample_of_data(rows: Sequence[Row]) -> list[Row]:
@@ -121,84 +144,26 @@ def _sample_of_data(rows: Sequence[Row]) -> list[Row]:
 def _first_data_row(rows: Sequence[Row], numeric: list[bool], decimal: str) -> int:
     def is_clean(row: Row) -> bool:
         stray_text = any(n and is_text(cell) for n, cell in zip(numeric, row, strict=False))
-        return holds_data(row) and not stray_text
+        return holds_data(row) and not stray_text and not _is_ruler(row)
 
     def is_damaged(row: Row) -> bool:
         numbers = list(filter(is_number, row))
         if len(row) != len(numeric) or 2 * len(numbers) < len(row) or is_comment(row):
             return False
         # A title such as `4 Vesta 2004` has whole numbers only.
-        return any(decimal in cell for cell in numbers) and not _is_row_of_wavelengths(row, decimal)
+        is_heading = _is_row_of_wavelengths(row, decimal) or _is_row_of_bands(row, decimal)
+        return any(decimal in cell for cell in numbers) and not is_heading
 
     for position, row in enumerate(rows):
         below = rows[position + 1] if position + 1 < len(rows) else ()
         # Column numbers, or a date, can stand on a line above the headings.
-        if is_clean(row) and (is_clean(below) or Role.WAVELENGTH not in _roles(below)):
+        if is_clean(row) and (is_clean(below) or Role.WAVELENGTH not in roles_of(below)):
+            if position and _two_level_headings([rows[position - 1], row], decimal):
+                continue
             while position and is_damaged(rows[position - 1]):
                 position -= 1
             return position
     raise NotASpectrumError("not a spectrum: its numbers do not line up in columns")
-
-
-def _headings(preamble: Sequence[Row], width: int, doubtful: bool) -> tuple[list[str], list[str]]:
-    """The nearest line above the data that reads as headings, and a line of units below it."""
-    lines = [_uncommented(row) for row in preamble if any(row)][-_HEADING_LINES:]
-    lines = [line for line in lines if any(cell.strip("-=_: ") for cell in line)]
-    units: list[str] = []
-    for line in reversed(lines):
-        roles = _roles(line)
-        known = not {Role.WAVELENGTH, Role.REFLECTANCE, Role.NUMBER}.isdisjoint(roles)
-        if not units and line is not lines[0] and _is_units(line):
-            units = [cell.strip("()[] ") for cell in line]
-        elif any(cell.endswith(":") or cell == "=" for cell in line):
-            continue
-        elif doubtful:
-            if len(line) == width and _cannot_be_a_sentence(roles):
-                return line, units[:width]
-        elif (known and len(line) >= width) or (
-            line is lines[-1] and len(line) == width and all(line[1:])
-        ):
-            return line, units[: len(line)]
-    return [], units[:width]
-
-
-def _cannot_be_a_sentence(roles: list[Role]) -> bool:
-    """Unlike `Vesta wavelength reflectance`, or `wavelength normalised reflectance`."""
-    if len(roles) > 5:
-        return True
-    if Role.WAVELENGTH not in roles:
-        return False
-    last_named = max(i for i, r in enumerate(roles) if r in (Role.WAVELENGTH, Role.REFLECTANCE))
-    return Role.UNKNOWN not in roles[:last_named]
-
-
-def _roles(row: Row) -> list[Role]:
-    return [parse_heading(cell).role for cell in row]
-
-
-def _uncommented(row: Row) -> list[str]:
-    first = row[0].lstrip(_COMMENT_CHARACTERS)
-    return [first, *row[1:]] if first or not row[0] else list(row[1:])
-
-
-def _is_units(line: Row) -> bool:
-    """Such as VizieR's `nm` under `lambda`, or `(um) (-) (-)`."""
-    words = [cell.strip("()[] ") for cell in line]
-    names_a_column = {Role.REFLECTANCE, Role.NUMBER, Role.ERROR}.intersection(_roles(words))
-    return any(map(canonical_unit, words)) and not names_a_column
-
-
-def _keywords(preamble: Sequence[Row]) -> dict[str, str]:
-    """Collect `key = value` and `key: value` lines, FITS cards, and rows of two cells."""
-    header: dict[str, str] = {}
-    for row in preamble:
-        filled = [cell for cell in _uncommented(row) if cell]
-        line = " ".join(filled)[:500]
-        two_cells = len(filled) == 2 and not re.search("[=:]", filled[0] + filled[1][0])
-        if entry := _KEY_AND_VALUE.match(": ".join(filled)[:500] if two_cells else line):
-            value = entry[2] if entry[2] is not None else entry[3]
-            header.setdefault(" ".join(entry[1].upper().split()), value.strip(' "'))
-    return header
 
 
 def _is_row_of_wavelengths(row: Row, decimal: str) -> bool:
@@ -210,11 +175,47 @@ def _is_row_of_wavelengths(row: Row, decimal: str) -> bool:
     return rising and bool(plausible_units(values))
 
 
+def _is_row_of_bands(row: Row, decimal: str) -> bool:
+    """As `_is_row_of_wavelengths`, where they stand once for the values and once for the errors."""
+    bands = [cell for cell in row if is_number(cell)]
+    distinct = list(dict.fromkeys(bands))
+    repeats, remainder = divmod(len(bands), len(distinct) or 1)
+    return repeats > 0 and not remainder and _is_row_of_wavelengths(distinct, decimal)
+
+
+def _two_level_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
+    """Join the headings of a pivot table: quantities over bands, over the names of its index."""
+    lines = [row for row in preamble if any(row)][-3:]
+    for position, (above, bands) in enumerate(pairwise(lines)):
+        if Role.REFLECTANCE not in roles_of(above) or not _is_row_of_bands(bands, decimal):
+            continue
+        index_names = lines[position + 2] if position + 2 < len(lines) else ()
+        names, quantity = [], ""
+        for top, band, index_name in zip_longest(above, bands, index_names, fillvalue=""):
+            quantity = top or quantity  # A spreadsheet merges the cells of one quantity.
+            names.append(f"{quantity} {band}" if is_number(band) else index_name or top)
+        return names
+    return []
+
+
+def _is_ruler(row: Row) -> bool:
+    """Such as the `0,1,2` that pandas writes above columns which have no headings."""
+    filled = [cell for cell in row if cell]
+    if len(filled) < 2 or filled[0] not in ("0", "1"):
+        return False
+    return filled == [str(int(filled[0]) + step) for step in range(len(filled))]
+
+
+def _is_padded_key(row: Row, below: Row) -> bool:
+    """A first column such as `000433`, the same from row to row, is the asteroid's number."""
+    return _PADDED_NUMBER.fullmatch(row[0]) is not None and list(below[:1]) == [row[0]]
+
+
 def _is_transposed(rows: Sequence[Row]) -> bool:
     """Wavelength, reflectance and error each along a row, named in its first cell or not at all."""
     if len(rows) > 50:
         return False
     firsts = [row[0] for row in rows if len(row) > _FEWEST_WAVELENGTHS_IN_A_ROW and holds_data(row)]
-    named = {Role.WAVELENGTH, Role.REFLECTANCE} <= set(_roles(firsts))
+    named = {Role.WAVELENGTH, Role.REFLECTANCE} <= set(roles_of(firsts))
     unnamed = len(firsts) in (2, 3) and all(is_number(c) for row in rows for c in row if c)
     return named or unnamed

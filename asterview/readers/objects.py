@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asterview.errors import NotASpectrumError
-from asterview.readers.columns import Series
 from asterview.readers.headings import Role, parse_heading
-from asterview.readers.table import Column, Table
+from asterview.readers.series import Series
+from asterview.readers.table import Column
 from asterview.spectra.asteroid import Asteroid, tidy_name
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import NO_PARAMETERS, Floats
-from asterview.spectra.times import parse_time
+from asterview.spectra.times import parse_time, time_of_julian_date
 
 _SHORTEST_RUN = 8
 _NARROWEST_SPECTRUM = 0.25  # micron
@@ -37,19 +37,16 @@ class Objects:
         return np.split(order, starts)[1:]
 
 
-def find_objects(
-    table: Table, series: Series, wavelength: Floats, default: Asteroid, is_gaia: bool
-) -> Objects:
+def find_objects(series: Series, wavelength: Floats, default: Asteroid, is_gaia: bool) -> Objects:
+    """Split a series' rows by its key columns, or else where its wavelengths start again."""
     rows = np.flatnonzero(np.isfinite(wavelength))
     if not len(rows):
         raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
-    spectral = (series.wavelength, series.reflectance, series.error)
     by_role: dict[Role, list[Column]] = {}
-    for column in table.columns:
-        if not any(column is other for other in spectral):
-            by_role.setdefault(parse_heading(column.name).role, []).append(column)
+    for role, column in series.keys:
+        by_role.setdefault(role, []).append(column)
     stacked = _stacked_spectra(wavelength[rows]) if not is_gaia else None
-    if stacked is not None and not stacked[-1] and by_role.keys() <= {Role.UNKNOWN, Role.FLAG}:
+    if stacked is not None and not stacked[-1] and not by_role:
         return Objects(np.isfinite(wavelength) - 1, [default], [NO_PARAMETERS], [None])
     numbers = [column for column in by_role.get(Role.NUMBER, []) if column.numeric]
     number = max(numbers, key=lambda column: "mp" in column.name.lower(), default=None)
@@ -120,7 +117,12 @@ def _filled_down(column: Column) -> Column:
 
 
 def _time(columns: list[Column], row: int) -> date | None:
-    """From a date and a time of day, in one column or two."""
+    """From a Julian date, or from a date and a time of day in one column or two."""
+    for column in columns:
+        if column.numeric and (moment := time_of_julian_date(column.values[row])):
+            is_julian = "jd" in column.name.lower() or column.values[row] % 1 > 0
+            if is_julian:
+                return moment
     cells = [f"{c.values[row]:.0f}" if c.numeric else str(c.values[row]) for c in columns]
     return parse_time(" ".join(cells)) or next(filter(None, map(parse_time, cells)), None)
 

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from asterview.errors import NotASpectrumError, ReadError
-from asterview.progress import Progress, silent
+from asterview.progress import Progress, counted, silent
 from asterview.readers.building import build_spectra
 from asterview.readers.files import File, Folder, is_archive, unpack, walk
 from asterview.readers.formats import read_tables
@@ -19,6 +19,7 @@ from asterview.spectra.spectrum import Spectrum
 Input = str | os.PathLike[str] | File
 
 _NO_TABLE = "not a spectrum: it holds no table"
+_MOST_PARTS = 6  # That a note names one by one.
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
@@ -59,22 +60,38 @@ class _Found:
 
 
 def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
-    """The spectra in one file. Raises `ReadError` if there are none."""
+    """Return the spectra in one file, with a note on any part of it that holds none.
+
+    Raises
+    ------
+    ReadError
+        If it holds no spectrum, or if a part of it can be read in more than one way.
+    """
     spectra: list[Spectrum] = []
-    failures = []
+    failures: list[tuple[Table, NotASpectrumError]] = []
     for table in read_tables(file):
         try:
-            spectra.extend(build_spectra(file, table, options or ReadOptions()))
-        except NotASpectrumError as error:  # A workbook's other sheets, say.
-            failures.append(error)
+            spectra += list(build_spectra(file, table, options or ReadOptions()))
+        except NotASpectrumError as error:
+            failures.append((table, error))
+        except ReadError as error:
+            if table.part:
+                error.args = (f"[{table.part}] {error}",)
+            raise
     if not spectra:
-        raise failures[0] if failures else NotASpectrumError(_NO_TABLE)
-    return spectra
+        causes = [error for table, error in failures if table.columns]
+        raise causes[0] if causes else NotASpectrumError(_NO_TABLE)
+    if not failures:
+        return spectra
+    left_out = [f"[{table.part}] left out ({error})" for table, error in failures[:_MOST_PARTS]]
+    if len(failures) > _MOST_PARTS:
+        left_out.append(f"{counted(len(failures) - _MOST_PARTS, 'more part')} left out")
+    return [replace(spectrum, notes=(*spectrum.notes, *left_out)) for spectrum in spectra]
 
 
 def table_behind(file: File, source: str) -> Table:
     """The table that a spectrum came from, with its columns as `ReadOptions` counts them."""
-    tables = read_tables(file)
+    tables = [table for table in read_tables(file) if table.columns]
     if not tables:
         raise NotASpectrumError(_NO_TABLE)
     inside = source.removeprefix(file.source).strip(" []") + " "

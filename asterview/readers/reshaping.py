@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from asterview.errors import ReadError
+from asterview.progress import listed
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column, Table
 from asterview.readers.units import canonical_unit, plausible_units
@@ -13,12 +14,19 @@ from asterview.spectra import gaia
 
 _FEWEST_BANDS = 5
 _BAND_HEADING = re.compile(r"(\D*?)[ _]*(\d+(?:[.,]\d+)?)[ _]*(\D*)")
-_BAND_ROLES = {"": Role.REFLECTANCE, "e": Role.ERROR, "f": Role.FLAG, "q": Role.FLAG}
+_BAND_LABELS = {"": "spectrum", "e": "error", "f": "flag", "q": "flag"}
 
 
 def one_point_per_row(table: Table) -> Table:
+    """Return the table with each cell that holds an array unrolled into rows."""
     columns = _gather_bands(table.columns)
-    widths = {c.values.shape[1] for c in columns if c.values.ndim == 2 and _is_spectral(c)}
+    arrays = [column for column in columns if column.values.ndim == 2]
+    if not arrays:
+        return table
+    widths = {column.values.shape[1] for column in arrays if _is_spectral(column)}
+    if others := [column.name for column in arrays if not _is_spectral(column)]:
+        note = f"{'column' if len(others) == 1 else 'columns'} {listed(others)} not used"
+        table = replace(table, notes=(*table.notes, note))
     if not widths:
         return replace(table, columns=[c for c in columns if c.values.ndim == 1])
     if len(widths) > 1:
@@ -37,33 +45,37 @@ def one_point_per_row(table: Table) -> Table:
 
 
 def _is_spectral(column: Column) -> bool:
-    spectral = (Role.WAVELENGTH, Role.REFLECTANCE, Role.ERROR, Role.FLAG)
+    spectral = (Role.WAVELENGTH, Role.BIN_EDGE, Role.REFLECTANCE, Role.ERROR, Role.FLAG)
     return column.numeric and parse_heading(column.name).role in spectral
 
 
 def _gather_bands(columns: list[Column]) -> list[Column]:
-    """Stack columns such as `0.45`, `refl_374` and `err_374` into one array column per role."""
+    """Stack columns such as `0.45`, `refl_374` and `err_374` into one array column per label."""
     if len(columns) < _FEWEST_BANDS:
         return columns
-    bands: dict[Role, dict[float, Column]] = {}
+    bands: dict[str, dict[float, Column]] = {}
     others = []
     for column in columns:
         match = _BAND_HEADING.fullmatch(column.name[:100]) if column.numeric else None
         if match and column.values.ndim == 1:
             words = re.findall(r"[^\W_]+", f"{match[1]} {match[3]}")
-            label = " ".join(word for word in words if not canonical_unit(word)).lower()
-            role = _BAND_ROLES.get(label) or parse_heading(label).role
-            bands.setdefault(role, {})[float(match[2].replace(",", "."))] = column
+            label = " ".join(word for word in words if not canonical_unit(word))
+            label = _BAND_LABELS.get(label.lower(), label)
+            bands.setdefault(label, {})[float(match[2].replace(",", "."))] = column
         else:
             others.append(column)
-    wavelengths = np.array(sorted(bands.get(Role.REFLECTANCE, {})))
+    spectra = [bands[label] for label in bands if parse_heading(label).role is Role.REFLECTANCE]
+    wavelengths = np.array(max(map(sorted, spectra), key=len) if spectra else [])
     has_wavelengths = any(parse_heading(c.name).role is Role.WAVELENGTH for c in columns)
     if len(wavelengths) < _FEWEST_BANDS or has_wavelengths or not plausible_units(wavelengths):
         return columns
+
     rows = len(columns[0].values)
     stacked = [Column("wavelength", np.tile(wavelengths, (rows, 1)))]
-    for role in (Role.REFLECTANCE, Role.ERROR, Role.FLAG):
-        if found := bands.get(role):
-            values = [found[w].values if w in found else np.full(rows, np.nan) for w in wavelengths]
-            stacked.append(Column(role.name.lower(), np.stack(values, axis=1)))
+    missing = Column("", np.full(rows, np.nan))
+    for label, found in bands.items():
+        others += [column for band, column in found.items() if band not in wavelengths]
+        if any(band in found for band in wavelengths):
+            values = [found.get(band, missing).values for band in wavelengths]
+            stacked.append(Column(label, np.stack(values, axis=1)))
     return [*others, *stacked]

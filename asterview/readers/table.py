@@ -8,42 +8,78 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers are float64 with NaN for empty cells; text is an object array.
+    """One column of a table, with all that the file says of it.
 
-    Two dimensions mean that each cell holds a whole array.
+    Attributes
+    ----------
+    name : str
+        The heading, or an empty string.
+    values : ndarray
+        Numbers are float64, with NaN for empty cells, and text is an object array. Two
+        dimensions mean that each cell holds a whole array.
+    unit : str
+        The unit, where the format keeps it apart from the heading.
+    description : str
+        What a label or a schema says of the column.
     """
 
     name: str
     values: NDArray[Any]
     unit: str = ""
+    description: str = ""
 
     @property
     def numeric(self) -> bool:
+        """Whether the cells are numbers."""
         return self.values.dtype == np.float64
 
 
 @dataclass(frozen=True)
 class Table:
-    """`header` has upper-case keys. `part` names the sheet, extension or aperture.
+    """One table of a file: a sheet, an extension, an aperture or a block of rows.
 
-    `ragged` means that the cells were split at blanks, and that some rows are short of cells.
+    Attributes
+    ----------
+    columns : list of Column
+        Empty for a part of the file that holds no table, so that it can be named as left out.
+    header : mapping of str to str
+        Keywords, in upper case, and their values.
+    part : str
+        What tells it from the file's other tables.
+    notes : tuple of str
+        What parsing it left out or inferred.
+    comments : tuple of str
+        The lines of free text that stand with it.
+    ragged : bool
+        Whether its cells were split at blanks, and some rows are short of cells.
     """
 
     columns: list[Column]
     header: Mapping[str, str] = field(default_factory=dict)
     part: str = ""
     notes: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()
     ragged: bool = False
+
+    def title_of(self, column: Column) -> str:
+        """Return a column's heading, or else its position from 1."""
+        return column.name or str(self.columns.index(column) + 1)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """The user's word on a file, which overrides all inference.
 
-    `columns` is wavelength, reflectance and optionally error, each a heading or a position from 1.
-    `unit` is that of the wavelengths. `keep_outliers` leaves spikes and wild ends unmasked.
+    Attributes
+    ----------
+    columns : tuple of str
+        Wavelength, reflectance and optionally error, each a heading or a position from 1.
+    unit : str
+        The unit of the wavelengths.
+    keep_outliers : bool
+        Whether to leave spikes and wild ends unmasked.
     """
 
     columns: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ from asterview.readers import Input, ReadOptions, read_inputs, table_behind
 from asterview.readers.files import Folder
 from asterview.readers.formats import read_tables
 from asterview.readers.provenance import find_altitude
+from asterview.readers.quantities import FROM_MAGNITUDES
 from asterview.readers.units import PER_MICRON, settle_unit
 from asterview.reduction.profiles import require_reduction_libraries
 from asterview.settings import load_settings
@@ -21,7 +22,8 @@ from asterview.spectra.reflectance import COUNTS, Flux
 
 SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")
 """Those whose curves specreduce fetches."""
-_CALIBRATED = re.compile(r"erg|jy\b|\bW\b|watt|flam", re.I)
+_CALIBRATED = re.compile(r"erg|jy\b|jansky|maggies|\b[mnpuµk]?W\b|watt|f_?lam|f_?nu", re.I)
+_PER_FREQUENCY = re.compile(r"jy|jansky|maggies|hz|f_?nu", re.I)
 _SAYS_CORRECTED = ("EXT_CORR", "EXTCORR", "EXTINCOR", "EXTINCTION_CORRECTED")
 _STAR = re.compile(
     r"(?<![a-z])((hd|hip|hr|bs|sa|bd|sao|land(olt)?|hya(des)?)[ _+-]*\d"
@@ -40,8 +42,10 @@ def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
         header = table_behind(file, spectrum.source).header
         unit, kind = f"{spectrum.flux_unit} {header.get('BUNIT', '')}", COUNTS
         if _CALIBRATED.search(unit) or header.get("CA-FLAG") == "0":
-            per = "frequency" if re.search("jy|hz|fnu", unit, re.I) else "wavelength"
+            per = "frequency" if _PER_FREQUENCY.search(unit) else "wavelength"
             kind = f"calibrated per unit {per}"
+        elif spectrum.flux_unit == FROM_MAGNITUDES:
+            kind = "in magnitudes"
         correction = _correction(header, calibrated=kind != COUNTS)
         fluxes.append(Flux(spectrum, *correction, kind, find_altitude(header)))
     return fluxes

@@ -18,6 +18,8 @@ BULK_PATHS = tuple(map(_DESCRIPTION["bulk_path"].format, range(_DESCRIPTION["bul
 
 def on_gaia_bands(wavelength: Floats) -> bool:
     """Whether every wavelength, in micron, is one of the release's bands."""
+    if len(wavelength) > 1 and not on_gaia_bands(wavelength[:1]):
+        return False  # The first alone settles it for nearly every other spectrum, and is quicker.
     rounded = wavelength.round(4)
     return bool((_ROUNDED_BANDS[np.searchsorted(_ROUNDED_BANDS[:-1], rounded)] == rounded).all())
 

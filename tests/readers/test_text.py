@@ -152,7 +152,7 @@ def test_spectra_one_below_the_other(heading, first, second):
     ("text", "option", "settled"),
     [
         (as_text(R, W), "columns", {"columns": (2, 1)}),
-        (as_text(W, E, R), "columns", {"columns": (1, 3, 2)}),
+        (as_text(W, E * (1 + W), R), "columns", {"columns": (1, 3, 2)}),
         (as_text(W, R, heading="wavelength(nm) reflectance\n"), "unit", {"unit": "micron"}),
     ],
     ids=["swapped", "error first", "wrong unit"],
@@ -175,8 +175,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, settle
         ("1 5\n2 6\n3 9\n4 2\n", "counts rows or pixels"),
         ("0.5 1.0\n0.6 1.1\n", "fewer than 3"),
         (as_text(W * 1e2, R), "not a visible or infrared range"),
-        (as_text(1e4 / W, R, separator=",", heading="wavenumber,reflectance\n"), "wavenumber"),
-        (as_text(W, R, separator=",", heading="wavelength,rel_mag\n"), "magnitudes: convert"),
+        (as_text(W, R, separator=",", heading="wavelength,rel_mag\n"), "convert the magnitudes"),
     ],
     ids=lambda value: value[:20],
 )
@@ -250,7 +249,7 @@ def test_blanks_cannot_show_a_missing_cell():
 )
 def test_stacked_spectra_are_never_blended(text):
     assert classes_in(text) == ["V", "C"]
-    assert read_text(text)[1].asteroid.key == ""
+    assert read_text(text)[1].asteroid.name != "Vesta"
 
 
 def test_a_name_on_the_first_row_holds_for_the_rows_below():

@@ -29,6 +29,7 @@ FORMATS: list[tuple[str, str, Callable[[File, bytes], bool]]] = [
     ("pds", "PDS", _starts(rb"\s*PDS_VERSION_ID|[^<]{0,9}<.*pds\.nasa\.gov/pds4")),
     ("pds", "PDS", lambda file, head: find_label(file) is not None),
     ("ecsv", "ECSV", _starts(rb"[^#]{0,3}# %ECSV")),
+    ("json_tables", "JSON", _starts(rb'[^\w#]{0,3}\s*(\[\s*[{\[]|\{\s*")')),
     ("text", "text", _starts(rb"")),
 ]
 

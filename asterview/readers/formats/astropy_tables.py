@@ -18,5 +18,6 @@ def columns_of(table: Any) -> list[Column]:
         else:
             cells = np.char.strip(values.filled("").astype(str)).astype(object)
         if cells.ndim <= 2:
-            columns.append(Column(column.name, np.asarray(cells), str(column.unit or "")))
+            unit, description = str(column.unit or ""), column.description or ""
+            columns.append(Column(column.name, np.asarray(cells), unit, description))
     return columns

@@ -3,6 +3,7 @@
 The table itself is read as any other text, so it survives being saved with other line ends.
 """
 
+import re
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
@@ -15,11 +16,14 @@ from asterview.readers.headings import Role, parse_heading
 from asterview.readers.labels import find_label, table_name
 from asterview.readers.table import Column, Table
 
+_END_OF_LABEL = re.compile(rb"[\r\n]END[ \t]*[\r\n]")
+
 
 @dataclass(frozen=True)
 class _Field:
     name: str
     unit: str
+    description: str
     placeholders: list[str]
     scale: float
     offset: float
@@ -27,6 +31,11 @@ class _Field:
 
 def read(file: File, data: bytes) -> list[Table]:
     label = find_label(file)
+    label_end = _END_OF_LABEL.search(data) if label is None else None
+    if label_end and not table_name(data) and data[label_end.end() :].strip():
+        header, fields = _pds3(data[: label_end.end()])  # The table stands below its label.
+        _require_an_axis(fields)
+        return _labelled(text.read(file, data[label_end.end() :]), header, fields, "its label")
     if label is None:  # So this file is itself a label, and its table was not found.
         missing = table_name(data)
         raise NotASpectrumError(
@@ -35,18 +44,29 @@ def read(file: File, data: bytes) -> list[Table]:
             else "a PDS label that names no table file"
         )
     content = label.read()
-    header, fields = _pds4(content) if label.suffix != ".lbl" else _pds3(content)
-    if Role.WAVELENGTH not in {parse_heading(field.name).role for field in fields}:
+    header, fields = _pds3(content) if label.suffix == ".lbl" else _pds4(content)
+    _require_an_axis(fields)  # Before the table is parsed: most others are long indexes.
+    return _labelled(text.read(file, data), header, fields, label.name)
+
+
+def _require_an_axis(fields: list[_Field]) -> None:
+    roles = {parse_heading(field.name).role for field in fields}
+    if roles.isdisjoint((Role.WAVELENGTH, Role.BIN_EDGE)):
         raise NotASpectrumError("not a spectrum: its label lists no wavelength column")
-    (table,) = text.read(file, data)
-    if any(column.name for column in table.columns):  # Saved again, with headings of its own.
-        return [replace(table, header=header)]
+
+
+def _labelled(
+    tables: list[Table], header: dict[str, str], fields: list[_Field], label_name: str
+) -> list[Table]:
+    table, *others = tables
+    if any(column.name for column in table.columns[1:]):  # Saved again, with headings of its own.
+        return [replace(table, header=header), *others]
     if len(table.columns) != len(fields):
         raise ReadError(
-            f"it has {len(table.columns)} columns, but {label.name} lists {len(fields)}"
+            f"it has {len(table.columns)} columns, but {label_name} lists {len(fields)}"
         )
     columns = [_described(*pair) for pair in zip(table.columns, fields, strict=True)]
-    return [replace(table, columns=columns, header=header)]
+    return [replace(table, columns=columns, header=header), *others]
 
 
 def _described(column: Column, field: _Field) -> Column:
@@ -54,7 +74,7 @@ def _described(column: Column, field: _Field) -> Column:
         return replace(column, name=field.name)
     placeholders = [float(x) for x in field.placeholders if x.strip("-+.")[:1].isdigit()]
     values = np.where(np.isin(column.values, placeholders), np.nan, column.values)
-    return Column(field.name, values * field.scale + field.offset, field.unit)
+    return Column(field.name, values * field.scale + field.offset, field.unit, field.description)
 
 
 def _pds3(content: bytes) -> tuple[dict[str, str], list[_Field]]:
@@ -74,6 +94,7 @@ def _pds3(content: bytes) -> tuple[dict[str, str], list[_Field]]:
         _Field(
             str(column["NAME"]),
             str(column.get("UNIT", "")),
+            str(column.get("DESCRIPTION", "")),
             [str(value) for key, value in column.items() if key.endswith("_CONSTANT")],
             float(column.get("SCALING_FACTOR", 1)),
             float(column.get("OFFSET", 0)),
@@ -95,6 +116,7 @@ def _pds4(content: bytes) -> tuple[dict[str, str], list[_Field]]:
         _Field(
             column.findtext("{*}name", ""),
             column.findtext("{*}unit", ""),
+            " ".join(column.findtext("{*}description", "").split()),
             [
                 c.text or ""
                 for c in column.findall("{*}Special_Constants/*")

@@ -6,13 +6,17 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
+from typing import TextIO
 
 import numpy as np
 from charset_normalizer import from_bytes
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import cells, layout, limits
+from asterview.readers.blocks import tables_from_rows
 from asterview.readers.files import File
+from asterview.readers.headings import Role
+from asterview.readers.preamble import roles_of
 from asterview.readers.table import Column, Table
 
 _BLANKS = " "
@@ -25,33 +29,63 @@ _LARGE_FILE_BYTES = 1 << 20
 _WORD = re.compile(
     r'"([^"]*)"|(\S+(?:\s*[(\[][^)\],]{0,30}[)\]])?)'
 )  # A unit stays with its heading.
-_TRAILING_COMMENT = re.compile(r"^([-+.,;\deE \t]*\d)[ \t]+#(?!N/A|DIV|VALUE|NUM|REF).*")
+_REMARK = rf"(?!{'|'.join(map(re.escape, cells.SPREADSHEET_ERRORS))})#.*"
+_TRAILING_COMMENT = re.compile(rf"^([-+.,;\deE \t]*\d)[ \t]+{_REMARK}")
+_COMMENT = re.compile(rf"(?:^[ \t]*|(?<=\d)[ \t]+){_REMARK}", re.MULTILINE)
+_NOT_A_MEASUREMENT = re.compile(rb"\s*(0\d|[01]\s+[12]\s)")  # A padded number, or a ruler.
+_SPACED_ERROR_BAR = re.compile(r" (?:±|\+/?-) ")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read(file: File, data: bytes) -> list[Table]:
-    large = len(data) > _LARGE_FILE_BYTES
-    if not large and (bare := _bare_numbers(data)):
+    """Return a table for each block of rows."""
+    is_large = len(data) > _LARGE_FILE_BYTES
+    if not is_large and (bare := _bare_numbers(data)):
         return [bare]
-    stream = open_text(data)
-    next_line = partial(stream.readline, limits.MAX_LINE_CHARACTERS)
-    lines = list(islice(iter(next_line, ""), _HEAD_LINES) if large else stream)
+    if is_large and (table := _large_table(data)):
+        return [table]
+    rows, separator = _rows_of(list(open_text(data)))
+    return tables_from_rows(rows, separator == _BLANKS)
+
+
+def _rows_of(lines: list[str]) -> tuple[list[list[str]], str]:
+    """Return the lines' cells, and the separator between them."""
     if any("\0" in line for line in lines[:20]):
         raise NotASpectrumError("not a spectrum: it is a binary file")
-    if large and max(map(len, lines)) >= limits.MAX_LINE_CHARACTERS:
+    if max(map(len, lines), default=0) >= limits.MAX_LINE_CHARACTERS:
         raise ReadError(f"it has a line of more than {limits.MAX_LINE_CHARACTERS:,} characters")
     lines = [_TRAILING_COMMENT.sub(r"\1", line) if "#" in line else line for line in lines]
     separator = _find_separator(lines)
-    rows = _split(lines, separator)
-    if not large:
-        return [layout.table_from_rows(rows, separator == _BLANKS)]
+    return _split(lines, separator), separator
+
+
+def _large_table(data: bytes) -> Table | None:
+    """Parse one long table with pandas. Return None if the text needs reading line by line."""
+    stream = open_text(data)
+    next_line = partial(stream.readline, limits.MAX_LINE_CHARACTERS)
+    lines = list(islice(iter(next_line, ""), _HEAD_LINES))
+    rows, separator = _rows_of(lines)
+    if cells.with_error_bars_apart(rows) is not rows:
+        return None
     found = layout.find_layout(rows, separator == _BLANKS)
-    return [layout.build_table(found, _parse_large(stream, separator, found))]
+    # A column of asteroids parts the spectra, so what stands between them cannot matter.
+    has_key = not {Role.NUMBER, Role.NAME}.isdisjoint(roles_of(found.names))
+    stream.seek(0)
+    marks_above = sum(stream.readline().count("#") for _ in range(found.first_row))
+    body: TextIO = stream
+    if data.count(b"#") > marks_above:
+        text, comments = _COMMENT.subn("", stream.read())
+        if comments and not has_key:
+            return None
+        body = io.StringIO(text)
+    table = layout.build_table(found, _parse_large(body, separator, found))
+    has_stray_text = table.notes != found.notes
+    return None if has_stray_text and not has_key else table
 
 
 def _bare_numbers(data: bytes) -> Table | None:
     """Most survey files are even columns of numbers and nothing else, which numpy reads at once."""
-    if data.translate(None, b"0123456789.eE+- \t\r\n"):
+    if data.translate(None, b"0123456789.eE+- \t\r\n") or _NOT_A_MEASUREMENT.match(data):
         return None
     try:
         values = np.loadtxt(data.splitlines(), comments=None, ndmin=2)
@@ -71,6 +105,7 @@ def open_text(data: bytes) -> io.TextIOWrapper:
 
 def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
     if separator == _BLANKS:
+        lines = (_SPACED_ERROR_BAR.sub("±", line) for line in lines)
         return [
             [quoted or word for quoted, word in _WORD.findall(line)]
             if '"' in line or "(" in line or "[" in line
@@ -99,7 +134,8 @@ def _find_separator(lines: Sequence[str]) -> str:
         return _BLANKS
 
     def score(separator: str) -> tuple[int, float]:
-        rows = [row for row in _split(sample, separator) if layout.holds_data(row)]
+        split = cells.with_error_bars_apart(_split(sample, separator))
+        rows = [row for row in split if layout.holds_data(row)]
         filled = [cell for row in rows for cell in row if cell]
         words = sum(not (cells.is_number(cell) or cells.is_array(cell)) for cell in filled)
         return len(rows), -words / max(len(filled), 1)
@@ -113,15 +149,12 @@ def _find_separator(lines: Sequence[str]) -> str:
 
 
 def _parse_large(
-    stream: io.TextIOWrapper, separator: str, found: layout.Layout
+    stream: TextIO, separator: str, found: layout.Layout
 ) -> list[np.typing.NDArray[np.generic]]:
     import pandas as pd
 
-    stream.seek(0)
-    for _ in range(found.first_row):
-        stream.readline()
     numeric = {str(position): is_numeric for position, is_numeric in enumerate(found.numeric)}
-    nulls = [*cells.NULLS, "NaN", "NULL"]
+    nulls = [*cells.NULLS, *cells.SPREADSHEET_ERRORS, "NaN", "NULL"]
     try:
         frame = pd.read_csv(
             stream,
@@ -129,7 +162,6 @@ def _parse_large(
             names=list(numeric),
             index_col=False,
             usecols=lambda column: True,  # Tolerates rows with extra cells.
-            comment="#",
             skipinitialspace=True,
             decimal=found.decimal if found.decimal != separator else ".",
             dtype={name: "category" for name in numeric if not numeric[name]},

@@ -4,15 +4,15 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 
 from openpyxl import load_workbook
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import limits
+from asterview.readers.blocks import tables_from_rows
 from asterview.readers.files import File, check_expansion
-from asterview.readers.layout import table_from_rows
 from asterview.readers.table import Table
 from asterview.spectra.asteroid import Asteroid, designation
 
@@ -23,17 +23,26 @@ def read(file: File, data: bytes) -> list[Table]:
         check_expansion(sum(part.file_size for part in parts), len(parts))
         if "xl/workbook.xml" not in package.namelist():
             raise NotASpectrumError("a zip archive that is inside another, or not named .zip")
-    sheets = {}
+    sheets: dict[str, list[Table]] = {}
+    without_table = []
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as workbook:
         for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # Some programs write the wrong ones.
-            with suppress(NotASpectrumError):
-                sheets[sheet.title] = table_from_rows(_rows(sheet.iter_rows(values_only=True)))
+            rows = _rows(sheet.iter_rows(values_only=True))
+            try:
+                sheets[sheet.title] = tables_from_rows(rows)
+            except NotASpectrumError:
+                if any(map(any, rows)):
+                    without_table.append(Table([], part=sheet.title))
+
     several = len(sheets) > 1
-    return [
-        replace(table, header=_named(title, several) | dict(table.header), part=title * several)
-        for title, table in sheets.items()
-    ]
+    tables = []
+    for title, blocks in sheets.items():
+        for table in blocks:
+            header = _named(title, several) | dict(table.header)
+            part = f"{title} {table.part}".strip() if several else table.part
+            tables.append(replace(table, header=header, part=part))
+    return tables + without_table
 
 
 def _named(title: str, several: bool) -> dict[str, str]:

@@ -1,0 +1,75 @@
+"""Make spectra out of a table of Gaia's bands."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from asterview.errors import ReadError
+from asterview.readers.objects import Objects
+from asterview.readers.points import Points
+from asterview.readers.series import Series
+from asterview.spectra import gaia
+from asterview.spectra.spectrum import Floats, Quality, Spectrum
+
+_FEWEST_BANDS = 3
+_MOST_CELLS_PER_ROW = 20
+_BAND_ROUNDING = 1e-4  # Micron.
+
+
+def is_on_gaia_bands(wavelength: Floats) -> bool:
+    """Return whether a table's wavelengths, in micron, are all bands of the Gaia release."""
+    known = wavelength[np.isfinite(wavelength)]
+    return len(known) >= _FEWEST_BANDS and gaia.on_gaia_bands(known)
+
+
+def gaia_spectra(
+    points: Points, objects: Objects, series: Series, source: str
+) -> Iterator[Spectrum]:
+    """Yield a spectrum for each asteroid.
+
+    The rows are laid out as asteroids by bands, so that thousands cost a few array operations.
+    """
+    rows = np.flatnonzero(objects.index >= 0)
+    bands = np.unique(points.wavelength[rows])
+    notes = list(points.notes)
+    if gaia.on_gaia_bands(bands):
+        bands = gaia.BANDS
+    elif len(bands) * len(objects.asteroids) > _MOST_CELLS_PER_ROW * len(rows):
+        raise ReadError("the asteroids of this Gaia table do not share their wavelengths")
+    else:
+        notes.append(f"not on the {gaia.RELEASE} bands: resampled onto them")
+    if series.error is None:
+        notes.append("no error column: typical errors assumed")
+    if series.flag is None:
+        notes.append("no flag column: every band taken as good")
+    owners = objects.index[rows]
+    places = np.searchsorted(bands, points.wavelength[rows] - _BAND_ROUNDING)
+
+    def laid_out(column: Floats) -> Floats:
+        grid = np.full((len(objects.asteroids), len(bands)), np.nan)
+        grid[owners, places] = column[rows]
+        return grid
+
+    values, errors, flags = map(laid_out, (points.values, points.errors, points.flags))
+    clashes = np.abs(values[owners, places] - points.values[rows]) > 0
+    if clashes.any():
+        if asteroid := str(objects.asteroids[owners[clashes.argmax()]]):
+            raise ReadError(f"{asteroid} has two different values in one band")
+        raise ReadError("it holds several asteroids but no number_mp or denomination column")
+    quality = np.nan_to_num(flags).clip(0, Quality.FLAGGED.value).astype(np.uint8)
+    quality[~(np.isfinite(values) & (values > 0))] = Quality.PLACEHOLDER.value
+    errors[~(np.isfinite(errors) & (errors > 0))] = np.nan
+    shared_notes = tuple(notes)
+    for row, known in enumerate(objects.asteroids):
+        yield Spectrum(
+            bands,
+            values[row],
+            errors[row],
+            quality[row],
+            source=source,
+            instrument="gaia",
+            asteroid=known,
+            parameters=objects.parameters[row],
+            notes=shared_notes,
+            flux_unit=points.flux_unit,
+        )

@@ -1,0 +1,196 @@
+"""What a file says that a spectrum's values are: reflectance, flux, or something else.
+
+The statement is believed, whatever the values look like. Values of which nothing is said go on
+to the classifier, which judges them by their shape.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+import numpy as np
+
+from asterview.readers.table import Column, Table
+from asterview.spectra.cleaning import median
+from asterview.spectra.spectrum import Floats
+
+
+class Kind(Enum):
+    """The sorts of quantity that stand in a spectrum's place."""
+
+    REFLECTANCE = auto()
+    FLUX = auto()
+    MAGNITUDE = auto()
+    FOREIGN = auto()
+    UNSTATED = auto()
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A kind of quantity, and the file's words for it."""
+
+    kind: Kind
+    words: str = ""
+
+
+UNSTATED = Quantity(Kind.UNSTATED)
+
+
+def _any_word(words: str) -> re.Pattern[str]:
+    """Whole words only, so that Bergen holds no erg. Digits and underscores part words too."""
+    return re.compile(rf"(?<![^\W\d_])(?:{words})(?![^\W\d_])", re.IGNORECASE)
+
+
+_GAP = r"[-_ ]?"
+_THE_SUN = r"(?:sun|star|solar|analog(?:ue)?|standard)"
+_THE_ASTEROID = r"(?:ast|asteroid|target|object)"
+_DISTORTED = (
+    rf"cont(?:inuum)?{_GAP}(?:rem(?:oved|oval)?|div(?:ided)?|sub(?:tracted)?|norm(?:ali[sz]ed)?)"
+    rf"|continuum (?:is|was|has been) (?:removed|divided)|hull{_GAP}(?:quotient|removed)"
+    rf"|slope{_GAP}removed|de-?trended"
+    rf"|{_THE_SUN}(?:[_ ]flux)?[_ ]?(?:/|over|divided by(?: the)?)[_ ]?{_THE_ASTEROID}"
+    rf"|inver(?:se|ted){_GAP}(?:refl\w*|ratio)|1 ?/ ?r(?:efl\w*)?"
+)
+_DISTORTED_WORDS = _any_word(_DISTORTED)
+_DENIAL = _any_word("no|not|non|never|without|before")
+_FOREIGN_WORDS = _any_word(
+    rf"{_DISTORTED}|absorb[ae]nce|absorptance|absorption|abs|trans|transmi(?:ssion|ttance|ssivity)"
+    rf"|emissivity|emittance|opacity|optical{_GAP}(?:depth|density)|band{_GAP}depth|kubelka"
+    r"|polari[sz]ation|extinction|throughput|efficiency|sensitivity|response|qe|temperature"
+    r"|residuals?|derivative|difference|inverse|inverted|refractive|eigenvector"
+    r"|(?:log|ln)(?:10)?[-_ (]*(?:r|refl\w*|flux)"
+    rf"|(?:rel(?:ative)?|delta|diff(?:erential)?|d){_GAP}mag(?:nitude)?s?|mag\w* ?(?:/|per) ?air\w*"
+)
+_MAGNITUDE_WORDS = _any_word(r"(?:ab|st|vega)?mags?|magnitudes?|m_(?:ab|st)")
+_FLUX_WORDS = _any_word(
+    r"[mnuµμk]?jy|(?:milli|micro|nano)?(?:janskys?|maggies|maggy)|nmgy"
+    rf"|ergs?|watts?|[mnpuµμk]?w ?[/. _] ?c?m|f{_GAP}(?:lam|lambda|λ|nu|\u03bd)|phot(?:lam|nu)"
+    rf"|flux{_GAP}density|(?:ir)?radiance(?!{_GAP}(?:factor|coeff))"
+    r"|counts?|cts?|cps|adus?|dn|electrons?|e-(?= ?/|$)|photons?|ph"
+)
+_REFLECTANCE_WORDS = _any_word(
+    r"r[eé]fl\w*|ratio|norm(?:ed|ali[sz]ed|flux)?|rel(?:ative|flux|ref\w*)?|albedo|i ?/ ?f"
+    rf"|radiance{_GAP}(?:factor|coefficient)"
+)
+_DIVIDED_WORDS = _any_word(r"refl\w*|ratio|divi\w+|norm\w*|relative|analog(?:ue)?s?")
+_ABOUT_THE_COLUMNS = _any_word(r"wavelengths?|lambda|flux|units?|columns?|values")
+_UNIT_KEYS = (
+    "BUNIT",
+    "YUNITS",
+    "YUNIT",
+    "Y UNITS",
+    "FLUX UNIT",
+    "FLUX UNITS",
+    "FLUXUNIT",
+    "FLUX_UNIT",
+    "BTYPE",
+    "QUANTITY",
+    "UNITS",
+    "UNIT",
+)
+_LONGEST_STATEMENT = 60
+
+# Spextool leaves its `DN / s` on a spectrum that it has divided by a star and normalised. The
+# divided spectra of the IRTF collection in the PDS have medians well inside this range.
+_SPEXTOOL_COUNTS = re.compile(r"dn\b", re.IGNORECASE)
+_SPEXTOOL_RATIO_RANGE = (0.005, 5.0)
+
+# The flux at magnitude 0 (Oke & Gunn 1983 for AB; the ST system's zero point is 21.1).
+_MAGNITUDE_SYSTEMS = (
+    (_any_word(r"ab(?:mag)?"), 3631.0, "Jy, from AB magnitudes"),
+    (_any_word(r"st(?:mag)?"), 3.631e-9, "erg/s/cm2/A, from ST magnitudes"),
+)
+FROM_MAGNITUDES = "from magnitudes"
+"""The flux unit of magnitudes in no stated system."""
+_BRIGHTEST, _FAINTEST = -30, 50  # Beyond these, a magnitude is a fill value such as 99.
+
+
+@lru_cache(maxsize=4096)
+def quantity_in(text: str) -> Quantity:
+    """Return the quantity that a heading or a unit names."""
+    words = " ".join(text.split())[:_LONGEST_STATEMENT]
+    is_reflectance = _REFLECTANCE_WORDS.search(text) is not None
+    if _FOREIGN_WORDS.search(text):
+        return Quantity(Kind.FOREIGN, words)
+    if _MAGNITUDE_WORDS.search(text):
+        # Authors differ on the sign of a reflectance in magnitudes.
+        return Quantity(Kind.FOREIGN if is_reflectance else Kind.MAGNITUDE, words)
+    if _FLUX_WORDS.search(text):
+        return Quantity(Kind.FLUX, words)
+    if is_reflectance:
+        return Quantity(Kind.REFLECTANCE, words)
+    return UNSTATED
+
+
+def quantity_of_column(column: Column) -> Quantity:
+    """Return the quantity that a column's own heading and unit name."""
+    return quantity_in(f"{column.name[:200]} {column.unit}".strip())
+
+
+def stated_quantity(column: Column, table: Table) -> Quantity:
+    """Return what a file says that a column holds.
+
+    The column's own heading and unit come first, then the header's keywords, and then the
+    comments above the table.
+    """
+    own = quantity_of_column(column)
+    if own.kind is not Kind.UNSTATED:
+        return own
+    for key in _UNIT_KEYS:
+        unit = table.header.get(key, "")
+        if unit and not (key == "YUNITS" and _is_spextool_ratio(unit, column.values)):
+            stated = quantity_in(unit[:200])
+            if stated.kind is not Kind.UNSTATED:
+                return stated
+    return _quantity_in_comments(table.comments)
+
+
+def distortion_in(lines: tuple[str, ...]) -> str:
+    """Return the words by which free text says that a reflectance is no longer plain.
+
+    Such words are `continuum removed` and `star / asteroid`. The result is empty if there are none.
+    """
+    for line in lines:
+        found = _DISTORTED_WORDS.search(line)
+        if found and not _DENIAL.search(line):
+            return found[0]
+    return ""
+
+
+def flux_unit(quantity: Quantity) -> str:
+    """Return the unit of a flux, without the word `flux` before it."""
+    return re.sub(r"(?i)^flux[ _]*[(\[]?(?!density)|[)\]]$", "", quantity.words).strip()
+
+
+def flux_from_magnitudes(
+    magnitudes: Floats, errors: Floats, quantity: Quantity
+) -> tuple[Floats, Floats, str]:
+    """Return the flux, its errors and its unit."""
+    zero_point, unit = 1.0, FROM_MAGNITUDES
+    for system, its_zero_point, its_unit in _MAGNITUDE_SYSTEMS:
+        if system.search(quantity.words):
+            zero_point, unit = its_zero_point, its_unit
+    is_real = (magnitudes > _BRIGHTEST) & (magnitudes < _FAINTEST) & (magnitudes != 0)
+    flux = zero_point * 10 ** (-0.4 * np.where(is_real, magnitudes, np.nan))
+    return flux, 0.4 * np.log(10) * flux * errors, unit
+
+
+def _is_spextool_ratio(unit: str, values: Floats) -> bool:
+    positive = values[values > 0]
+    if not _SPEXTOOL_COUNTS.match(unit) or not len(positive):
+        return False
+    lowest, highest = _SPEXTOOL_RATIO_RANGE
+    return lowest < median(positive) < highest
+
+
+def _quantity_in_comments(comments: tuple[str, ...]) -> Quantity:
+    """Read a line such as `wavelength in nm, flux in mJy`."""
+    if any(_DIVIDED_WORDS.search(line) for line in comments):
+        return UNSTATED  # The flux that it speaks of may be the one before the division.
+    for line in reversed(comments):
+        if _ABOUT_THE_COLUMNS.search(line) and "=" not in line:
+            stated = quantity_in(line)
+            if stated.kind is not Kind.UNSTATED:
+                return stated
+    return UNSTATED
