@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from asterview.catalog.clues import Tables, Verdict, judge, spellings_in, without_running_numbers
 from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes
-from asterview.spectra.asteroid import Asteroid, designation, folded
+from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
 from asterview.spectra.spectrum import Spectrum
 
 _KINDS = ("parameters", "spectra", "labels")
+_MOST_NAMESAKES = 20
 
 
 def names_of(numbers: Iterable[int]) -> dict[int, str]:
@@ -16,7 +19,7 @@ def names_of(numbers: Iterable[int]) -> dict[int, str]:
     for index in indexes(*_KINDS) if wanted else ():
         query = f"SELECT key, name FROM bodies WHERE key {IN_LIST}"
         for number, name in index.rows(query, as_list(wanted)):
-            if _is_proper(name):
+            if is_proper(name):
                 wanted.discard(number)
             if number not in names or _rank(name) > _rank(names[number]):
                 names[number] = name
@@ -61,23 +64,62 @@ def completed(asteroids: Iterable[Asteroid]) -> dict[Asteroid, Asteroid]:
     return whole | {Asteroid(None, name): one[0] for name, one in bearers.items() if len(one) == 1}
 
 
-def asteroid_called(text: str) -> Asteroid:
-    """What the user typed, with the number or the name that the tables can add."""
+def bearers_of_start(start: str) -> list[Asteroid]:
+    """The numbered asteroids whose names begin with `start`."""
+    found: dict[Key, str] = {}
+    for index in indexes(*_KINDS):
+        found = dict(_starting_with(index, folded(start), _MOST_NAMESAKES)) | found
+    return [Asteroid(key, name) for key, name in found.items() if isinstance(key, int)]
+
+
+def checked(text: str) -> Verdict:
+    """The asteroid that the user typed, with what the tables add to it or say against it."""
     typed = Asteroid.parse(text)
-    return completed([typed]).get(typed, typed)
+    if typed.clues:
+        return judge(typed, "", _tables_for([typed]))
+    return Verdict(completed([typed]).get(typed, typed))
+
+
+def asteroid_called(text: str) -> Asteroid:
+    """What the user typed, completed. A number with another's name stays mere text."""
+    return checked(text).asteroid
 
 
 def identified(spectra: Sequence[Spectrum]) -> list[Spectrum]:
-    """Give each spectrum's asteroid the number or the name that its file leaves out."""
-    whole = completed(spectrum.asteroid for spectrum in spectra)
-    if not whole:
-        return list(spectra)
-    return [spectrum.of(whole.get(spectrum.asteroid, spectrum.asteroid)) for spectrum in spectra]
+    """The spectra with their asteroids checked against the tables, and completed from them.
+
+    A note says where the object was guessed from the file's name, or is contradicted.
+    """
+    spectra = without_running_numbers(spectra)
+    tables = _tables_for([spectrum.asteroid for spectrum in spectra if spectrum.asteroid.clues])
+    whole = completed(spectrum.asteroid for spectrum in spectra if not spectrum.asteroid.clues)
+    named = []
+    for spectrum in spectra:
+        if spectrum.asteroid.clues:
+            verdict = judge(spectrum.asteroid, spectrum.source, tables)
+            notes = (*spectrum.notes, verdict.note) if verdict.note else spectrum.notes
+            named.append(replace(spectrum, asteroid=verdict.asteroid, notes=notes))
+        elif whole:
+            named.append(spectrum.of(whole.get(spectrum.asteroid, spectrum.asteroid)))
+        else:
+            named.append(spectrum)
+    return named
+
+
+def _tables_for(asteroids: Sequence[Asteroid]) -> Tables:
+    """All that the clues need is fetched at once, since a survey has a thousand files."""
+    clues = {clue for asteroid in asteroids for clue in asteroid.clues}
+    return Tables(
+        names=names_of(clue.number for clue in clues if clue.number),
+        bearers=bearers_of({spelling for clue in clues for spelling in spellings_in(clue)}),
+        bearers_of_start=bearers_of_start,
+        are_held=bool(indexes(*_KINDS)),
+    )
 
 
 def suggestions(text: str, count: int = 12) -> list[str]:
     """Asteroids whose number is `text`, or whose name starts with it: lowest number first."""
-    text = text.strip()
+    text = plainly_typed(text)
     start, digits = folded(text), text.strip("()")
     found: dict[Key, str] = {}
     if digits.isdecimal() and len(digits) < 9:
@@ -98,9 +140,10 @@ def _starting_with(index: Index, start: str, count: int) -> list[tuple[Key, str]
     return index.rows(query, start, count)
 
 
-def _is_proper(name: str) -> bool:
+def is_proper(name: str) -> bool:
+    """Whether this is a name, as opposed to a provisional designation or nothing."""
     return bool(name) and designation(name) is None
 
 
 def _rank(name: str) -> int:
-    return bool(name) + _is_proper(name)
+    return bool(name) + is_proper(name)

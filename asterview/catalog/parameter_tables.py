@@ -60,7 +60,7 @@ def sbdb_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 _FULL_NAME = re.compile(
-    r"\s*(?:(\d+)(?= *$| +\(| (?![A-Z]{2}\d* *$|[PT]-\w *$)))?([^(]*)\(?([^)]*)"
+    r"\s*(?:(\d+)(?:\.0)?(?= *$| +\(| (?![A-Z]{2}\d* *$|[PT]-\w *$)))?([^(]*)\(?([^)]*)"
 )
 
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from asterview.errors import SearchError
-from asterview.spectra.asteroid import Asteroid, designation, folded, in_ascii
+from asterview.spectra.asteroid import Asteroid, designation, folded, in_ascii, plainly_typed
 
 MOST_ASTEROIDS = 1_000_000
 _LONGEST_TERM = 100
-_RANGE = re.compile(r"(\d{1,7}) ?(?:-|–|\.\.) ?(\d{1,7})")
+_RANGE = re.compile(r"(\d{1,7}) ?(?:-|\.\.) ?(\d{1,7})")
 _PACKED_NUMBER = re.compile(r"[A-Za-z]\d{4}|~[0-9A-Za-z]{4}")
-_LIKE_A_DESIGNATION = re.compile(r"(1[89]|20)\d\d[ _]?[A-Za-z]{1,2} ?\d*")
+_LIKE_A_DESIGNATION = re.compile(r"(1[89]|20)\d\d[ _]?[A-Za-z](?:[^\w]*[A-Za-z])?[\W\d]*")
 COMET = re.compile(r"\d{1,4}[PDI](-[A-Z]+)?(/.*)?|[CPDX]/\d{4} .*")
 # A full stop inside a name is followed by a space, as in Mr. Spock, and a file's suffix is not.
 _NAME = re.compile(r"(?:[A-Za-z '`|!=*-]|\.(?: |$))+")
@@ -66,7 +66,7 @@ def rejoin(arguments: Sequence[str]) -> list[str]:
     joined: list[str] = []
     for argument in arguments:
         pair = f"{joined[-1]} {argument}" if joined else ""
-        if designation(pair) and not os.path.lexists(argument):
+        if designation(plainly_typed(pair)) and not os.path.lexists(argument):
             joined[-1] = pair
         else:
             joined.append(argument)
@@ -75,10 +75,10 @@ def rejoin(arguments: Sequence[str]) -> list[str]:
 
 def _terms(text: str) -> Iterator[str]:
     for part in re.split(r"[,;\n]", text):
-        term = " ".join(part.split())
+        term = plainly_typed(part)
         words: Iterable[str] = [term]
-        if re.fullmatch(r"[-–.\d() ]+", term):
-            words = re.sub(r" ?(-|–|\.\.) ?", r"\1", term).split()
+        if re.fullmatch(r"[-.\d() ]+", term):
+            words = re.sub(r" ?(-|\.\.) ?", r"\1", term).split()
         yield from filter(None, words)
 
 

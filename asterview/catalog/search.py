@@ -10,7 +10,7 @@ import numpy as np
 
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.index import IN_LIST, Key, as_list, cache_index, indexes, key_of
-from asterview.catalog.names import bearers_of, names_of, suggestions
+from asterview.catalog.names import bearers_of, is_proper, names_of, suggestions
 from asterview.catalog.parameters import Fact, facts_of, tabled_values
 from asterview.catalog.queries import Query, parse_search
 from asterview.catalog.records import Published, held_spectra, published_classes
@@ -18,7 +18,7 @@ from asterview.errors import AsterViewError, NoSpectrumError, SearchError, Servi
 from asterview.progress import Progress, silent
 from asterview.settings import load_settings
 from asterview.spectra import gaia
-from asterview.spectra.asteroid import Asteroid, designation
+from asterview.spectra.asteroid import Asteroid, designation, folded
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from asterview.spectra.spectrum import Spectrum
 
@@ -84,6 +84,20 @@ def _has_gaia(spectra: Sequence[Spectrum]) -> bool:
     return bool(spectra) and spectra[0].instrument == "gaia"
 
 
+def _name_is_confirmed(typed: Asteroid, bearers: Sequence[Asteroid]) -> bool:
+    """Whether the tables give this name to this number. Raise if they show that it is not so."""
+    assert typed.number
+    own = Asteroid(typed.number, names_of([typed.number]).get(typed.number, ""))
+    if own in bearers or folded(own.name) == folded(typed.name):
+        return True
+    if others := [str(bearer) for bearer in bearers if bearer.number]:
+        raise SearchError("that number and that name are two asteroids", (str(own), *others))
+    # An asteroid may have been named since the tables were made, and they lack many designations.
+    if own.name and is_proper(own.name) == is_proper(typed.name):
+        raise SearchError(f"({own.number}) is {own.name}, and not {typed.name}", (str(own),))
+    return False
+
+
 class _Searcher:
     """It imports `online`, which takes seconds, only when there is something to ask."""
 
@@ -91,6 +105,8 @@ class _Searcher:
         self.outcome, self.progress, self.settings = Search(), progress, load_settings()
         self.offline = offline or self.settings.offline
         self.failures: dict[str, ServiceError] = {}
+        self.unconfirmed: dict[Key, Asteroid] = {}
+        """Numbers that were typed with a name which no table has confirmed yet."""
 
     def parsed(self, texts: Iterable[str]) -> list[Query]:
         queries: list[Query] = []
@@ -111,12 +127,8 @@ class _Searcher:
 
     def _identify(self, typed: Asteroid, bearers: list[Asteroid]) -> Asteroid:
         if typed.number:
-            others = [str(b) for b in bearers if b.number and b.number != typed.number]
-            if others and len(others) == len(bearers):
-                own = Asteroid(typed.number, names_of([typed.number]).get(typed.number, ""))
-                raise SearchError(
-                    "that number and that name are two asteroids", (str(own), *others)
-                )
+            if typed.name and not _name_is_confirmed(typed, bearers):
+                self.unconfirmed[typed.number] = typed
             return Asteroid(typed.number)
         if len(bearers) > 1:
             raise SearchError(f"it matches {len(bearers)} asteroids", tuple(map(str, bearers)))
@@ -198,9 +210,25 @@ class _Searcher:
             if not own and query.asteroid in unknown:
                 self.outcome.problems[query.text] = unknown[query.asteroid]
                 continue
+            if not self._name_stands(query):
+                continue
             absence = None if _has_gaia(own) else self._absence(number in unasked)
             named = tuple(spectrum.of(asteroid) for spectrum in own)
             self.outcome.found.append(Found(asteroid, named, absence))
+
+    def _name_stands(self, query: Query) -> bool:
+        """Check a typed name once more, since the services may have given the true one."""
+        typed = self.unconfirmed.get(key_of(query.asteroid))
+        if typed is None:
+            return True
+        try:
+            if not _name_is_confirmed(typed, bearers_of([typed.name])[typed.name]):
+                doubt = f"no table on this computer says that ({typed.number}) is {typed.name}"
+                self.outcome.warnings.append(f"{doubt}, so only the number was used")
+        except SearchError as error:
+            self.outcome.problems[query.text] = error
+            return False
+        return True
 
     def report_ranges(
         self, queries: Sequence[Query], listed: Sequence[Query], unasked: set[int]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from asterview.catalog.names import asteroid_called, identified
+from asterview.catalog.names import checked, identified
 from asterview.catalog.search import search
 from asterview.classification.classifier import suitable_kind
 from asterview.classification.taxonomy import known_class
@@ -104,7 +105,7 @@ def _rows(text: str) -> dict[int, dict[str, str]]:
 
 
 def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
-    named = row.get("asteroid", "")
+    named = re.sub(r"^(\d+),0$", r"\1", row.get("asteroid", ""))  # A decimal comma: 433,0.
     if not row.get("file"):
         outcome = search([named], offline=True)
         if outcome.problems:
@@ -116,7 +117,10 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
     spectra = identified(reading.spectra)
     if not named:
         return spectra
-    meant = asteroid_called(named)
+    verdict = checked(named)
+    if verdict.is_contradicted:
+        raise DataError(verdict.note)
+    meant = verdict.asteroid
     if len({s.asteroid.key for s in spectra}) == 1:
         return [spectrum.of(meant) for spectrum in spectra]
     return [spectrum for spectrum in spectra if spectrum.asteroid.key == meant.key]

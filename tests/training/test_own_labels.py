@@ -52,3 +52,15 @@ def test_a_label_for_a_gaia_asteroid_replaces_the_published_one(own_rows):
 def test_a_bad_table_says_where_and_why(own_rows, text, words):
     with pytest.raises(DataError, match=words):
         own_rows(text)
+
+
+def test_numbers_as_spreadsheets_save_them(own_rows):
+    for text in ("asteroid,class\n1.0,Sq\n125.0,B\n", "asteroid;class\n1,0;Sq\n125,0;B\n"):
+        assert own_rows(text, "gaia")[1].asteroid.tolist() == ["1", "125"]
+    _, own = own_rows("file,asteroid,class\none.txt,433.0,A\ntwo.txt,,A\n")
+    assert own.asteroid[0] == "433"
+
+
+def test_a_number_with_the_name_of_another_is_refused(own_rows):
+    with pytest.raises(DataError, match=r"line 2: .* two asteroids"):
+        own_rows("file,asteroid,class\none.txt,433 Vesta,A\ntwo.txt,,A\n")
