@@ -12,10 +12,9 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from asterview.charts.chart import GREY, INK, Chart, Marks, Panel
-from asterview.errors import AsterViewError
+from asterview.charts.picture_files import check_picture_name
 from asterview.folders import written_atomically
 
-FORMATS = ("png", "svg", "pdf")
 _POINTS_PER_PIXEL = 0.6
 _MOST_VECTOR_DOTS = 5000
 
@@ -28,8 +27,7 @@ def save_chart(chart: Chart, path: Path) -> None:
 
 @contextmanager
 def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
-    if path.suffix.lower()[1:] not in FORMATS:
-        raise AsterViewError(f"{path}: a plot's name must end in .png, .svg or .pdf")
+    check_picture_name(path)
     # Without `parse_math`, a name with dollar signs would be set as a formula.
     with rc_context({"text.parse_math": False, "font.size": 8.5, "pdf.fonttype": 42}):
         figure = Figure(inches, layout="constrained")

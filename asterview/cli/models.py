@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from asterview.cli.console import print_table
+from asterview.errors import AsterViewError
 
 
 def models(
@@ -22,6 +23,8 @@ def models(
     from asterview.classification import describing, managing
     from asterview.classification.model import load_model
 
+    if export and export.suffix.lower() not in ("", ".zip"):
+        raise AsterViewError(f"{export}: an exported model's name must end in .zip")
     if import_:
         name = managing.import_model(import_, name)
     if not name and (use or rename or delete or export):

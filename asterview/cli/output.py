@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
@@ -14,11 +14,34 @@ from asterview.cli.console import print_table
 if TYPE_CHECKING:
     from asterview.workspace.tables import Rows
 
+
+def _check_table_name(context: typer.Context, path: Path | None) -> Path | None:
+    from asterview.workspace.tables import format_for
+
+    if path:
+        format_for(path, context.params.get("format"))
+    return path
+
+
+def _check_plot_name(path: Path | None) -> Path | None:
+    if path:
+        from asterview.charts.picture_files import check_picture_name
+
+        check_picture_name(path)
+    return path
+
+
+# The names are checked as the options are read, so that a wrong one wastes no work.
 Format = Annotated[
-    Literal["table", "csv", "json", "ecsv", "votable"] | None,
-    typer.Option(help="By default a table, or what -o's suffix says."),
+    Literal["table", "csv", "tsv", "json", "ecsv", "votable", "latex"] | None,
+    typer.Option(help="By default a table, or what -o's suffix says.", is_eager=True),
 ]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write to a file.", callback=_check_table_name)
+]
+Plot = Annotated[
+    Path | None, typer.Option(help="Also draw a plot: PNG, SVG or PDF.", callback=_check_plot_name)
+]
 
 
 def emit(
@@ -28,11 +51,17 @@ def emit(
     inputs: Iterable[str],
     shown: Sequence[str],
 ) -> None:
-    """`shown` are the columns of the table format, which is for reading."""
+    """Write a table to `output`, or else to standard output.
+
+    `shown` are the columns of the table format, which is for reading. The others have every column.
+    """
     from asterview.workspace import tables
 
-    format = format or (output.suffix.lower()[1:] if output else "table")
-    write: Callable[[Rows, TextIO], None] = tables.WRITERS.get(format, partial(_write_table, shown))
+    if output:
+        format = tables.format_for(output, format, default="table")
+    write: tables.Writer = partial(_write_table, shown)
+    if format and format != "table":
+        write = tables.WRITERS[format]
     if output:
         tables.save(table, output, inputs, write)
         return

@@ -2,17 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from asterview.cli.console import complain, print_table, progress_line
+from asterview.cli.output import Plot, emit
 from asterview.errors import AsterViewError
+
+if TYPE_CHECKING:
+    from asterview.spectra.spectrum import Spectrum
 
 
 def reflectance(
     target: Annotated[Path, typer.Argument(help="The asteroid's 1-D flux.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A text file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
     analog: Annotated[
         list[Path] | None, typer.Option(help="A solar analog's flux. Give it for each.")
     ] = None,
@@ -28,11 +32,9 @@ def reflectance(
     correct: Annotated[
         Literal["auto", "yes", "no"], typer.Option(help="For extinction. auto: unless it is done.")
     ] = "auto",
-    plot: Annotated[Path | None, typer.Option(help="Draw each step: PNG, SVG or PDF.")] = None,
+    plot: Plot = None,
 ) -> None:
     """Divide an asteroid's flux by solar analogs, save the reflectance, and classify it."""
-    from asterview.cli.classify import classify
-    from asterview.readers.writing import as_text, save_text
     from asterview.reduction.fluxes import (
         altitude_of,
         find_extinction,
@@ -41,8 +43,10 @@ def reflectance(
         with_airmass,
     )
     from asterview.spectra.reflectance import to_reflectance
-    from asterview.workspace.tables import refuse_to_overwrite
+    from asterview.workspace.spectrum_files import save_spectrum
+    from asterview.workspace.tables import format_for, refuse_to_overwrite
 
+    format_for(output)
     analog = analog or []
     fluxes = [read_target(target), *read_fluxes(analog)]
     for path in filter(None, (output, plot)):
@@ -68,13 +72,24 @@ def reflectance(
         )
         shifted = f"; shifted by {1e4 * step.shift:+.1f} Angstrom" * bool(step.shift)
         complain(f"{flux.name}: {done} ({flux.why}){shifted}")
-    save_text(as_text(found.spectrum), output)
+    save_spectrum(found.spectrum, output)
     if plot:
         from asterview.charts.reduction import reflectance_chart
         from asterview.charts.saving import save_chart
 
         save_chart(reflectance_chart(found), plot)
-    classify([str(output.absolute())])
+    _print_class(found.spectrum, output)
+
+
+def _print_class(spectrum: "Spectrum", saved: Path) -> None:
+    """Classify the file if it can be read back, so that `classify` later gives the same answer."""
+    from asterview import api
+    from asterview.workspace.export import VERDICT_COLUMNS, result_rows
+    from asterview.workspace.spectrum_files import reads_back
+
+    path = saved.absolute()
+    results = api.classify(path if reads_back(path) else replace(spectrum, source=str(path)))
+    emit(result_rows(results), None, None, (), list(VERDICT_COLUMNS))
 
 
 def reduce(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from asterview.charts.picture_files import check_picture_name
 from asterview.errors import AsterViewError
 from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.loader import MAIN_LANE, Loader
@@ -14,7 +15,15 @@ from asterview.workspace import export, tables
 from asterview.workspace.entries import group_of
 from asterview.workspace.series import Rotation, Series
 
-_TABLES = {"csv": "CSV", "json": "JSON", "ecsv": "ECSV", "vot": "VOTable"}
+_TABLES = {
+    "csv": "CSV",
+    "tsv": "TSV",
+    "json": "JSON",
+    "ecsv": "ECSV",
+    "vot": "VOTable",
+    "tex": "LaTeX",
+    "txt": "Text",
+}
 _PICTURES = {"pdf": "PDF", "png": "PNG", "svg": "SVG"}
 EXPORTS = {
     "results": _TABLES,
@@ -47,6 +56,10 @@ class Exporter:
 
         def work(progress: Progress) -> str:
             progress("Exporting", 0, 0)
+            if EXPORTS[what] is _TABLES:
+                tables.format_for(path)
+            else:
+                check_picture_name(path)
             tables.refuse_to_overwrite(path, paths_of(e.file for e in listed if e.file))
             write(progress)
             return f"Exported the {what}{part} to {path}"

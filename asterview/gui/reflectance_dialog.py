@@ -29,15 +29,17 @@ from asterview.gui.style import row_of, sentence
 from asterview.gui.text_table import TextTable
 from asterview.progress import Progress
 from asterview.readers import File, Input
-from asterview.readers.writing import as_text, save_text
+from asterview.readers.writing import as_text
 from asterview.reduction import fluxes
 from asterview.spectra.reflectance import Flux, Reflectance, to_reflectance
+from asterview.workspace.spectrum_files import save_spectrum
 from asterview.workspace.tables import refuse_to_overwrite
 
 _LANE, _READING_LANE = "reflectance", "fluxes"
 _ROLES = _ASTEROID, _ANALOG, _UNUSED = "asteroid", "analog", "left out"
 _HEADING = ("File", "Object", "Role", "Airmass", "Correct for extinction")
 _ROLE, _AIRMASS, _CORRECT = 2, 3, 4
+_FORMATS = {"txt": "Text", "csv": "CSV", "tsv": "TSV", "ecsv": "ECSV"}
 
 
 class ReflectanceDialog(QDialog):
@@ -104,7 +106,7 @@ class ReflectanceDialog(QDialog):
     def save(self, path: Path) -> None:
         def work(found: Reflectance, _: Progress) -> str:
             refuse_to_overwrite(path, self._fluxes)
-            save_text(as_text(found.spectrum), path)
+            save_spectrum(found.spectrum, path)
             return f"Saved {path}"
 
         if shown := self._shown:
@@ -202,9 +204,7 @@ class ReflectanceDialog(QDialog):
 
     def _choose_where(self) -> None:
         if (found := self._shown) and (
-            path := ask_where_to_save(
-                self, "Save the reflectance", _name_of(found), {"txt": "Text"}
-            )
+            path := ask_where_to_save(self, "Save the reflectance", _name_of(found), _FORMATS)
         ):
             self.save(path)
 

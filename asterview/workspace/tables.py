@@ -1,4 +1,4 @@
-"""Write rows as CSV, JSON, ECSV or VOTable."""
+"""Write rows as a file, in the format that its suffix names."""
 
 import csv
 import json
@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TextIO
@@ -16,6 +17,19 @@ from asterview.folders import written_atomically
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NO_TEXT = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
+_LATEX_ESCAPES = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "σ": r"$\sigma$",
+        "−": "$-$",
+    }
+)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -30,8 +44,9 @@ class Rows:
 Writer = Callable[[Rows, TextIO], None]
 
 
-def write_csv(table: Rows, stream: TextIO) -> None:
-    writer = csv.writer(stream, lineterminator="\n")
+def write_delimited(table: Rows, stream: TextIO, delimiter: str) -> None:
+    """Write a heading and a line for each row. Text that holds the delimiter is quoted."""
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     writer.writerow(table.columns)
     writer.writerows(_without_formulas(table))
 
@@ -51,19 +66,84 @@ def write_votable(table: Rows, stream: TextIO) -> None:
     stream.write(encoded.getvalue().decode())
 
 
+def write_text(table: Rows, stream: TextIO) -> None:
+    """Write columns with blanks between them. An empty cell is a pair of quotation marks."""
+    safe = _for_astropy(Rows(table.columns, _without_formulas(table)))
+    safe.write(stream, format="ascii.basic")
+
+
+def write_latex(table: Rows, stream: TextIO) -> None:
+    """Write a `tabular` that needs no package, and in which all text is set as it stands."""
+    alignment = "".join("l" if kind is str else "r" for kind in table.columns.values())
+    stream.write(f"\\begin{{tabular}}{{{alignment}}}\n\\hline\n")
+    stream.write(_latex_row(table.columns) + "\\hline\n")
+    stream.writelines(map(_latex_row, table.rows))
+    stream.write("\\hline\n\\end{tabular}\n")
+
+
+def _latex_row(cells: Iterable[Cell]) -> str:
+    texts = ("" if cell is None else _CONTROL_CHARACTERS.sub("?", str(cell)) for cell in cells)
+    row = " & ".join(text.translate(_LATEX_ESCAPES) for text in texts)
+    if row.lstrip().startswith(("[", "*")):
+        row = "{}" + row  # Or LaTeX would take it for an option of the line break above.
+    return row + " \\\\\n"
+
+
 WRITERS: dict[str, Writer] = {
-    **{"csv": write_csv, "json": write_json, "ecsv": write_ecsv},
-    **dict.fromkeys(("votable", "vot", "xml"), write_votable),
+    "table": write_text,
+    "csv": partial(write_delimited, delimiter=","),
+    "tsv": partial(write_delimited, delimiter="\t"),
+    "json": write_json,
+    "ecsv": write_ecsv,
+    "votable": write_votable,
+    "latex": write_latex,
 }
-"""By format, and by a file's suffix."""
+"""By format."""
+
+FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".ecsv": "ecsv",
+    ".vot": "votable",
+    ".votable": "votable",
+    ".xml": "votable",
+    ".tex": "latex",
+    ".txt": "table",
+    ".dat": "table",
+}
+
+
+def format_for(path: Path, asked: str | None = None, default: str = "csv") -> str:
+    """The format in which a table is written to `path`.
+
+    Parameters
+    ----------
+    asked
+        A format that the user named. It overrules any suffix that a text file can have.
+    default
+        The format for a name with no suffix.
+
+    Raises
+    ------
+    AsterViewError
+        If the suffix names no format of table.
+    """
+    suffix = path.suffix.lower()
+    if asked and suffix not in _NO_TEXT:
+        return asked
+    if not suffix:
+        return default
+    if suffix not in FORMAT_OF_SUFFIX:
+        endings = ".csv, .tsv, .json, .ecsv, .vot, .tex, .txt or .dat"
+        raise AsterViewError(f"{path}: a table's name must end in {endings}")
+    return FORMAT_OF_SUFFIX[suffix]
 
 
 def save(table: Rows, path: Path, inputs: Iterable[str], write: Writer | None = None) -> None:
-    """Replace `path` only once the whole table is written."""
+    """Write a table, by default as its suffix says. `path` is replaced only once it is whole."""
     refuse_to_overwrite(path, inputs)
-    if path.suffix.lower() in _NO_TEXT:
-        raise AsterViewError(f"{path}: a table's name must end in .csv, .json, .ecsv or .vot")
-    write = write or WRITERS.get(path.suffix.lower()[1:], write_csv)
+    write = write or WRITERS[format_for(path)]
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
     with (
         nullcontext(path) if is_device else written_atomically(path.resolve()) as draft,

@@ -78,3 +78,11 @@ def test_the_catalogue_is_offered_and_opens_once_it_is_there(window, qtbot, sett
     assert np.nansum(drawn(view.canvas, "dots")) == pytest.approx(100)
     qtbot.mouseClick(view.orbits_button, LEFT)
     assert window.dialogs.data.ticked == ["sbdb"]
+
+
+def test_an_export_follows_its_suffix(window, view, settle, tmp_path):
+    for name in ("out.tex", "out.doc"):
+        window.exporter.export("results", tmp_path / name)
+        settle()
+    assert (tmp_path / "out.tex").read_text().startswith(r"\begin{tabular}")
+    assert not (tmp_path / "out.doc").exists()

@@ -1,0 +1,49 @@
+"""One spectrum as a file, in the format that its suffix names."""
+
+from math import isfinite
+from pathlib import Path
+
+from asterview.catalog.names import identified
+from asterview.readers.writing import as_ecsv, as_text, quantity_of, save_text
+from asterview.spectra.spectrum import Spectrum
+from asterview.workspace import tables
+
+_SEPARATORS = {"table": " ", "csv": ",", "tsv": "\t"}
+_SIGNIFICANT_DIGITS = 7
+
+
+def save_spectrum(spectrum: Spectrum, path: Path) -> None:
+    """Write a spectrum, with its header in those formats for which `reads_back` holds.
+
+    Raises
+    ------
+    AsterViewError
+        If the suffix names no format of table.
+    """
+    format = tables.format_for(path, default="table")
+    # In the header, a guess at the object would pass for a fact, so it is checked and noted first.
+    [spectrum] = identified([spectrum])
+    if format in _SEPARATORS:
+        save_text(as_text(spectrum, _SEPARATORS[format]), path)
+    elif format == "ecsv":
+        save_text(as_ecsv(spectrum), path)
+    else:
+        tables.save(_points(spectrum), path, ())
+
+
+def reads_back(path: Path) -> bool:
+    """Whether a spectrum that is saved under this name can be read again with nothing lost."""
+    return tables.format_for(path, default="table") in (*_SEPARATORS, "ecsv")
+
+
+def _points(spectrum: Spectrum) -> tables.Rows:
+    columns = {"wavelength": float, quantity_of(spectrum): float, "error": float, "mask": int}
+    arrays = (spectrum.wavelength, spectrum.reflectance, spectrum.error, spectrum.quality)
+    rows: list[list[tables.Cell]] = []
+    for *numbers, mask in zip(*arrays, strict=True):
+        rows.append([*map(_rounded, numbers), int(mask)])
+    return tables.Rows(columns, rows)
+
+
+def _rounded(number: float) -> float | None:
+    return float(f"{number:.{_SIGNIFICANT_DIGITS}g}") if isfinite(number) else None
