@@ -21,11 +21,11 @@ from asterview.readers import File, Input, ReadOptions, read_inputs
 from asterview.readers.building import build_spectra
 from asterview.readers.table import Column, Table
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.measurements import measure
 from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import export
 from asterview.workspace.gathering import Gathered, describe, gather
+from asterview.workspace.measuring import measure
 from asterview.workspace.series import Rotation, Series, by_group
 
 if TYPE_CHECKING:

@@ -61,6 +61,6 @@ def shares(population: Population, rows: Ids) -> Chart:
 POPULATION_CHARTS: dict[str, tuple[str, Callable[[Population, Ids], Chart]]] = {
     "a-e": ("Eccentricity against a", partial(scatter, "a", "e")),
     "a-i": ("Inclination against a", partial(scatter, "a", "i")),
-    "slope-depth": ("Band depth against slope", partial(scatter, "slope", "depth")),
+    "slope-depth": ("Band depth against visible slope", partial(scatter, "slope", "depth")),
     "shares": ("Class shares against a", shares),
 }

@@ -14,9 +14,9 @@ from asterview.charts.saving import draw_chart, figure_file
 from asterview.charts.spectrum import likeliest, spectrum_chart
 from asterview.classification.explanation import explain
 from asterview.classification.result import Result
-from asterview.spectra.measurements import measure
 from asterview.spectra.parameters import ANGLES, PARAMETERS
 from asterview.spectra.times import format_time
+from asterview.workspace.measuring import measure
 from asterview.workspace.series import Rotation
 
 _A4_INCHES = 8.27, 11.69
@@ -37,7 +37,7 @@ def save_report(rotation: Rotation, shown: Result, path: Path) -> None:
         listed.append(f"and {more} more")
     left: Sections = {
         "Spectra": listed,
-        f"Measured on {shown.spectrum.short_source}": measure(shown.spectrum).in_words(),
+        f"Measured on {shown.spectrum.short_source}": measure(shown).in_words(),
         rotation.headline: [rotation.evidence, *rotation.caveats] if rotation.verdict else [],
     }
     right: Sections = {

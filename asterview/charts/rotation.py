@@ -38,7 +38,7 @@ def rotation_chart(rotation: Rotation, near_uv: bool = False) -> Chart:
     name = series.combined.class_ if series.combined else "the class"
     trends = [
         Panel(f"p({name})", _against_phase(rotation, chances, 0 * chances), (-0.08, 1.2)),
-        _trend(rotation, series.slopes, "Slope"),
+        _trend(rotation, series.slopes, "Log slope"),
         _trend(rotation, series.depths, "Depth"),
     ]
     columns = [

@@ -20,14 +20,15 @@ def measure(
     inputs: Inputs, format: Format = None, output: Output = None, offline: Offline = False
 ) -> None:
     """Print each spectrum's slope, band centres and depths, and band area ratio."""
-    from asterview.workspace.export import measurement_rows
+    from asterview.workspace.export import measurement_rows, readable_measurement_rows
 
     results, gathered = classify_inputs(inputs, offline)
+    is_for_reading = format == "table" or (format is None and output is None)
+    rows_of = readable_measurement_rows if is_for_reading else measurement_rows
     with progress_line() as progress:
-        table = measurement_rows(results, progress)
-        shown = [name for name in table.columns if name not in ("number", "name")]
+        table = rows_of(results, progress)
         if results:
-            emit(table, format, output, gathered.paths, shown)
+            emit(table, format, output, gathered.paths, list(table.columns))
     raise typer.Exit(1 if gathered.problems or not results else 0)
 
 

@@ -31,6 +31,7 @@ class AnswerPanel(QScrollArea):
         self.probabilities, self.votes = Bars(), Bars()
         self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
         self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
+        self._measured = section("Measurements", self.measurements)
         self._together = section("All its spectra", self.combined)
         self.model = plain_label(size=0.88, dim=True)
 
@@ -45,7 +46,7 @@ class AnswerPanel(QScrollArea):
 
         self._sections = [
             section("Probabilities", self.probabilities),
-            section("Measurements", self.measurements),
+            self._measured,
             section("Members' votes", self.votes),
             section("What drove it", self.drivers, self.parameters),
             section("How far to trust it", self.record),
@@ -95,6 +96,7 @@ class AnswerPanel(QScrollArea):
 
     def show_context(self, measured: Measurements, together: Combined | None) -> None:
         self.measurements.setText("\n".join(measured.in_words()))
+        self._measured.show()  # A spectrum that is too short for a class can still be measured.
         self.combined.setText(together.in_words() if together else "")
         self._together.setVisible(together is not None)
 

@@ -14,8 +14,8 @@ from asterview.gui.facts import Known
 from asterview.gui.jobs import JobRunner
 from asterview.gui.pages import ProblemPage
 from asterview.gui.spectrum_plot import SpectrumPlot
-from asterview.spectra.measurements import measure
 from asterview.workspace.entries import Entry, group_of
+from asterview.workspace.measuring import is_reflectance, measure
 
 _LANE = "explain"
 
@@ -56,9 +56,10 @@ class EntryView(QStackedWidget):
             facts.show_known(entry, Known.of(entry.asteroid))
         if result and result.class_:
             self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
+        if result and is_reflectance(result):
             self._jobs.submit(
                 _LANE,
-                lambda _: (measure(result.spectrum), _together(entry, listed)),
+                lambda _: (measure(result), _together(entry, listed)),
                 lambda found: self.answer.show_context(*found),
             )
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from asterview.spectra.bands import silicate_shoulder
 from asterview.spectra.binning import Binned, binned
 from asterview.spectra.spectrum import Floats, Spectrum
 
@@ -13,9 +14,6 @@ _FEWEST_BINS = 12
 _SECOND_RADIATION_CONSTANT = 14388.0  # Micron kelvin.
 _SUN_KELVIN = 5772.0
 _SURFACE_KELVIN = 400.0  # Under the Sun, on a dark body at 1 au.
-
-# Micron: the 1 micron band, the shoulder between the silicate bands, and the 2 micron band.
-_SILICATE_WINDOWS = ((0.95, 1.1), (1.45, 1.65), (1.95, 2.15))
 
 # Chosen on 2,720 near-infrared survey spectra: 116 pass, of which 5 are published as S types.
 _SMALLEST_EXCESS = 0.08
@@ -56,19 +54,10 @@ def thermal_onset(spectrum: Spectrum) -> float | None:
     if reflected <= 0 or amount < _SIGNIFICANT * amount_error:
         return None
     excess = amount * glow / reflected
-    if excess[-1] < max(_SMALLEST_EXCESS, _EXCESS_PER_SHOULDER * _shoulder_height(whole)):
+    shoulder = silicate_shoulder(whole.wavelength, whole.values) or 0.0
+    if excess[-1] < max(_SMALLEST_EXCESS, _EXCESS_PER_SHOULDER * shoulder / 100):
         return None
     return float(np.interp(_EXCESS_AT_ONSET, excess, x))
-
-
-def _shoulder_height(points: Binned) -> float:
-    """How far the spectrum near 1.55 micron stands over the line between the silicate bands."""
-    parts = [points.between(*window) for window in _SILICATE_WINDOWS]
-    if not all(len(part.values) for part in parts):
-        return 0.0
-    at = [part.wavelength.mean() for part in parts]
-    levels = [part.values.mean() for part in parts]
-    return float(levels[1] / np.interp(at[1], at[::2], levels[::2]) - 1)
 
 
 def _glow(wavelength: Floats) -> Floats:

@@ -77,7 +77,8 @@ def _slope(spectra: Sequence[Binned], low: float, high: float, allowance: Allowa
         if len(part.wavelength) >= _FEWEST_POINTS:
             x = part.wavelength - part.wavelength.mean()
             found[row] = _weighted_sum(part, 100 * x / (x @ x))
-    return Trait(f"slope at {low:.2f}–{high:.2f} µm", "%/µm", found[:, 0], found[:, 1], allowance)
+    name = f"log slope at {low:.2f}–{high:.2f} µm"
+    return Trait(name, "%/µm", found[:, 0], found[:, 1], allowance)
 
 
 def _depth(spectra: Sequence[Binned], left: float, centre: float, right: float) -> Trait:

@@ -18,7 +18,14 @@ FALSE_ALARMS = 0.01
 _PRIOR_SPECTRA = 8
 _DRIFT_HOURS = 2.0
 _UNKNOWN_PHASE_ANGLE = 12.0
-_FEWEST_FOR_A_WAVE = 6
+FEWEST_FOR_A_WAVE = 6
+"""How many spectra with linked phases it takes to test a trait against rotation."""
+WIDEST_GAP = 0.5
+"""In turns. A wider gap between phases leaves a part of the surface unseen."""
+CONFIDENCE = 0.95
+"""How often an upper limit is above the true variation."""
+_LIMIT_HARMONICS = 2  # An elongated body shows a feature twice in a turn.
+_LIMIT_PHASES = np.arange(36) / 36
 
 
 @dataclass(frozen=True)
@@ -44,19 +51,39 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """An upper limit on a trait's change over one turn, from lowest to highest, in its unit."""
+
+    trait: Trait
+    size: float
+
+
+@dataclass(frozen=True)
 class Verdict:
-    """`chance` is that of a uniform body giving so strong a finding in any of the tests."""
+    """Whether the spectra differ, and how much variation could have been missed.
+
+    `chance` is that of a uniform body giving so strong a finding in any of the tests. `limits`
+    has one for each trait that was followed round a turn.
+    """
 
     strongest: Finding
     tests: int
     chance: float
+    limits: tuple[Limit, ...]
 
     @property
     def is_varying(self) -> bool:
         return self.chance < FALSE_ALARMS
 
+    @property
+    def is_uniform(self) -> bool:
+        """Whether a whole turn was seen, with no variation. Some verdicts are neither."""
+        return bool(self.limits) and not self.is_varying
+
 
 class TraitFit:
+    """One trait of a series, weighted by all that observing does to it."""
+
     def __init__(self, trait: Trait, conditions: Conditions) -> None:
         self.trait, self.rows = trait, np.flatnonzero(np.isfinite(trait.values))
         inverse = np.linalg.inv(_covariance(trait, conditions)[np.ix_(self.rows, self.rows)])
@@ -77,11 +104,10 @@ class TraitFit:
         """Harmonics of the rotation, over the spectra that have a phase."""
         phases = phases[self.rows]
         known = np.isfinite(phases)
-        if known.sum() < _FEWEST_FOR_A_WAVE:
+        if known.sum() < FEWEST_FOR_A_WAVE:
             return None
-        harmonics = np.arange(1, 2 + (known.sum() >= 2 * _FEWEST_FOR_A_WAVE))
-        angles = 2 * np.pi * phases[:, None] * harmonics
-        design = np.nan_to_num(np.hstack([np.sin(angles), np.cos(angles)]))
+        harmonics = 2 if known.sum() >= 2 * FEWEST_FOR_A_WAVE else 1
+        design = np.nan_to_num(_waves(phases, harmonics))
         normal, pulls = design.T @ self._precision @ design, design.T @ self._pulls
         amplitudes, _, terms, _ = np.linalg.lstsq(normal, pulls, rcond=1e-6)
         if not terms:
@@ -90,6 +116,40 @@ class TraitFit:
         values = self.trait.values[self.rows]
         worst = int(self.rows[known][np.abs(values[known] - np.median(values[known])).argmax()])
         return Finding(self.trait, True, f"F({terms}, {freedom}) = {ratio:.1f}", chance, worst)
+
+    def limit(self, phases: Floats) -> Limit | None:
+        """The largest change with rotation that the spectra allow, if they go round a turn."""
+        from scipy.special import stdtrit
+
+        phases = phases[self.rows]
+        known = np.isfinite(phases)
+        if known.sum() < FEWEST_FOR_A_WAVE or widest_gap(phases) > WIDEST_GAP:
+            return None
+        precision = self._precision_among(known)
+        values = self.trait.values[self.rows][known]
+        design = _waves(phases[known], _LIMIT_HARMONICS)
+        normal = design.T @ precision @ design
+        if np.linalg.matrix_rank(normal, rtol=1e-6) < len(normal):
+            return None
+        covariance = np.linalg.inv(normal)
+        amplitudes = covariance @ design.T @ precision @ values
+        residuals = values - design @ amplitudes
+        freedom = _PRIOR_SPECTRA + len(values) - 1 - len(amplitudes)
+        scale = (_PRIOR_SPECTRA + residuals @ precision @ residuals) / freedom
+
+        # The true extremes lie at some pair of phases, so the highest bound of any pair holds.
+        waves = _waves(_LIMIT_PHASES, _LIMIT_HARMONICS)
+        contrasts = (waves[:, None] - waves).reshape(-1, len(amplitudes))
+        errors = np.sqrt(scale * np.sum(contrasts @ covariance * contrasts, axis=1))
+        bounds = contrasts @ amplitudes + stdtrit(freedom, CONFIDENCE) * errors
+        return Limit(self.trait, float(bounds.max()))
+
+    def _precision_among(self, chosen: Bools) -> Floats:
+        """The precision of some spectra, when the others' values may be anything."""
+        others = ~chosen
+        cross = self._precision[np.ix_(others, chosen)]
+        explained = cross.T @ np.linalg.solve(self._precision[np.ix_(others, others)], cross)
+        return np.asarray(self._precision[np.ix_(chosen, chosen)] - explained)
 
     def _f_test(self, gain: float, terms: int) -> tuple[float, int, float]:
         from scipy.special import fdtrc
@@ -100,12 +160,25 @@ class TraitFit:
         return ratio, freedom, float(fdtrc(terms, freedom, ratio))
 
 
+def widest_gap(phases: Floats) -> float:
+    """The longest part of a turn with no spectrum in it. NaN phases are left out."""
+    ordered = np.sort(phases[np.isfinite(phases)])
+    return float(np.diff(ordered, append=ordered[0] + 1).max()) if len(ordered) else 1.0
+
+
+def _waves(phases: Floats, harmonics: int) -> Floats:
+    angles = 2 * np.pi * phases[:, None] * np.arange(1, harmonics + 1)
+    return np.hstack([np.sin(angles), np.cos(angles)])
+
+
 def verdict_of(fits: Sequence[TraitFit], phases: Floats) -> Verdict | None:
+    """The verdict of all the tests, or None if there is none to make. Unlinked phases are NaN."""
     findings = [found for fit in fits for found in (fit.outlier(), fit.wave(phases)) if found]
     if not findings:
         return None
     strongest = min(findings, key=lambda finding: finding.chance)
-    return Verdict(strongest, len(findings), _in_any(strongest.chance, len(findings)))
+    limits = tuple(limit for fit in fits if (limit := fit.limit(phases)))
+    return Verdict(strongest, len(findings), _in_any(strongest.chance, len(findings)), limits)
 
 
 def _in_any(chance: float, tests: int) -> float:

@@ -10,8 +10,10 @@ from asterview import __version__
 from asterview.classification.result import Result
 from asterview.classification.taxonomy import LETTERS
 from asterview.progress import Progress, silent
-from asterview.spectra.measurements import BANDS, Measured, measure
+from asterview.spectra.bands import BANDS
+from asterview.spectra.measurements import Measured, Measurements
 from asterview.spectra.times import format_time
+from asterview.workspace.measuring import is_reflectance, measure
 from asterview.workspace.tables import Cell, Rows
 
 if TYPE_CHECKING:
@@ -28,6 +30,12 @@ _CHANCES = {f"p_{letter}": float for letter in LETTERS}
 _PROVENANCE = dict.fromkeys(("time", "model_version", "asterview_version"), str)
 _PHASES = dict.fromkeys(
     ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle", "period", "epoch"), float
+)
+_OUTCOME = {"status": str, "note": str}
+_QUANTITIES = (
+    "slope",
+    *(f"band_{name}_{part}" for name in BANDS for part in ("centre", "depth")),
+    "area_ratio",
 )
 _DIGITS = 4
 
@@ -69,38 +77,81 @@ def phase_rows(rotations: Sequence["Rotation"]) -> Rows:
 
 
 def measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:
-    parts = ("centre", "depth")
-    names = ["slope", *(f"band_{band}_{part}" for band in BANDS for part in parts), "area_ratio"]
-    columns = [column for name in names for column in (name, f"{name}_error")]
-    columns += ["slope_from", "slope_to", "slope_anchor"]
+    """Each spectrum's measurements, with a column for every value and every error."""
+    numbers = [column for name in _QUANTITIES for column in (name, f"{name}_error")]
+    numbers += ["slope_from", "slope_to", "slope_anchor"]
 
     def rows() -> Iterator[list[Cell]]:
-        for done, result in enumerate(results):
-            progress("Measuring", done, len(results))
-            found = measure(result.spectrum)
-            bands = (getattr(found.bands.get(band), part, None) for band in BANDS for part in parts)
-            values = [
-                x or Measured(np.nan, np.nan) for x in (found.slope, *bands, found.area_ratio)
-            ]
-            numbers = [number for x in values for number in (x.value, x.error)]
-            numbers += [*found.slope_range, found.anchor]
-            yield [*_identity(result), *(_number(number, 5) for number in numbers)]
+        for result, found in _measured(results, progress):
+            row = _identity(result)
+            for quantity in _quantities(found):
+                row += quantity.rounded() if quantity else (None, None)
+            row += [_number(wavelength, 3) for wavelength in (*found.slope_range, found.anchor)]
+            yield [*row, found.status, _note(result, found)]
 
-    return Rows(_IDENTITY | dict.fromkeys(columns, float), rows())
+    return Rows(_IDENTITY | dict.fromkeys(numbers, float) | _OUTCOME, rows())
+
+
+def readable_measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:
+    """The same for the eye: each value is text, with its error beside it."""
+
+    def rows() -> Iterator[list[Cell]]:
+        for result, found in _measured(results, progress):
+            texts = [str(quantity) if quantity else None for quantity in _quantities(found)]
+            low, high = found.slope_range
+            span = f"{low:.2f}-{high:.2f}" if found.slope else None
+            yield [result.spectrum.source, found.status, *texts, span, _note(result, found)]
+
+    return Rows(
+        dict.fromkeys(("source", "status", *_QUANTITIES, "slope_range", "note"), str), rows()
+    )
+
+
+def _measured(
+    results: Sequence[Result], progress: Progress
+) -> Iterator[tuple[Result, Measurements]]:
+    for done, result in enumerate(results):
+        progress("Measuring", done, len(results))
+        yield result, measure(result)
+
+
+def _quantities(found: Measurements) -> list[Measured | None]:
+    """In the order of `_QUANTITIES`."""
+    quantities = [found.slope]
+    for name in BANDS:
+        band = found.bands.get(name)
+        quantities += [band.centre, band.depth] if band else [None, None]
+    return [*quantities, found.area_ratio]
+
+
+def _note(result: Result, found: Measurements) -> str:
+    """Why values are missing, and then what reading the file inferred."""
+    return "; ".join(filter(None, (found.note, *result.spectrum.notes)))
 
 
 def spectrum_rows(results: Sequence[Result]) -> Rows:
-    """Each spectrum as its model saw it: one row for each channel that was measured."""
+    """Each spectrum as its model saw it: one row for each channel that was measured.
+
+    A spectrum that is no reflectance, or that has no such channel, gets one row that says why.
+    Those rows come last, so that the table starts with numbers and can be read as spectra.
+    """
 
     def rows() -> Iterator[list[Cell]]:
+        refused: list[list[Cell]] = []
         for model, run in groupby(results, lambda result: result.model):
             own = list(run)
             found = model.card.grid.resample([result.spectrum for result in own])
             for result, values, errors in zip(own, found.values, found.errors, strict=True):
                 points = np.column_stack([model.wavelengths, values, errors])[np.isfinite(errors)]
-                yield from ([*_identity(result), *point] for point in points.round(6).tolist())
+                if not is_reflectance(result) or not len(points):
+                    refused.append([*_identity(result), None, None, None, "refused", result.note])
+                    continue
+                for point in points.round(6).tolist():
+                    yield [*_identity(result), *point, "ok", ""]
+        yield from refused
 
-    return Rows(_IDENTITY | dict.fromkeys(("wavelength", "reflectance", "error"), float), rows())
+    numbers = dict.fromkeys(("wavelength", "reflectance", "error"), float)
+    return Rows(_IDENTITY | numbers | _OUTCOME, rows())
 
 
 def _number(value: float, digits: int) -> float | None:

@@ -14,6 +14,7 @@ from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.resampling import GAIA_GRID
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 from asterview.workspace.conditions import Columns, ConditionError, rows_meeting
+from asterview.workspace.measuring import is_reflectance
 
 Rows = NDArray[np.intp]
 
@@ -28,7 +29,7 @@ class Quantity:
 QUANTITIES = {
     "probability": Quantity("p", "Probability of the class", 2),
     "snr": Quantity("S/N", "Signal-to-noise ratio per channel", 0),
-    "slope": Quantity("Slope", "Slope from 0.46 to 0.73 µm (%/µm)", 0),
+    "slope": Quantity("Vis-slope", "Visible slope, from 0.46 to 0.73 µm (%/µm)", 0),
     "depth": Quantity("Depth", "Depth at 0.9 µm (%)", 1),
     "albedo": Quantity("Albedo", "Measured albedo", 3),
     "a": Quantity("a", "Semi-major axis (au)", 3),
@@ -60,6 +61,8 @@ class Population:
             "snr": np.array([result.signal_to_noise for result in results], np.float64),
             **dict(zip(("slope", "depth", *_PARAMETERS), np.concatenate(parts).T, strict=True)),
         }
+        unusable = np.array([not is_reflectance(result) for result in results], bool)
+        self.values["slope"][unusable] = self.values["depth"][unusable] = np.nan
         self.classes = np.array([result.class_ for result in results], "U1")
         self._names = np.array([folded(s.asteroid.name)[:24] for s in spectra], "S24")
         self._name_ranks = np.argsort(np.argsort(self._names, stable=True))

@@ -1,5 +1,6 @@
 """One asteroid's spectra, compared by rotational phase."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,18 +14,37 @@ from asterview.errors import AsterViewError, ServiceError
 from asterview.progress import Progress, counted, silent
 from asterview.settings import load_settings
 from asterview.spectra.asteroid import Asteroid, designation
-from asterview.spectra.binning import binned
+from asterview.spectra.binning import Binned, binned
+from asterview.spectra.comparing import without_shared_parts
 from asterview.spectra.rotation import Phases, Spin, nights_of, phases_of
 from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.thermal import thermal_onset
 from asterview.spectra.times import format_time, julian_date
 from asterview.spectra.traits import traits_of
-from asterview.spectra.variation import FALSE_ALARMS, Conditions, TraitFit, Verdict, verdict_of
+from asterview.spectra.variation import (
+    CONFIDENCE,
+    FALSE_ALARMS,
+    FEWEST_FOR_A_WAVE,
+    WIDEST_GAP,
+    Conditions,
+    Limit,
+    TraitFit,
+    Verdict,
+    verdict_of,
+    widest_gap,
+)
 
 MOST_SPECTRA = 2000
+_BIN_WIDTH = 0.01  # Micron.
+_RANGE = (0.35, 2.5)
 
 
 class Series:
-    """All that does not depend on the period. `could_ask` says that JPL might add to it."""
+    """One asteroid's spectra, with all that does not depend on the period.
+
+    `could_ask` says that JPL might add to it. `repeating` is the number of spectra that hold a
+    part of an earlier one, which is compared only once.
+    """
 
     def __init__(
         self, results: Sequence[Result], offline: bool = False, progress: Progress = silent
@@ -47,14 +67,15 @@ class Series:
             self._angles,
             np.array([spectrum.instrument == "gaia" for spectrum in spectra]),
         )
-        # What was refused is no asteroid's spectrum, so it says nothing of the surface.
-        self.points = [
-            binned(r.spectrum, 0.01, without_tellurics=True).between(0.35, 2.5 * bool(r.class_))
-            for r in results
-        ]
-        self.slopes, self.depths = traits_of(self.points)
-        shared = [trait for trait in (*self.slopes, *self.depths) if trait.count > 1]
-        self._fits = [TraitFit(trait, self.conditions) for trait in shared]
+        self.points = [_reflected_points(result) for result in results]
+        own_points = without_shared_parts(self.points, _BIN_WIDTH)
+        self.repeating = sum(
+            len(own.values) < len(whole.values)
+            for own, whole in zip(own_points, self.points, strict=True)
+        )
+        self.slopes, self.depths = traits_of(own_points)
+        compared = [trait for trait in (*self.depths, *self.slopes) if trait.count > 1]
+        self._fits = [TraitFit(trait, self.conditions) for trait in compared]
         self.combined = combine_results(results)
         self.phased(Spin())  # Loads what the tests need, so that a change of period is quick.
 
@@ -82,17 +103,37 @@ class Series:
         self._angles[timed] = np.where(np.isnan(self._angles[timed]), angles, self._angles[timed])
         return ""
 
+    @property
+    def tumbles(self) -> bool:
+        return self.period is not None and "tumbles" in self.period.note
+
     def phased(self, spin: Spin) -> "Rotation":
         used = replace(spin, period=spin.period or (self.period.value if self.period else None))
         days = self.days - np.nan_to_num(self.light_minutes) / 1440
         phases = phases_of(days, self.conditions.nights, used)
-        comparable = phases.linked & ("tumbles" not in (self.period.note if self.period else ""))
+        comparable = phases.linked & (not self.tumbles)
         verdict = verdict_of(self._fits, np.where(comparable, phases.values, np.nan))
         return Rotation(self, used, phases, verdict)
 
 
+def _reflected_points(result: Result) -> Binned:
+    """The points that tell of the surface: none of a refused spectrum, nor of a thermal tail."""
+    points = binned(result.spectrum, _BIN_WIDTH, without_tellurics=True)
+    if not result.class_:
+        return points.between(0, 0)
+    return points.between(_RANGE[0], thermal_onset(result.spectrum) or _RANGE[1])
+
+
+def _limit_in_words(limit: Limit) -> str:
+    decimals = max(0, 1 - math.floor(math.log10(limit.size)))
+    rounded_up = math.ceil(limit.size * 10**decimals) / 10**decimals
+    return f"{rounded_up:.{decimals}f} {limit.trait.unit}"
+
+
 @dataclass(frozen=True)
 class Rotation:
+    """A series at one period: its phases, and the verdict on the surface in words."""
+
     series: Series
     spin: Spin
     phases: Phases
@@ -100,28 +141,66 @@ class Rotation:
 
     @property
     def headline(self) -> str:
+        """Varying, uniform with an upper limit, or why rotation cannot be tested."""
         if self.verdict is None:
-            return "No two spectra share enough wavelengths to be compared"
+            return "Rotation cannot be tested: no two separate spectra share enough wavelengths"
         chance = self.verdict.chance
         figure = f"p = {chance:.2g}" if chance > 1e-6 else "p < 0.000001"
         if self.verdict.is_varying:
             return f"Varying beyond the errors ({figure})"
-        return f"Consistent with a uniform surface ({figure})"
+        if not self.verdict.is_uniform:
+            return f"Rotation cannot be tested: {self._obstacle}"
+        limit = self.verdict.limits[0]
+        return (
+            f"Consistent with a uniform surface ({figure}), "
+            f"to {_limit_in_words(limit)} in {limit.trait.name}"
+        )
+
+    @property
+    def _obstacle(self) -> str:
+        """What keeps the spectra from being followed round a turn."""
+        linked = self.phases.values[self.phases.linked]
+        if not np.isfinite(self.series.days).any():
+            return "no spectrum has a time of day"
+        if self.spin.period is None:
+            return "no period is known"
+        if self.series.tumbles:
+            return "the asteroid tumbles"
+        if len(linked) < 2:
+            return "no two spectra are linked in phase"
+        if len(linked) < FEWEST_FOR_A_WAVE:
+            return (
+                f"only {len(linked)} spectra are linked in phase, and it takes {FEWEST_FOR_A_WAVE}"
+            )
+        if widest_gap(linked) > WIDEST_GAP:
+            return f"the spectra span only {1 - widest_gap(linked):.0%} of a turn"
+        return "too few separate spectra cover one range round a turn"
 
     @property
     def evidence(self) -> str:
+        """The upper limits, the strongest test, and the spectrum that stands out most in it."""
         if self.verdict is None:
             return ""
+        sentences = []
+        if self.verdict.is_uniform:
+            limits = "; ".join(
+                f"{_limit_in_words(limit)} in {limit.trait.name}" for limit in self.verdict.limits
+            )
+            sentences.append(f"Upper limits ({CONFIDENCE:.0%}) on the change in a turn: {limits}.")
+        elif not self.verdict.is_varying:
+            sentences.append("No spectrum stands out, but that does not show a uniform surface.")
         finding = self.verdict.strongest
         trait, row = finding.trait, finding.spectrum
         test = "against phase" if finding.follows_rotation else "in one spectrum"
         lead = "Standing out" if self.verdict.is_varying else "Furthest out"
         values = f"{trait.values[row]:.1f} against a median of {np.nanmedian(trait.values):.1f}"
-        return (
+        sentences += [
             f"The strongest of {counted(self.verdict.tests, 'test')} is the {trait.name} {test}: "
-            f"{finding.statistic}. {lead}: {self.describe(row)}, with {values} {trait.unit}. "
-            f"A uniform body is called varying {FALSE_ALARMS:.0%} of the time."
-        )
+            f"{finding.statistic}.",
+            f"{lead}: {self.describe(row)}, with {values} {trait.unit}.",
+            f"A uniform body is called varying {FALSE_ALARMS:.0%} of the time.",
+        ]
+        return " ".join(sentences)
 
     def describe(self, row: int) -> str:
         spectrum, conditions = self.series.results[row].spectrum, self.series.conditions
@@ -165,6 +244,9 @@ class Rotation:
             )
             listed = ", ".join(days[:3]) + f" and {len(days) - 3} more" * (len(days) > 3)
             caveats.append(f"the period is not precise enough to link the phases of {listed}")
+        if series.repeating:
+            repeating = counted(series.repeating, "spectrum", "spectra")
+            caveats.append(f"points that repeat another spectrum's are counted once: {repeating}")
         if series.without_light_time and timed.any():
             caveats.append(f"not corrected for light time: {series.without_light_time}")
         return caveats

@@ -42,7 +42,8 @@ def column(view, place):
 
 def test_the_period_updates_live_and_selection_is_linked(window, view, qtbot, settle):
     assert "no period is known" in view.origin.text() and column(view, 0) == [""] * 3
-    assert view.headline.text().startswith("Consistent") and "V type" in view.combined.text()
+    assert view.headline.text() == "Rotation cannot be tested: no period is known"
+    assert "V type" in view.combined.text()
     type_into(qtbot, view.period, "4,001")
     settle()
     assert column(view, 0) == ["0.000", "0.250", "0.750"]

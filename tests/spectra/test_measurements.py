@@ -34,13 +34,13 @@ def test_only_what_is_covered_and_detected_is_given():
 
 
 @pytest.mark.parametrize("with_errors", [True, False])
-def test_the_errors_match_the_scatter(with_errors):
+def test_the_noise_matches_the_scatter(with_errors):
     spectra = (
         banded(VISNIR, (0.98, 0.2, 0.08), seed=s, with_errors=with_errors) for s in range(40)
     )
     found = list(map(asterview.measure, spectra))
     for part in (lambda m: m.slope, lambda m: m.bands["1"].centre, lambda m: m.bands["1"].depth):
-        values, errors = np.array([(part(m).value, part(m).error) for m in found]).T
+        values, errors = np.array([(part(m).value, part(m).noise) for m in found]).T
         assert values.std() / errors.mean() == pytest.approx(1, abs=0.35)
     assert asterview.measure(banded(VISIBLE)).slope.value == pytest.approx(20, abs=0.7)
 

@@ -94,8 +94,92 @@ def test_a_spot_is_found_and_named(observe):
     )
 
 
+def band_1_limit(rotation):
+    return next(limit for limit in rotation.verdict.limits if "0.91" in limit.trait.name)
+
+
+@pytest.mark.parametrize("shape", ["once a turn", "twice a turn", "spot"])
+def test_the_upper_limit_is_above_the_true_variation(observe, shape):
+    rng = np.random.default_rng(3)
+    turn = np.linspace(0, 1, 200)
+    wave = {
+        "once a turn": lambda phase: 0.5 * np.cos(2 * np.pi * phase),
+        "twice a turn": lambda phase: 0.5 * np.cos(4 * np.pi * phase),
+        "spot": lambda phase: np.cos(2 * np.pi * phase).clip(0),
+    }[shape]
+    # The same draws with and without a deeper band give what that does to the trait.
+    plain, deeper = (observe(np.random.default_rng(0), spot + 0 * HOURS) for spot in (0, 0.01))
+    per_percent = np.mean(band_1_limit(deeper).trait.values - band_1_limit(plain).trait.values)
+    true = 1.5 * np.ptp(wave(turn)) * per_percent
+
+    sizes = []
+    for _ in range(100):
+        found = observe(rng, 0.015 * wave(HOURS / PERIOD - rng.uniform()))
+        sizes.append(band_1_limit(found).size)
+    assert np.mean(np.array(sizes) > true) >= 0.95
+    assert np.median(sizes) < 2.5 * true
+
+
+def test_every_uniform_has_its_upper_limit(observe):
+    found = observe(np.random.default_rng(4))
+    assert found.verdict.is_uniform and len(found.verdict.limits) == 5
+    assert found.headline.startswith("Consistent with a uniform") and "% in depth" in found.headline
+    assert found.evidence.startswith("Upper limits (95%)")
+
+
+@pytest.mark.parametrize(
+    ("hours", "period", "obstacle"),
+    [
+        (range(8), None, "no period is known"),
+        ([None] * 8, 5.0, "no spectrum has a time of day"),
+        (range(0, 8000, 1000), 5.3, "no two spectra are linked in phase"),
+        (range(4), 4.001, "only 4 spectra are linked in phase, and it takes 6"),
+        (range(7), 60.01, "the spectra span only 10% of a turn"),
+        (range(7), 3.00001, "too few separate spectra cover one range round a turn"),
+    ],
+)
+def test_rotation_that_was_not_seen_is_not_called_uniform(hours, period, obstacle):
+    spectra = [at(hour, seed=seed) for seed, hour in enumerate(hours)]
+    found = asterview.phase(spectra, period=period, offline=True)
+    assert found.headline == f"Rotation cannot be tested: {obstacle}"
+    assert not found.verdict.is_uniform and not found.verdict.is_varying
+
+
+@pytest.mark.parametrize("visible", [VISNIR[VISNIR < 0.85], np.array([0.45, 0.55, 0.7, 0.8])])
+def test_a_visible_part_that_is_spliced_onto_many_counts_once(visible):
+    wavelengths = np.append(visible, VISNIR[VISNIR >= 0.85])
+    spectra = []
+    for hour in range(7):
+        _, values, errors = points("S", "visnir", seed=hour, at=wavelengths)
+        shared = points("S", "visnir", seed=99, at=visible)[1]
+        values[: len(visible)] = (shared * (1 + 0.002 * hour)).round(4)
+        time = START + timedelta(hours=hour)
+        spectra.append(asterview.from_arrays(wavelengths, values, errors, asteroid=4, time=time))
+    found = asterview.phase(spectra, period=7.001, offline=True)
+    assert [trait.count for trait in found.series.slopes] == [7, 1]
+    assert "points that repeat another spectrum's are counted once: 6 spectra" in found.caveats
+    assert found.verdict.is_uniform
+    assert not any("0.71" in limit.trait.name for limit in found.verdict.limits)
+
+
+def test_copies_of_one_spectrum_show_nothing():
+    found = asterview.phase([at(hour) for hour in range(8)], period=8.001, offline=True)
+    assert found.verdict is None and "cannot be tested" in found.headline
+
+
+def test_eros_cannot_be_tested(shared):
+    eros = [
+        spectrum
+        for spectrum in asterview.read(shared / "data/ground/marsset2022_spectra.zip")
+        if spectrum.asteroid.number == 433
+    ]
+    found = asterview.phase(eros, period=5.27, offline=True)
+    assert "cannot be tested" in found.headline and found.series.repeating == len(eros) - 1 > 2
+
+
 def test_no_phase_is_invented():
-    spectra = [at(0), at(3), at(date(2023, 3, 1)), at(None), at(24 * 60)]
+    times = [0, 3, date(2023, 3, 1), None, 24 * 60]
+    spectra = [at(time, seed=seed) for seed, time in enumerate(times)]
     spectra += [s.of(spectra[0].asteroid) for s in read_text(gaia_table("S").to_csv(index=False))]
     found = asterview.phase(spectra, period=5.3, epoch=2460000.5 - 0.53 / 24)
     phases = asterview.to_frame(found)["phase"].tolist()
@@ -120,12 +204,15 @@ def test_the_period_comes_with_its_quality_and_tumbling_is_said(tmp_path):
 
 
 def test_light_time_and_phase_angle_come_from_horizons(services):
-    found = asterview.phase([at(48), at(0), at(0)], period=10.01)
+    found = asterview.phase([at(48), at(0, seed=1), at(0, seed=2)], period=10.01)
     assert found.phases.values == pytest.approx([(48 - 2 / 60) / 10.01 % 1, 0, 0], abs=1e-5)
     assert found.series.conditions.phase_angle.tolist() == [12.5] * 3 and not found.caveats
     assert [asked["COMMAND"] for asked in services.asked("horizons")] == ['"4;"']
     services.faults["horizons"] = Response("No matches found.")
-    assert "Horizons gave no ephemeris" in asterview.phase([at(5), at(6)], period=10).caveats[0]
+    assert (
+        "Horizons gave no ephemeris"
+        in asterview.phase([at(5), at(6, seed=1)], period=10).caveats[0]
+    )
 
 
 def test_a_recorded_reply_of_horizons(services, shared):
@@ -167,5 +254,6 @@ def test_zwetana(cli, shared, tmp_path):
     assert (status, len(rows), rows[2]["jd"]) == (0, 24, "2453500.877616")
     assert float(rows[3]["phase"]) == pytest.approx(1055 / 3600 / 8.8882, abs=1e-5)
     assert "Consistent with a uniform surface" in message and "phases of 2001-03-15" in message
+    assert "Upper limits (95%)" in message and "counted once" not in message
     assert (tmp_path / "z.svg").read_text().startswith("<?xml")
     assert "between 0.0001" in cli("phase", folder, "--period", "nan")[2]
