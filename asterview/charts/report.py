@@ -86,7 +86,7 @@ def _write_column(figure: SubFigure, x: float, sections: Sections) -> None:
         if paragraphs:
             lines += [(line, "bold") for line in wrap(title, _COLUMN_CHARACTERS - 10)]
             for paragraph in paragraphs:
-                wrapped = wrap(paragraph, _COLUMN_CHARACTERS, subsequent_indent="   ", max_lines=7)
+                wrapped = wrap(paragraph, _COLUMN_CHARACTERS, subsequent_indent="   ", max_lines=9)
                 lines += [(line, "normal") for line in wrapped]
             lines.append(("", "normal"))
     step = min(0.027, 0.92 / max(len(lines), 1))

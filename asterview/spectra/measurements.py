@@ -42,6 +42,7 @@ _SHOULDER_ERRORS = 3.0
 # brightest asteroids. So its 0.7 micron band is judged by the two points beyond them.
 _GAIA_JOIN = (0.62, 0.66)
 _GAIA_WINDOWS = ((0.53, 0.61), (0.71, 0.79), (0.84, 0.92))
+_GAIA_SMOOTHING = 0.06  # Micron: wide enough to bridge the join.
 _GAIA_SHALLOWEST = 2.1
 _GAIA_NOISE_ERRORS = 2.5
 
@@ -61,7 +62,7 @@ class Measured:
     def rounded(self) -> tuple[float, float]:
         """The value and the error, both to the error's second significant digit."""
         decimals = self._first_decimal() + 1
-        return round(self.value, decimals), round(self.error, decimals)
+        return round(self.value, decimals) or 0.0, round(self.error, decimals)
 
     def __str__(self) -> str:
         decimals = self._first_decimal()
@@ -146,11 +147,12 @@ class Measurements:
 def measure_reflectance(spectrum: Spectrum) -> Measurements:
     """The slope and bands of a spectrum that is known to be a reflectance."""
     points = _points_of(spectrum)
-    if len(points.wavelength) < _FEWEST_BINS:
+    onset = thermal_onset(spectrum)
+    reflected = points.between(0, onset) if onset else points
+    if len(reflected.wavelength) < _FEWEST_BINS:
         titles = ["slope", *map(_title, BANDS), "area ratio"]
         return Measurements(absences=dict.fromkeys(titles, Absence.NOT_COVERED))
     is_gaia = spectrum.instrument == "gaia"
-    onset = thermal_onset(spectrum)
 
     bands: dict[str, Band | None] = {}
     absences: dict[str, Absence] = {}
@@ -173,7 +175,6 @@ def measure_reflectance(spectrum: Spectrum) -> Measurements:
     if area_ratio is None:
         absences["area ratio"] = Absence.NEEDS_BOTH_BANDS
 
-    reflected = points.between(0, onset) if onset else points
     slope, anchor = _slope(reflected, is_gaia)
     return Measurements(
         slope=slope,
@@ -254,12 +255,12 @@ def _gaia_band(spectrum: Spectrum) -> Band | Absence:
     points = _points_of(replace(spectrum, quality=quality))
     x, draws = points.wavelength, _draws_of(points)
     heights = height_over_chord(x, draws, _GAIA_WINDOWS)
-    if heights is None:
+    if heights is None or x[0] > BANDS["0.7"].left[1]:
         return Absence.NOT_COVERED
     depths = -heights
     if depths[0] < max(_GAIA_SHALLOWEST, _GAIA_NOISE_ERRORS * depths[1:].std()):
         return Absence.NOT_DETECTED
-    fitted = fit_band(x, draws, replace(BANDS["0.7"], smoothing=0.06))
+    fitted = fit_band(x, draws, replace(BANDS["0.7"], smoothing=_GAIA_SMOOTHING))
     return _band(replace(fitted, depths=depths), repeatability.BANDS["0.7"])
 
 
