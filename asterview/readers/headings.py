@@ -46,6 +46,7 @@ _AXIS = (
     r"|wave ?numbers?|wavn|wn|freq|frequency"
 )
 _EDGE = r"min|max|lo|low|lower|hi|high|upper|start|end|stop|left|right|from|to"
+_BOUND = r"low(er)?|high|upper|min|max"
 _FLAG = (
     r"flags?|flagged|mask|masked|quality|qual|dq|bpm|gpm|bad|badpix|isbad|good|isgood|ok|valid"
     r"|invalid|use|used|keep|include|reject|rejected|exclude|excluded|outliers?"
@@ -66,10 +67,10 @@ _PATTERNS = [
     (Role.OTHER, r"solution id|solid|nb samples|num of spectra|recno|index|row|pixel|pix|channel"),
     (Role.OTHER, r"n|nobs|npts|nsp|s n|signal to noise|class|order|phase|angle|ra|dec|model|fit"),
     (Role.BIN_EDGE, rf"({_AXIS}|bin|w) ?({_EDGE})( .*)?|({_EDGE}) ?({_AXIS}|edge)( .*)?"),
-    (Role.OTHER, _containing(r"low(er)?|high|upper|min|max")),
+    (Role.OTHER, rf"(?!.*\b({_ERROR})\b)(.* )?({_BOUND})|({_BOUND}) (refl\w*|flux|limit|bound)"),
     (Role.OTHER, rf"({_OTHER_QUANTITY}) ({_ERROR}|step)"),
     (Role.OTHER, rf"({_ERROR}|e|d|delta) ({_OTHER_QUANTITY})|d(wave|wl|lam|lambda)"),
-    (Role.FLAG, _containing(_FLAG) + r"|[fq] refl ?sp"),
+    (Role.FLAG, r"(?!(masked|good) (refl\w*|flux)$)" + _containing(_FLAG) + r"|[fq] refl ?sp"),
     # `continuum removed` and `sky subtracted` say what was done to the spectrum.
     (Role.OTHER, r"(?!.* (rem|sub|div|corr|norm))" + _containing(_NOT_THE_SPECTRUM)),
     (Role.ERROR, _containing(_ERROR)),

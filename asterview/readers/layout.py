@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from asterview.errors import NotASpectrumError, ReadError
@@ -60,6 +61,9 @@ def table_from_rows(rows: Sequence[Row], split_at_blanks: bool = False) -> Table
     layout = find_layout(rows, split_at_blanks)
     width = len(layout.names)
     body = [_closed_up(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
+    if len(body) > 1 and body[-1][0].lower() in ("total", "sum"):
+        body.pop()
+        layout = replace(layout, notes=(*layout.notes, "the row of totals is not used"))
     overlong = sum(any(map(is_number, row[width:])) for row in body if len(row) > width)
     if overlong:
         note = f"rows with numbers beyond the last column, which are not used: {overlong}"
@@ -82,7 +86,7 @@ def find_layout(rows: Sequence[Row], split_at_blanks: bool) -> Layout:
     names, units = headings_in(above, len(numeric), split_at_blanks)
     if not names and _is_row_of_wavelengths(rows[first], decimal):
         names, first = list(rows[first]), first + 1
-    elif first + 1 < len(rows) and not names and _is_padded_key(rows[first], rows[first + 1]):
+    elif not names and _has_padded_key(rows[first:]):
         names = ["number"]
     preamble = [row for row in above if any(row) and uncommented(row) != names]
     names = _two_level_headings(rows[:first], decimal) or names
@@ -171,16 +175,20 @@ def _is_row_of_wavelengths(row: Row, decimal: str) -> bool:
     if len(row) < _FEWEST_WAVELENGTHS_IN_A_ROW:
         return False
     values, _ = cells.to_numbers(list(filter(is_number, row)), decimal)
-    rising = len(values) >= _FEWEST_WAVELENGTHS_IN_A_ROW and all(a < b for a, b in pairwise(values))
-    return rising and bool(plausible_units(values))
+    return _are_wavelengths(values)
 
 
 def _is_row_of_bands(row: Row, decimal: str) -> bool:
     """As `_is_row_of_wavelengths`, where they stand once for the values and once for the errors."""
-    bands = [cell for cell in row if is_number(cell)]
-    distinct = list(dict.fromkeys(bands))
-    repeats, remainder = divmod(len(bands), len(distinct) or 1)
-    return repeats > 0 and not remainder and _is_row_of_wavelengths(distinct, decimal)
+    if len(row) < _FEWEST_WAVELENGTHS_IN_A_ROW:
+        return False
+    bands, _ = cells.to_numbers(list(filter(is_number, row)), decimal)
+    return _are_wavelengths(np.array(list(dict.fromkeys(bands.tolist()))))
+
+
+def _are_wavelengths(values: NDArray[np.float64]) -> bool:
+    is_rising = len(values) >= _FEWEST_WAVELENGTHS_IN_A_ROW and np.all(np.diff(values) > 0)
+    return bool(is_rising and plausible_units(values))
 
 
 def _two_level_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
@@ -193,7 +201,10 @@ def _two_level_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
         names, quantity = [], ""
         for top, band, index_name in zip_longest(above, bands, index_names, fillvalue=""):
             quantity = top or quantity  # A spreadsheet merges the cells of one quantity.
-            names.append(f"{quantity} {band}" if is_number(band) else index_name or top)
+            if is_number(band):
+                names.append(f"{quantity} {cells.to_numbers([band], decimal)[0][0]:f}")
+            else:
+                names.append(index_name or top)
         return names
     return []
 
@@ -206,9 +217,10 @@ def _is_ruler(row: Row) -> bool:
     return filled == [str(int(filled[0]) + step) for step in range(len(filled))]
 
 
-def _is_padded_key(row: Row, below: Row) -> bool:
+def _has_padded_key(body: Sequence[Row]) -> bool:
     """A first column such as `000433`, the same from row to row, is the asteroid's number."""
-    return _PADDED_NUMBER.fullmatch(row[0]) is not None and list(below[:1]) == [row[0]]
+    first, *below = (row[0] for row in body[:_SAMPLE_ROWS] if any(row))
+    return _PADDED_NUMBER.fullmatch(first) is not None and first in below
 
 
 def _is_transposed(rows: Sequence[Row]) -> bool:

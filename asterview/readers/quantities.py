@@ -54,17 +54,21 @@ _DISTORTED = (
 )
 _DISTORTED_WORDS = _any_word(_DISTORTED)
 _DENIAL = _any_word("no|not|non|never|without|before")
-_FOREIGN_WORDS = _any_word(
-    rf"{_DISTORTED}|absorb[ae]nce|absorptance|absorption|abs|trans|transmi(?:ssion|ttance|ssivity)"
-    rf"|emissivity|emittance|opacity|optical{_GAP}(?:depth|density)|band{_GAP}depth|kubelka"
-    r"|polari[sz]ation|extinction|throughput|efficiency|sensitivity|response|qe|temperature"
-    r"|residuals?|derivative|difference|inverse|inverted|refractive|eigenvector"
-    r"|(?:log|ln)(?:10)?[-_ (]*(?:r|refl\w*|flux)"
+_DERIVED_WORDS = _any_word(
+    rf"{_DISTORTED}|residuals?|derivative|difference|inverse|inverted"
+    rf"|(?:log|ln)(?:10)?[-_ (]*(?:r|refl\w*|flux)|single{_GAP}scattering"
     rf"|(?:rel(?:ative)?|delta|diff(?:erential)?|d){_GAP}mag(?:nitude)?s?|mag\w* ?(?:/|per) ?air\w*"
 )
-_MAGNITUDE_WORDS = _any_word(r"(?:ab|st|vega)?mags?|magnitudes?|m_(?:ab|st)")
+_LABORATORY_WORDS = _any_word(r"absorb[ae]nce|absorptance|transmittance|emissivity|emittance")
+# In `extinction-corrected reflectance`, one of these only qualifies the reflectance.
+_OTHER_QUANTITY_WORDS = _any_word(
+    rf"absorption|abs|trans|transmissi(?:on|vity)|opacity|optical{_GAP}(?:depth|density)"
+    rf"|band{_GAP}depth|kubelka|polari[sz]ation|extinction|throughput|efficiency|sensitivity"
+    r"|response|qe|temperature|refractive|eigenvector"
+)
+_MAGNITUDE_WORDS = _any_word(r"(?:ab|st|vega|[a-z])?mags?|magnitudes?|m_(?:ab|st)")
 _FLUX_WORDS = _any_word(
-    r"[mnuµμk]?jy|(?:milli|micro|nano)?(?:janskys?|maggies|maggy)|nmgy"
+    r"(?:flux)?[mnuµμk]?jy|(?:milli|micro|nano)?(?:janskys?|maggies|maggy)|nmgy"
     rf"|ergs?|watts?|[mnpuµμk]?w ?[/. _] ?c?m|f{_GAP}(?:lam|lambda|λ|nu|\u03bd)|phot(?:lam|nu)"
     rf"|flux{_GAP}density|(?:ir)?radiance(?!{_GAP}(?:factor|coeff))"
     r"|counts?|cts?|cps|adus?|dn|electrons?|e-(?= ?/|$)|photons?|ph"
@@ -73,8 +77,11 @@ _REFLECTANCE_WORDS = _any_word(
     r"r[eé]fl\w*|ratio|norm(?:ed|ali[sz]ed|flux)?|rel(?:ative|flux|ref\w*)?|albedo|i ?/ ?f"
     rf"|radiance{_GAP}(?:factor|coefficient)"
 )
+_SPECTRUM_WORDS = _any_word(r"refl\w*|flux|corrected")
 _DIVIDED_WORDS = _any_word(r"refl\w*|ratio|divi\w+|norm\w*|relative|analog(?:ue)?s?")
 _ABOUT_THE_COLUMNS = _any_word(r"wavelengths?|lambda|flux|units?|columns?|values")
+_UNIT_IN_A_SENTENCE = re.compile(r"(?:\b(?:in|are) |[(\[:] ?)([^,;()\[\]]{1,30})")
+_BRACKETED = re.compile(r"[(\[](.*)[)\]]$")
 _UNIT_KEYS = (
     "BUNIT",
     "YUNITS",
@@ -111,7 +118,9 @@ def quantity_in(text: str) -> Quantity:
     """Return the quantity that a heading or a unit names."""
     words = " ".join(text.split())[:_LONGEST_STATEMENT]
     is_reflectance = _REFLECTANCE_WORDS.search(text) is not None
-    if _FOREIGN_WORDS.search(text):
+    if _DERIVED_WORDS.search(text) or _LABORATORY_WORDS.search(text):
+        return Quantity(Kind.FOREIGN, words)
+    if _OTHER_QUANTITY_WORDS.search(text) and not _SPECTRUM_WORDS.search(text):
         return Quantity(Kind.FOREIGN, words)
     if _MAGNITUDE_WORDS.search(text):
         # Authors differ on the sign of a reflectance in magnitudes.
@@ -160,7 +169,10 @@ def distortion_in(lines: tuple[str, ...]) -> str:
 
 def flux_unit(quantity: Quantity) -> str:
     """Return the unit of a flux, without the word `flux` before it."""
-    return re.sub(r"(?i)^flux[ _]*[(\[]?(?!density)|[)\]]$", "", quantity.words).strip()
+    bracketed = _BRACKETED.search(quantity.words)
+    if bracketed and _FLUX_WORDS.search(bracketed[1]):
+        return bracketed[1]
+    return re.sub(r"(?i)^flux[ _]+(?!density)", "", quantity.words)
 
 
 def flux_from_magnitudes(
@@ -189,8 +201,14 @@ def _quantity_in_comments(comments: tuple[str, ...]) -> Quantity:
     if any(_DIVIDED_WORDS.search(line) for line in comments):
         return UNSTATED  # The flux that it speaks of may be the one before the division.
     for line in reversed(comments):
-        if _ABOUT_THE_COLUMNS.search(line) and "=" not in line:
-            stated = quantity_in(line)
-            if stated.kind is not Kind.UNSTATED:
+        if not _ABOUT_THE_COLUMNS.search(line):
+            continue
+        if laboratory := _LABORATORY_WORDS.search(line):
+            return Quantity(Kind.FOREIGN, laboratory[0])
+        for words in _UNIT_IN_A_SENTENCE.findall(line):
+            stated = quantity_in(words)
+            # `(15.2 mag)` is the asteroid's brightness, and no unit.
+            is_magnitude = stated.kind is Kind.MAGNITUDE and not re.search(r"\d", words)
+            if stated.kind is Kind.FLUX or is_magnitude:
                 return stated
     return UNSTATED

@@ -31,6 +31,7 @@ def one_point_per_row(table: Table) -> Table:
         return replace(table, columns=[c for c in columns if c.values.ndim == 1])
     if len(widths) > 1:
         raise ReadError("its wavelength, reflectance and error arrays differ in length")
+    columns = _without_footer(columns)
     width, rows = widths.pop(), len(columns[0].values)
     roles = {parse_heading(column.name).role for column in columns}
     flat = [
@@ -42,6 +43,15 @@ def one_point_per_row(table: Table) -> Table:
         flat.append(Column("wavelength", np.tile(gaia.BANDS, rows), "micron"))
     flat.insert(0, Column("spectrum id", np.repeat(np.arange(1.0, rows + 1), width)))
     return replace(table, columns=flat)
+
+
+def _without_footer(columns: list[Column]) -> list[Column]:
+    """A row that has no number at all is a remark, and not an empty spectrum."""
+    has_number = np.zeros(len(columns[0].values), dtype=bool)
+    for column in columns:
+        if column.numeric and parse_heading(column.name).role is not Role.WAVELENGTH:
+            has_number |= np.isfinite(column.values).reshape(len(has_number), -1).any(axis=1)
+    return [replace(column, values=column.values[has_number]) for column in columns]
 
 
 def _is_spectral(column: Column) -> bool:

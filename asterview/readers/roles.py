@@ -95,8 +95,7 @@ def _settle_letters(roles: Roles) -> None:
     )
     if has_class_names or _e_is_no_error(letters, roles):
         for column in letters:
-            if keys[column] != "n":
-                roles[column] = Role.UNKNOWN
+            roles[column] = Role.UNKNOWN
 
 
 def _is_like_a_class(name: str) -> bool:

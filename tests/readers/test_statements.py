@@ -48,7 +48,11 @@ def test_flux_is_flux_whatever_the_size_of_its_values(above, unit):
         "wavelength,radiance factor",
         "# YUNITS = 'DN / s'",
         "# BUNIT = counts\nwavelength,reflectance",
+        "wavelength,extinction corrected reflectance",
+        "wavelength,masked_reflectance",
+        "wavelength,refl_low_phase",
         "# V magnitude: 15.2",
+        "# wavelength in micron (V = 15.2 mag), corrected for extinction",
         "# flux in counts was divided by that of a solar analog",
         "# the continuum was not removed",
     ],
@@ -64,6 +68,7 @@ def test_words_that_only_resemble_a_statement_change_nothing(above):
         ("wavelength,flux (AB mag),error", 3631),
         ("wavelength,STmag,mag_err", 3.631e-9),
         ("# BUNIT = mag", 1),
+        ("wavelength,Vmag,error", 1),
     ],
 )
 def test_magnitudes_become_flux(above, zero_point):

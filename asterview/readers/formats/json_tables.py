@@ -52,4 +52,7 @@ def _values(cells: "pd.Series[Any]") -> np.ndarray:
     try:
         return np.array(cells.tolist(), dtype=np.float64)  # A list in each cell gives two axes.
     except (TypeError, ValueError):
+        numbers = pd.to_numeric(cells.astype(str), errors="coerce")
+        if numbers.notna().mean() > 0.5:
+            return numbers.to_numpy(dtype=np.float64)
         return cells.fillna("").astype(str).to_numpy(dtype=object)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import TextIO
+from unicodedata import normalize
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -54,6 +55,7 @@ def _rows_of(lines: list[str]) -> tuple[list[list[str]], str]:
         raise NotASpectrumError("not a spectrum: it is a binary file")
     if max(map(len, lines), default=0) >= limits.MAX_LINE_CHARACTERS:
         raise ReadError(f"it has a line of more than {limits.MAX_LINE_CHARACTERS:,} characters")
+    lines = [line if line.isascii() else normalize("NFKC", line) for line in lines]
     lines = [_TRAILING_COMMENT.sub(r"\1", line) if "#" in line else line for line in lines]
     separator = _find_separator(lines)
     return _split(lines, separator), separator
