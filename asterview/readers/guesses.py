@@ -130,7 +130,8 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
         return Role.WAVELENGTH if is_axis else Role.OTHER  # Counts or flags.
     if _is_another_axis(column, axis):
         return Role.WAVELENGTH
-    if _is_copy(column.values, spectrum.values):
+    is_named = not parse_heading(column.name).is_blank
+    if not is_named and _is_copy(column.values, spectrum.values):
         return Role.OTHER  # It stands in for errors that were never computed.
 
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
@@ -140,7 +141,7 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
         return Role.ERROR if size < _SAME_SIZE[0] and not has_error else Role.OTHER
     if not has_error and _is_like_errors(column, spectrum, size, previous):
         return Role.ERROR
-    if _SAME_SIZE[0] < size < _SAME_SIZE[1] or not parse_heading(column.name).is_blank:
+    if _SAME_SIZE[0] < size < _SAME_SIZE[1] or is_named:
         return Role.REFLECTANCE
     raise AmbiguousError(
         "its columns have no headings that say which is reflectance and which is error", "columns"

@@ -48,7 +48,7 @@ def test_bad_files_get_a_line_each_and_the_rest_still_run(cli, tmp_path):
 
 def test_an_ambiguous_file_names_its_option(cli, tmp_path):
     wavelength, values, errors = points()
-    (tmp_path / "s.txt").write_text(as_text(wavelength, errors, values))
+    (tmp_path / "s.txt").write_text(as_text(wavelength, errors * (1 + wavelength), values))
     assert "--columns" in cli("classify", tmp_path / "s.txt")[2]
     output = cli(
         "classify",
