@@ -15,7 +15,7 @@ from asterview.catalog.names import identified
 from asterview.catalog.search import Found, search
 from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
-from asterview.classification.result import Result
+from asterview.classification.result import Refusal, Result
 from asterview.errors import AsterViewError, ReadError
 from asterview.readers import File, Input, ReadOptions, read_inputs
 from asterview.readers.building import build_spectra
@@ -36,6 +36,7 @@ __all__ = [
     "Asteroid",
     "Found",
     "Model",
+    "Refusal",
     "Result",
     "Rotation",
     "Spectrum",
@@ -94,9 +95,24 @@ def classify(
     model: str | None = None,
     parameters: bool = True,
     offline: bool = False,
+    anyway: bool = False,
 ) -> list[Result]:
-    """One result for each spectrum, in the order given. Paths and asteroids are fetched first."""
-    return _gather(inputs, offline).classify(model, parameters)
+    """One result for each spectrum, in the order given.
+
+    Parameters
+    ----------
+    inputs
+        Spectra, paths, or asteroids by number or name.
+    model
+        The name of the model for every spectrum. Without it, each gets the one that suits it.
+    parameters
+        Whether a model may use the albedo and the orbit.
+    offline
+        Whether to stay off the network.
+    anyway
+        Whether a spectrum that would be refused gets a class, with the status "forced".
+    """
+    return _gather(inputs, offline).classify(model, parameters, anyway=anyway)
 
 
 def _gather(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> Gathered:

@@ -21,9 +21,11 @@ from asterview.classification.comparison import Comparison, compare
 from asterview.classification.explanation import Explanation
 from asterview.classification.result import Result
 from asterview.spectra.spectrum import Bools, Floats
+from asterview.spectra.steps import Step
 
 WAVELENGTH = "Wavelength (µm)"
 _MOST_POINTS_DRAWN = 1500
+_STEP_COLOUR = "#d55e00"
 
 
 def likeliest(result: Result) -> list[str]:
@@ -53,11 +55,11 @@ def spectrum_chart(
         panels[0] = replace(panels[0], y_label="Reflectance over its continuum")
     panels.append(_evidence(result.class_, explanation))
     x_range = low - 0.02 * (high - low), high + 0.06 * (high - low)
-    verdict = (
-        f"{result.class_}, p = {min(result.probability, 0.99):.2f}"
-        if result.probability
-        else "refused"
-    )
+    verdict = "refused"
+    if result.probability:
+        verdict = f"{result.class_}, p = {min(result.probability, 0.99):.2f}"
+    if result.status == "forced":
+        verdict += " (classified anyway)"
     title = f"{str(spectrum.asteroid) or spectrum.short_source}: {verdict}"
     return Chart(title, [Column(WAVELENGTH, x_range, panels if result.class_ else panels[:1])])
 
@@ -78,7 +80,7 @@ def thinned(wanted: Bools, most: int = _MOST_POINTS_DRAWN) -> Bools:
 
 
 def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> Panel:
-    x, mask = result.spectrum.wavelength, result.spectrum.mask
+    x, mask = result.spectrum.wavelength, result.seen.mask
     used, masked = thinned(~mask), thinned(mask & (shown.values > 0) & (shown.values < 100))
     gaps = np.array(shown.unmeasured if result.class_ else []).reshape(-1, 2)
     marks = [
@@ -90,14 +92,30 @@ def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> P
     means = [shown.means[letter][0] for letter in letters]
     own = np.array(span_of(shown.values[~mask], margin=0, clip=0.5))
     scale = f"1 at {shown.anchor:g} µm" if shown.anchor else "scaled"
-    key = ["hollow: masked"] * bool(masked.any()) + ["grey: not measured"] * bool(len(gaps))
+    y_range = span_of(np.array([0.9, 1.1]), own, *means, margin=0.1)
+    key = []
+    if masked.any():
+        key.append("hollow: masked")
+    if len(gaps):
+        key.append("grey: not measured")
     return Panel(
         f"Reflectance ({scale})" if result.class_ else "Value (scaled)",
-        marks,
-        span_of(np.array([0.9, 1.1]), own, *means, margin=0.1),
+        [*marks, *_step_marks(result.steps, y_range)],
+        y_range,
         "   ".join(key),
         height=7,
     )
+
+
+def _step_marks(steps: Sequence[Step], y_range: Range) -> Iterator[Marks]:
+    """An upright line at each step, with its size at the foot."""
+    bottom, top = y_range
+    for step in steps:
+        at = (step.low + step.high) / 2
+        yield Marks("line", np.array([at, at]), np.array(y_range), _STEP_COLOUR, size=1.5)
+        foot = np.array([bottom + 0.05 * (top - bottom)])
+        label = f" step {step.factor - 1:+.0%}"
+        yield Marks("text", np.array([at]), foot, _STEP_COLOUR, texts=[label])
 
 
 def _class_means(channels: Floats, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
@@ -111,7 +129,7 @@ def _class_means(channels: Floats, shown: Comparison, letters: Sequence[str]) ->
 
 
 def _residuals(result: Result, shown: Comparison) -> Panel:
-    name, used = result.class_, ~result.spectrum.mask & np.isfinite(shown.residuals)
+    name, used = result.class_, ~result.seen.mask & np.isfinite(shown.residuals)
     reach = max(0.03, np.percentile(np.abs(shown.residuals[used]), 98)) if used.any() else 0.1
     used = thinned(used)
     dots = points(result.spectrum.wavelength[used], shown.residuals[used], shown.errors[used])

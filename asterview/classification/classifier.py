@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from asterview.catalog.parameters import parameters_of
-from asterview.classification.card import Kind
+from asterview.classification import shapes
+from asterview.classification.disguises import disguises
 from asterview.classification.ensemble import sum_to_letters
-from asterview.classification.model import Model, load_model, models_in_use
+from asterview.classification.model import Model, load_model, models_in_use, suitable_kind
+from asterview.classification.preparation import Prepared, prepared, without_bad_ends
 from asterview.classification.result import Result, Status
-from asterview.classification.screening import screen
+from asterview.classification.screening import Reason, refusals, sunlit
 from asterview.progress import Progress, silent
+from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
 
 SURE = 0.7
@@ -19,15 +23,6 @@ SURE = 0.7
 _PLAUSIBLE = 0.1
 _SUPPORTED_SUBCLASS = 0.6
 _CHUNK = 4096
-
-
-def suitable_kind(spectrum: Spectrum) -> Kind:
-    if spectrum.instrument == "gaia":
-        return "gaia"
-    used = spectrum.wavelength[~spectrum.mask]
-    # Half of the 2 micron band's rise, or too little of the visible for that model.
-    infrared = len(used) and (used[-1] >= 1.5 or (used[0] >= 0.7 and used[-1] >= 1.1))
-    return "visnir" if infrared else "visible"
 
 
 def classify_spectra(
@@ -60,11 +55,17 @@ def classify_spectra(
 
 
 def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:
-    resampled = model.card.grid.resample(spectra)
-    refusals, unusual = screen(spectra, resampled, model)
-    parameters[list(refusals)] = np.nan
+    inputs, fits, unusual = _fitted(spectra, model)
+    seen = [given.spectrum for given in inputs]
+    reasons = refusals(seen, fits, model)
+    suspicions = disguises(seen, fits, model)
+    # Without a measured channel the model has nothing to go on, however much the user insists.
+    refused = {
+        row for row in reasons if not (spectra[row].anyway and fits[row : row + 1].covered.any())
+    }
+    parameters[list(refused)] = np.nan
 
-    members = model.run_members(resampled, parameters)
+    members = model.run_members(fits, parameters)
     outputs = model.combine(members)
     letters = sum_to_letters(outputs, model.card.outputs)
     for array in (members, outputs, letters):
@@ -77,39 +78,96 @@ def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> 
     subclasses = np.where(
         supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], ""
     ).tolist()
-    noise, values = resampled.signal_to_noise().tolist(), parameters.tolist()
+    noise, values = fits.signal_to_noise().tolist(), parameters.tolist()
 
-    for i, spectrum in enumerate(spectra):
-        refused = i in refusals
-        odd = bool(unusual[i]) and not refused
-        status, plausible, remarks = _verdict(names[i], ranked[i], odd)
-        if (spectrum.instrument == "gaia") != (model.card.kind == "gaia"):
-            remarks += ("this model was trained on another instrument's spectra",)
+    for i, (spectrum, given) in enumerate(zip(spectra, inputs, strict=True)):
+        reason, has_class = reasons.get(i), i not in refused
+        doubts = (*given.doubts, suspicions[i]) if i in suspicions else given.doubts
+        if reason and not has_class:
+            verdict = _Verdict("refused", (), (reason.words,))
+        else:
+            remarks = given.remarks + _cautions(spectrum, model, unusual[i])
+            verdict = _verdict(names[i], ranked[i], reason, doubts, remarks)
         yield Result(
             spectrum=spectrum,
             model=model,
-            status="refused" if refused else status,
-            class_="" if refused else names[i][0],
-            probability=None if refused else ranked[i][0],
-            subclass="" if refused else subclasses[i],
-            plausible=() if refused else plausible,
-            unusual=odd,
-            remarks=(refusals[i].words,) if refused else remarks,
+            status=verdict.status,
+            class_=names[i][0] if has_class else "",
+            probability=ranked[i][0] if has_class else None,
+            subclass=subclasses[i] if has_class else "",
+            plausible=verdict.plausible,
+            unusual=unusual[i] and has_class,
+            remarks=verdict.remarks,
             signal_to_noise=noise[i],
             class_probabilities=letters[i],
             output_probabilities=outputs[i],
             member_probabilities=members[:, i],
             parameter_values=tuple(values[i]),
-            refusal=refusals[i].kind if refused else None,
+            seen=given.spectrum if has_class else spectrum,
+            refusal=reason.kind if reason else None,
+            steps=given.steps if has_class else (),
+            doubted=has_class and bool(doubts or reason),
         )
 
 
+def _fitted(
+    spectra: Sequence[Spectrum], model: Model
+) -> tuple[list[Prepared], Resampled, list[bool]]:
+    """The spectra as the model is to see them, the same on its grid, and which are unusual."""
+    grid, limits = model.card.grid, shapes.LIMITS[model.card.kind]
+    inputs = [prepared(spectrum, model) for spectrum in spectra]
+    fits = grid.resample([given.spectrum for given in inputs])
+    strangeness = shapes.strangeness(fits, model)
+    unusual = strangeness.exceeds(limits.unusual)
+    suspects = [
+        row for row in np.flatnonzero(unusual).tolist() if spectra[row].instrument == "ground"
+    ]
+    # Flux without its ends might pass for reflectance.
+    flux = sunlit(fits, strangeness, model) if suspects else {}
+    for row in suspects:
+        if row in flux:
+            continue
+        shorter = without_bad_ends(inputs[row], fits[row : row + 1], model)
+        if shorter is not inputs[row]:
+            fit = grid.resample([shorter.spectrum])
+            inputs[row], fits.values[row], fits.errors[row] = shorter, fit.values, fit.errors
+            unusual[row] = shapes.strangeness(fit, model).exceeds(limits.unusual)[0]
+    return inputs, fits, unusual.tolist()
+
+
+def _cautions(spectrum: Spectrum, model: Model, unusual: bool) -> tuple[str, ...]:
+    cautions = []
+    if unusual:
+        cautions.append("unusual: far from the spectra that the model learned from")
+    if (spectrum.instrument == "gaia") != (model.card.kind == "gaia"):
+        cautions.append("this model was trained on another instrument's spectra")
+    return tuple(cautions)
+
+
+class _Verdict(NamedTuple):
+    status: Status
+    plausible: tuple[str, ...]
+    remarks: tuple[str, ...]
+
+
 def _verdict(
-    names: list[str], probabilities: list[float], unusual: bool
-) -> tuple[Status, tuple[str, ...], tuple[str, ...]]:
-    remarks = ("unusual: far from the spectra that the model learned from",) if unusual else ()
-    if probabilities[0] >= SURE:
-        return "ok", (names[0],), remarks
-    count = max(2, sum(p >= _PLAUSIBLE for p in probabilities))
-    plausible = tuple(names[:count])
-    return "uncertain", plausible, (" or ".join(plausible), *remarks)
+    names: list[str],
+    probabilities: list[float],
+    overruled: Reason | None,
+    doubts: tuple[str, ...],
+    remarks: tuple[str, ...],
+) -> _Verdict:
+    """The verdict on a spectrum that gets a class. `names` are the likeliest classes, in order."""
+    status: Status = "uncertain" if doubts else "ok"
+    plausible: tuple[str, ...] = (names[0],)
+    remarks = doubts + remarks
+    if probabilities[0] < SURE:
+        count = max(2, sum(p >= _PLAUSIBLE for p in probabilities))
+        status, plausible = "uncertain", tuple(names[:count])
+        remarks = (" or ".join(plausible), *remarks)
+    if overruled:
+        status, remarks = (
+            "forced",
+            (f"classified anyway, despite this: {overruled.words}", *remarks),
+        )
+    return _Verdict(status, plausible, remarks)

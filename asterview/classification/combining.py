@@ -39,18 +39,20 @@ def combine_results(results: Sequence[Result]) -> Combined | None:
     """Spectra of one asteroid share its oddities, so their probabilities are averaged.
 
     A night counts once, however many spectra it has. With a Gaia result, all meet in Ge's groups.
+    A spectrum that was classified in spite of a refusal has no say.
     """
-    if not any(result.class_ for result in results):
+    if all(result.refusal for result in results):
         return None
-    by_group = any(r.class_ and r.model.card.taxonomy == "Ge" for r in results)
+    by_group = any(not r.refusal and r.model.card.taxonomy == "Ge" for r in results)
     level = group_of if by_group else str
     nights = nights_of([result.spectrum.time for result in results]).tolist()
-    sizes = Counter(night for night, r in zip(nights, results, strict=True) if r.class_)
+    sizes = Counter(night for night, r in zip(nights, results, strict=True) if not r.refusal)
     mean: dict[str, float] = defaultdict(float)
     each = []
     for result, night in zip(results, nights, strict=True):
         own: dict[str, float] = defaultdict(float)
-        for letter, probability in result.probabilities.items():
+        probabilities = {} if result.refusal else result.probabilities
+        for letter, probability in probabilities.items():
             own[level(letter)] += probability
             mean[level(letter)] += probability / sizes[night] / len(sizes)
         each.append(own)

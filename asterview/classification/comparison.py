@@ -29,7 +29,7 @@ class Comparison:
 
 def compare(result: Result, without_continuum: bool = False) -> Comparison:
     spectrum, model, name = result.spectrum, result.model, result.class_
-    at, fit = model.wavelengths, model.card.grid.resample([result.spectrum])
+    at, fit = model.wavelengths, model.card.grid.resample([result.seen])
     covered = fit.covered[0]
     chosen = np.isfinite(spectrum.anchor)
     anchor = spectrum.anchor if chosen else model.card.grid.anchor
@@ -72,6 +72,6 @@ def compare(result: Result, without_continuum: bool = False) -> Comparison:
 
 
 def _scale(result: Result, reference: Floats) -> float:
-    ratios = (result.spectrum.reflectance / reference)[~result.spectrum.mask]
+    ratios = (result.seen.reflectance / reference)[~result.seen.mask]
     ratios = ratios[ratios > 0]
     return median(ratios) if len(ratios) else 1.0

@@ -9,10 +9,24 @@ from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.result import Result
 from asterview.errors import AsterViewError
 from asterview.spectra.resampling import Resampled
-from asterview.spectra.spectrum import Floats
+from asterview.spectra.spectrum import Bools, Floats
 
 _RANGES = 16
 _NEIGHBOURS = 150
+_FEWEST_NEIGHBOURS = 20
+_NEAR_PROBABILITY = 0.1
+# The range in micron that each test's spectra measure, and the share of it that a spectrum needs.
+_TRIAL_RANGES = {
+    "smass2": (0.44, 0.92),
+    "noisy": (0.44, 0.92),
+    "short-all": (0.44, 0.83),
+    "s3os2": (0.5, 0.88),
+    "demeo": (0.45, 2.45),
+    "infrared": (0.85, 2.45),
+    "neo": (0.85, 2.4),
+}
+_GAIA_RANGE = (0.46, 0.95)
+_SHARE_OF_RANGE = 0.82
 _FEWEST_OF_A_CLASS = 10
 _FAINT_GAIA = 40  # S/N below which too few labelled asteroids are real.
 _NOISY_GROUND = 90
@@ -20,7 +34,11 @@ _NOISY_GROUND = 90
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """How the model did, in cross-validation, on spectra like this one."""
+    """How the model did, in cross-validation, on spectra like this one.
+
+    They cover about the same range, and are the nearest in probability and in S/N. The two pairs
+    give the lowest and the highest value among them.
+    """
 
     trial: str
     accuracy: float
@@ -28,6 +46,7 @@ class TrackRecord:
     signal_to_noise: tuple[float, float]
     class_accuracy: float | None
     class_count: int
+    probability: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -42,10 +61,14 @@ class Explanation:
 
 
 def explain(result: Result) -> Explanation:
+    """The wavelengths and parameters that drove a result, and the model's record on such ones.
+
+    `track_record` is None if no test of the model had spectra like this one.
+    """
     if result.status == "refused":
         raise AsterViewError(f"a refused spectrum has no class to explain: {result.remarks[0]}")
     model, asteroid = result.model, result.spectrum.asteroid
-    spectrum = model.card.grid.resample([result.spectrum])
+    spectrum = model.card.grid.resample([result.seen])
     at = model.wavelengths
     ranges = np.array_split(np.arange(len(at)), _RANGES)
     used = list(result.parameters)
@@ -62,8 +85,7 @@ def explain(result: Result) -> Explanation:
     letters = sum_to_letters(
         model.combine(model.run_members(variants, parameters)), model.card.outputs
     )
-    chance = letters[:, model.classes.index(result.class_)].clip(1e-6, 1 - 1e-6)
-    odds = np.log(chance / (1 - chance))
+    odds = _log_odds(letters[:, model.classes.index(result.class_)])
     support = odds[0] - odds[1:]
 
     half_step = np.gradient(at) / 2
@@ -74,19 +96,29 @@ def explain(result: Result) -> Explanation:
         np.array(edges),
         support[: len(ranges)],
         dict(zip(used, support[len(ranges) :].tolist(), strict=True)),
-        _track_record(result, at[spectrum.covered[0]]),
+        _track_record(result, spectrum.covered[0]),
         asteroid.key in model.trained_on if known else None,
     )
 
 
-def _track_record(result: Result, covered: Floats) -> TrackRecord | None:
+def _track_record(result: Result, covered: Bools) -> TrackRecord | None:
     trial = _likest_trial(result, covered)
-    if trial is None:
+    if trial is None or result.doubted or result.probability is None:
         return None
-    noise = np.array(trial.signal_to_noise)
+    chances, noise = np.array(trial.probability), np.array(trial.signal_to_noise)
     right = np.array(trial.truth) == np.array(trial.predicted)
-    by_likeness = np.argsort(np.abs(np.log((noise + 1) / (result.signal_to_noise + 1))))
-    near = by_likeness[: max(_NEIGHBOURS, len(noise) // 3)]
+
+    gaps = np.abs(chances - result.probability)
+    near = np.flatnonzero(gaps <= _NEAR_PROBABILITY)
+    if len(near) < _FEWEST_NEIGHBOURS:
+        near = np.argsort(gaps)[:_FEWEST_NEIGHBOURS]
+        near = near[gaps[near] <= 2 * _NEAR_PROBABILITY]
+    if len(near) < _FEWEST_OF_A_CLASS:
+        return None
+    # Nearly all results are sure ones, so among those that are near, the odds must be alike too.
+    unlikeness = np.abs(np.log((noise[near] + 1) / (result.signal_to_noise + 1)))
+    unlikeness += np.abs(_log_odds(chances[near]) - _log_odds(np.array(result.probability)))
+    near = near[np.argsort(unlikeness)[:_NEIGHBOURS]]
     same_class = near[np.array(trial.predicted)[near] == result.class_]
     return TrackRecord(
         trial.title,
@@ -95,19 +127,35 @@ def _track_record(result: Result, covered: Floats) -> TrackRecord | None:
         (float(noise[near].min()), float(noise[near].max())),
         float(right[same_class].mean()) if len(same_class) >= _FEWEST_OF_A_CLASS else None,
         len(same_class),
+        (float(chances[near].min()), float(chances[near].max())),
     )
 
 
-def _likest_trial(result: Result, covered: Floats) -> Trial | None:
-    card = result.model.card
+def _log_odds(chance: Floats) -> Floats:
+    chance = chance.clip(1e-6, 1 - 1e-6)
+    return np.log(chance / (1 - chance))
+
+
+def _likest_trial(result: Result, covered: Bools) -> Trial | None:
+    """The test that suits the spectrum's noise and range, if the spectrum covers enough of it."""
+    card, at = result.model.card, result.model.wavelengths
     if card.kind == "gaia":
         key = "faint" if result.signal_to_noise < _FAINT_GAIA else "gaia"
         key += "+parameters" if result.parameters else ""
     elif card.kind == "visnir":
-        noisy = result.signal_to_noise < 2 * _NOISY_GROUND
-        key = "neo" if noisy else "infrared" if covered[0] > 0.7 else "demeo"
+        key = "infrared" if at[covered][0] > 0.7 else "demeo"
+        if result.signal_to_noise < 2 * _NOISY_GROUND:
+            key = "neo"
     elif result.signal_to_noise < _NOISY_GROUND:
         key = "noisy"
+    elif at[covered][0] > 0.48:
+        key = "s3os2"
     else:
-        key = "s3os2" if covered[0] > 0.48 else "short-all" if covered[-1] < 0.87 else "smass2"
+        key = "short-all" if at[covered][-1] < 0.87 else "smass2"
+    low, high = _TRIAL_RANGES.get(key, _GAIA_RANGE)
+    inside = (at >= low) & (at <= high)
+    if not inside.any():
+        return None
+    if np.average(covered[inside], weights=np.gradient(at)[inside]) < _SHARE_OF_RANGE:
+        return None
     return next((trial for trial in card.trials if trial.key == key), None)

@@ -17,7 +17,7 @@ from asterview.classification.card import FORMAT, Card, Kind, Trial
 from asterview.errors import ModelError
 from asterview.settings import load_settings
 from asterview.spectra.resampling import Resampled
-from asterview.spectra.spectrum import Floats
+from asterview.spectra.spectrum import Floats, Spectrum
 
 CARD_FILE = "card.json"
 _BATCH = 2048
@@ -124,6 +124,16 @@ def warm_up() -> None:
     """Load the models in use ahead of the first spectrum."""
     for name in models_in_use().values():
         load_model(name).check()
+
+
+def suitable_kind(spectrum: Spectrum) -> Kind:
+    """The kind of model for a spectrum's instrument and range."""
+    if spectrum.instrument == "gaia":
+        return "gaia"
+    used = spectrum.wavelength[~spectrum.mask]
+    # Half of the 2 micron band's rise, or too little of the visible for that model.
+    infrared = len(used) and (used[-1] >= 1.5 or (used[0] >= 0.7 and used[-1] >= 1.1))
+    return "visnir" if infrared else "visible"
 
 
 def models_in_use() -> dict[Kind, str]:

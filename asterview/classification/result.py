@@ -8,8 +8,9 @@ from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.model import Model
 from asterview.classification.taxonomy import group_of
 from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.steps import Step
 
-Status = Literal["ok", "uncertain", "refused"]
+Status = Literal["ok", "uncertain", "forced", "refused"]
 
 
 class Refusal(Enum):
@@ -30,8 +31,12 @@ class Result:
     """A model's answer for one spectrum.
 
     A refused spectrum has an empty `class_`, no probabilities, the kind of reason in `refusal`,
-    and the reason in words in `remarks`.
-    `plausible` holds the classes that cannot be told apart, likeliest first.
+    and the reason in words in `remarks`. One that the user had classified anyway has the status
+    "forced" and a class, and keeps its `refusal`.
+    `plausible` holds the classes that cannot be told apart, likeliest first. `seen` is the
+    spectrum as the model was given it: unsmoothed, with its `steps` taken out, and with a thermal
+    tail or a bad end masked. `doubted` says that something other than the probability keeps the
+    status from being "ok", and `remarks` say what.
     """
 
     spectrum: Spectrum
@@ -48,7 +53,10 @@ class Result:
     output_probabilities: Floats = field(repr=False)
     member_probabilities: Floats = field(repr=False)
     parameter_values: tuple[float, ...] = field(repr=False)
+    seen: Spectrum = field(repr=False)
     refusal: Refusal | None = None
+    steps: tuple[Step, ...] = ()
+    doubted: bool = False
 
     @property
     def group(self) -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from asterview.classification import shapes
+from asterview.classification.disguises import UPSIDE_DOWN
 from asterview.classification.model import Model
 from asterview.classification.result import Refusal, Result
 from asterview.spectra.cleaning import median, off_line_noise
@@ -15,9 +17,12 @@ from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > Flux to reflectance"
-_REDDEST = 1.6  # As a power of wavelength: beyond the reddest centaurs, short of a cool star.
-_SUN_KELVIN = 5772
-_SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
+# Set on every second spectrum of the ground surveys, as published and times sunlight.
+_BETTER_AS_FLUX, _REST_BETTER_AS_FLUX = 1.8, 1.3
+_REDDEST_FLUX = 0.75  # As a power of wavelength. An S type's photon counts stay below it.
+_BLUE_DROOP = 0.1  # The share of its range over which a real spectrum may fall off like flux.
+_LEAST_SIGNAL_TO_NOISE = 5
+_JAGGED_SIGMAS = 2.1
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Reason:
 
 _NOISE = Reason(Refusal.NOISE, "it cannot be told from noise")
 _NO_ASTEROID = Reason(Refusal.NONSENSE, "its shape is not that of any asteroid's reflectance")
+_INVERTED = Reason(Refusal.NONSENSE, UPSIDE_DOWN)
 _JAGGED = Reason(Refusal.NONSENSE, "its bands jump about far more than their errors allow")
 _RIPPLES = Reason(Refusal.NONSENSE, "it is full of lines or ripples, which no asteroid has")
 _SUNLIGHT = Reason(Refusal.FLUX, f"it has the shape of sunlight, not of reflectance: {_DIVIDE}")
@@ -38,90 +44,60 @@ _OXYGEN = Reason(
 )
 
 
-@dataclass(frozen=True)
-class _Limits:
-    """The pairs are limits on what `_strangeness` returns. `coverage` is in micron."""
-
-    coverage: float
-    systematic_error: float
-    unusual: tuple[float, float]
-    impossible: tuple[float, float]
-
-
-_LIMITS = {
-    "gaia": _Limits(0.3, 0.02, unusual=(1.7, 4.0), impossible=(2.2, 5.5)),
-    "visible": _Limits(0.25, 0.01, unusual=(1.6, 6.0), impossible=(2.3, 9.0)),
-    "visnir": _Limits(0.55, 0.02, unusual=(1.7, 6.0), impossible=(2.3, 9.0)),
-}
-
-
-def screen(
-    spectra: Sequence[Spectrum], resampled: Resampled, model: Model
-) -> tuple[dict[int, Reason], Bools]:
-    """Return the reason for each refused row, and which rows are unusual."""
-    limits, at = _LIMITS[model.card.kind], model.wavelengths
-
-    residual, distance = _strangeness(resampled, model)
-    unusual = (residual > limits.unusual[0]) | (distance > limits.unusual[1])
-    impossible = (residual > limits.impossible[0]) | (distance > limits.impossible[1])
-    coverage = resampled.covered @ np.gradient(at)
+def refusals(spectra: Sequence[Spectrum], fits: Resampled, model: Model) -> dict[int, Reason]:
+    """The reason for each row that is refused. `fits` are the spectra on the model's grid."""
+    limits, at = shapes.LIMITS[model.card.kind], model.wavelengths
+    strangeness = shapes.strangeness(fits, model)
 
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
-    reasons = np.full(len(spectra), None, dtype=object)
-    for row in np.flatnonzero(impossible).tolist():
-        if not _exaggerates_a_class(resampled[row : row + 1], model):
+    reasons: dict[int, Reason] = {}
+    for row in np.flatnonzero(strangeness.exceeds(limits.impossible)).tolist():
+        if not shapes.exaggerates_a_class(fits[row : row + 1], model):
             reasons[row] = _NO_ASTEROID
-    suspects = np.flatnonzero(distance > 0.7 * limits.unusual[1])
-    far = distance[suspects] > 0.8 * limits.unusual[1]
-    closer = _distance_as_flux(resampled[suspects], model) < 0.7 * distance[suspects]
-    flux = suspects[(far & closer) | _falls_like_sunlight(resampled[suspects], at)]
-    reasons[flux] = _SUNLIGHT
-    reasons[resampled.signal_to_noise() < 5] = _NOISE
+    reasons |= sunlit(fits, strangeness, model)
+    for row in np.flatnonzero(fits.signal_to_noise() < _LEAST_SIGNAL_TO_NOISE).tolist():
+        reasons[row] = _NOISE
     if model.card.kind == "gaia":
-        reasons[_is_jagged(resampled)] = _JAGGED
-    for row, spectrum in enumerate(spectra):
-        if coverage[row] < limits.coverage:
-            reasons[row] = Reason(
-                Refusal.COVERAGE,
-                f"too little coverage: {coverage[row]:.2f} micron between {at[0]:.2f} and "
-                f"{at[-1]:.2f}, and the {model.name} model needs {limits.coverage}",
-            )
-        elif spectrum.instrument == "ground":
-            one = resampled[row : row + 1]
-            reasons[row] = _fault_in_points(spectrum, one, at) or reasons[row]
+        # A deep band bends sharply from one channel to the next, but smoothly.
+        jagged = np.flatnonzero(_is_jagged(fits, order=2))
+        for row in jagged[_is_jagged(fits[jagged], order=4)].tolist():
+            reasons[row] = _JAGGED
+    coverages = shapes.coverage(fits, model).tolist()
+    for row, (spectrum, coverage) in enumerate(zip(spectra, coverages, strict=True)):
         if spectrum.flux_unit:
-            reasons[row] = Reason(
-                Refusal.FLUX, f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
+            words = f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
+            reasons[row] = Reason(Refusal.FLUX, words)
+        elif coverage < limits.coverage:
+            words = (
+                f"too little coverage: {coverage:.2f} micron between {at[0]:.2f} and "
+                f"{at[-1]:.2f}, and the {model.name} model needs {limits.coverage}"
             )
-    return {row: reason for row, reason in enumerate(reasons) if reason}, unusual
+            reasons[row] = Reason(Refusal.COVERAGE, words)
+        elif spectrum.instrument == "ground":
+            fault = _fault_in_points(spectrum, fits[row : row + 1], at)
+            if fault:
+                reasons[row] = fault
+    return reasons
 
 
-def _distance_as_flux(spectra: Resampled, model: Model) -> Floats:
-    """The distance from asteroids once sunlight, as energy or as photons, is divided out."""
-    relative = model.wavelengths / model.card.grid.anchor
-    sun = relative**-5 / np.expm1(_SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * model.wavelengths))
-    sun /= np.interp(1, relative, sun)
-    energy, photons = (
-        _strangeness(Resampled(spectra.values / light, spectra.errors / light), model)[1]
-        for light in (sun, sun * relative)
-    )
-    return np.asarray(np.minimum(energy, photons))
-
-
-def _exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
-    """A class's mean with deeper bands or a redder slope is odd, but is still an asteroid."""
-    covered = spectrum.covered[0]
-    logs = np.log(np.maximum(spectrum.values[0, covered], 0.02))
-    redness = np.log(model.wavelengths[covered])
-    if len(logs) < 4 or logs[-1] - logs[0] > _REDDEST * np.ptp(redness):
-        return False
-    for template in model.card.templates.values():
-        basis = np.stack([np.log(template.mean)[covered], redness, np.ones(len(logs))], axis=1)
-        amounts = np.linalg.lstsq(basis, logs)[0]
-        fits = np.std(logs - basis @ amounts) < 0.3 * np.std(logs)
-        if fits and 0 <= amounts[0] < 3 and amounts[1] > -0.6:
-            return True
-    return False
+def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> dict[int, Reason]:
+    """The reason for each row that falls with wavelength as sunlight does."""
+    rows = np.flatnonzero(strangeness.distance > shapes.LIMITS[model.card.kind].sunlit)
+    if not len(rows):
+        return {}
+    suspects = fits[rows]
+    as_flux = shapes.misfit_as_flux(suspects, model)
+    rest = shapes.without_ends(suspects, _BLUE_DROOP, 0)
+    rest_gain = shapes.strangeness(rest, model).misfit / shapes.misfit_as_flux(rest, model)
+    falling = strangeness.misfit[rows] > _BETTER_AS_FLUX * as_flux
+    falling &= rest_gain > _REST_BETTER_AS_FLUX
+    falling &= shapes.redness(suspects, model) < _REDDEST_FLUX
+    falling |= _falls_like_sunlight(suspects, model.wavelengths)
+    inverted = _BETTER_AS_FLUX * shapes.misfit_upside_down(suspects, model) < as_flux
+    return {
+        int(row): _INVERTED if is_inverted else _SUNLIGHT
+        for row, is_inverted in zip(rows[falling], inverted[falling], strict=True)
+    }
 
 
 def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
@@ -132,12 +108,15 @@ def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
     return np.asarray(falls & spectra.covered[:, channels[:2]].all(axis=1))
 
 
-def _is_jagged(spectra: Resampled) -> Bools:
-    variances = spectra.errors**2 + 0.01**2
-    expected = np.sqrt(variances[:, :-2] + 4 * variances[:, 1:-1] + variances[:, 2:])
+def _is_jagged(spectra: Resampled, order: int) -> Bools:
+    """Whether the differences of this order between bands far exceed what their errors allow."""
+    differences = np.diff(np.eye(spectra.values.shape[1]), order)
+    variances = np.nan_to_num(spectra.errors**2 + 0.01**2)
+    measured = ~spectra.covered @ np.abs(differences) == 0
+    expected = np.sqrt(np.where(measured, variances @ differences**2, np.nan))
     # Capped, so that one bad band cannot decide it.
-    jumps = np.minimum(np.abs(np.diff(spectra.values, 2)) / expected, 5)
-    return np.asarray(np.nansum(jumps, axis=1) > 2.1 * np.isfinite(jumps).sum(axis=1))
+    jumps = np.minimum(np.abs(spectra.values @ differences) / expected, 5)
+    return np.asarray(np.nansum(jumps, axis=1) > _JAGGED_SIGMAS * measured.sum(axis=1))
 
 
 def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> Reason | None:
@@ -170,25 +149,6 @@ def _oxygen_band_depth(spectrum: Spectrum) -> float:
     return 1 - median(band) / median(sides) if len(band) > 1 and len(sides) > 3 else 0.0
 
 
-def _strangeness(spectra: Resampled, model: Model) -> tuple[Floats, Floats]:
-    """Fit each spectrum with the shapes that asteroids have.
-
-    Return the residual's size in units of the noise, and the fit's distance from the mean
-    asteroid in standard deviations.
-    """
-    shapes, systematic = model.card.shapes, _LIMITS[model.card.kind].systematic_error
-    values = np.maximum(spectra.values, 0.02)
-    offsets = np.log(values) - shapes.mean
-    weights = np.nan_to_num(1 / ((spectra.errors / np.maximum(values, 0.5)) ** 2 + systematic**2))
-    basis = np.vstack([shapes.components, np.full(values.shape[1], 100.0)])  # The last is scale.
-    size = len(basis)
-    products = (basis[:, None] * basis[None]).reshape(size * size, -1)
-    normal = (weights @ products.T).reshape(-1, size, size) + np.eye(size)
-    amounts = np.linalg.solve(normal, ((offsets * weights) @ basis.T)[..., None])[..., 0]
-    squares = (weights * (offsets - amounts @ basis) ** 2).sum(axis=1)
-    residual = np.sqrt(squares / np.maximum(spectra.covered.sum(axis=1), 1))
-    return residual, np.linalg.norm(amounts, axis=1)
-
-
 def is_flux(result: Result) -> bool:
+    """Whether the spectrum has yet to be divided by the Sun."""
     return result.refusal is Refusal.FLUX

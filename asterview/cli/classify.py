@@ -24,6 +24,12 @@ def classify(
     keep_outliers: Annotated[
         bool, typer.Option("--keep-outliers", help="Do not mask spikes and wild ends.")
     ] = False,
+    anyway: Annotated[
+        bool,
+        typer.Option(
+            "--classify-anyway", help="Give a refused spectrum a class, marked as forced."
+        ),
+    ] = False,
     asteroid: Annotated[
         str, typer.Option("--object", help="The asteroid observed, in place of the file's.")
     ] = "",
@@ -34,7 +40,7 @@ def classify(
 
     options = ReadOptions(tuple(filter(None, columns.split(","))), unit, keep_outliers)
     results, gathered = classify_inputs(
-        inputs, offline, options, asteroid, model, not no_parameters
+        inputs, offline, options, asteroid, model, not no_parameters, anyway
     )
     if results or not output:
         emit(result_rows(results), format, output, gathered.paths, list(VERDICT_COLUMNS))

@@ -31,6 +31,7 @@ def classify_inputs(
     asteroid: str = "",
     model: str | None = None,
     use_parameters: bool = True,
+    anyway: bool = False,
 ) -> tuple[list["Result"], "Gathered"]:
     """Each input that fails gets its line on standard error."""
     from asterview.catalog.names import identified
@@ -51,7 +52,7 @@ def classify_inputs(
             gathered.spectra = identified(
                 [s.of(Asteroid.parse(asteroid)) for s in gathered.spectra]
             )
-        results = gathered.classify(model, use_parameters, progress)
+        results = gathered.classify(model, use_parameters, progress, anyway)
     for subject, error in gathered.problems:
         hint = f"; {_HINTS[error.option]}" if isinstance(error, AmbiguousError) else ""
         complain(describe(subject, error) + hint)

@@ -28,6 +28,8 @@ class AnswerPanel(QScrollArea):
         self.headline = plain_label(size=1.7, bold=True)
         self.verdict = plain_label()
         self.meaning, self.flux_button = plain_label(), QPushButton("Divide by a solar analog…")
+        self.anyway_button = QPushButton("Classify anyway")
+        self.anyway_button.setToolTip("The class is marked as forced. Undo takes it back")
         self.probabilities, self.votes = Bars(), Bars()
         self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
         self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
@@ -60,6 +62,7 @@ class AnswerPanel(QScrollArea):
         for widget in (
             self.meaning,
             self.flux_button,
+            self.anyway_button,
             chances,
             self._together,
             self.facts,
@@ -76,6 +79,7 @@ class AnswerPanel(QScrollArea):
         self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
         self.badge.show_class(result.class_ or "–", result.status == "ok")
         self.flux_button.setVisible(is_flux(result))
+        self.anyway_button.setVisible(result.status == "refused" and result.signal_to_noise > 0)
         for widget in self._sections:
             widget.setVisible(result.probability is not None)
         if result.probability is None:
@@ -113,6 +117,8 @@ class AnswerPanel(QScrollArea):
 
 
 def _verdict(result: Result) -> str:
+    if result.status == "forced":
+        return f"Classified anyway: {' or '.join(result.plausible)}"
     if result.status == "uncertain":
         return f"Uncertain: {' or '.join(result.plausible)}"
     words = [f"{result.class_} type"]
@@ -150,10 +156,15 @@ def _parameters(result: Result, explanation: Explanation) -> str:
 
 def _record(result: Result, record: TrackRecord | None) -> str:
     if record is None:
-        return "This model was not cross-validated on such spectra."
+        if result.doubted:
+            return "No test of the model covers a spectrum with the fault named above."
+        return "The model was not tested on spectra like this one in range and probability."
     low, high = record.signal_to_noise
+    least, most = map(percent, record.probability)
+    chances = least if least == most else f"{least} to {most}"
     text = (
-        f"Right on {record.accuracy:.0%} of {record.count} held-out spectra of S/N "
+        f"Right on {record.accuracy:.0%} of {record.count} held-out spectra to which it gave "
+        f"{chances}, of S/N "
         f"{low:.0f}–{high:.0f} (this one: {result.signal_to_noise:.0f})"
     )
     if record.class_accuracy is not None:

@@ -58,6 +58,8 @@ def _subtitle(entry: Entry) -> str:
         return str(entry.problem)
     if entry.result.status == "refused":
         return f"refused: {entry.result.remarks[0]}"
+    if entry.result.status == "forced":
+        return entry.result.remarks[0]
     return entry.short_source if entry.title != entry.short_source else "object unknown"
 
 
@@ -100,7 +102,7 @@ class _EntryDelegate(QStyledItemDelegate):
         line(entry.title)
         box.translate(0, box.height())
         painter.setFont(style.scaled_font(option.font, 0.88))
-        fine = result is not None and result.status != "refused"
+        fine = result is not None and result.refusal is None
         painter.setPen(
             style.faded(palette.text().color(), 0.65) if fine else style.warning_colour(palette)
         )

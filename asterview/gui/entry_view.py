@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from asterview.classification.combining import Combined, combine_results
@@ -21,9 +22,12 @@ _LANE = "explain"
 
 
 class EntryView(QStackedWidget):
+    edited = Signal(object)  # entry
+
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
         self._jobs = jobs
+        self._entry: Entry | None = None
         self.details, self.plot, self.answer = DetailsBar(), SpectrumPlot(), AnswerPanel()
         middle = QWidget()
         layout = QVBoxLayout(middle)
@@ -39,9 +43,11 @@ class EntryView(QStackedWidget):
         self.problem_page = ProblemPage()
         self.addWidget(self.result_page)
         self.addWidget(self.problem_page)
+        self.answer.anyway_button.clicked.connect(self._classify_anyway)
 
     def show_entry(self, entry: Entry | None, listed: Sequence[Entry]) -> None:
         self._jobs.cancel(_LANE)
+        self._entry = entry
         result = entry and entry.result
         if entry and result:
             self.details.show_entry(entry)
@@ -62,6 +68,11 @@ class EntryView(QStackedWidget):
                 lambda _: (measure(result), _together(entry, listed)),
                 lambda found: self.answer.show_context(*found),
             )
+
+    def _classify_anyway(self) -> None:
+        if self._entry:
+            self._entry.edit(anyway=True)
+            self.edited.emit(self._entry)
 
     def _show_why(self, result: Result, explanation: Explanation) -> None:
         self.plot.show_explanation(explanation)

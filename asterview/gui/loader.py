@@ -11,7 +11,7 @@ from asterview.errors import AmbiguousError
 from asterview.gui.entry_list import EntryList
 from asterview.gui.import_preview import ImportPreview
 from asterview.gui.jobs import JobRunner
-from asterview.progress import Progress, counted
+from asterview.progress import Progress
 from asterview.readers import Input, table_behind
 from asterview.readers.table import Table
 from asterview.workspace import loading
@@ -84,7 +84,7 @@ class Loader(QObject):
         def apply(done: tuple[Choices, dict[Entry, Result]]) -> None:
             self.applied, results = done
             if results:
-                self.said.emit(f"Classified {counted(len(results), 'spectrum', 'spectra')} again")
+                self.said.emit(loading.tally(list(results.values()), again=True))
             self._replace_results(results)
             if late := [e for e in self.list.entries if e.spectrum and e not in results]:
                 self.classify_edited(*late)

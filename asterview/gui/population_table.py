@@ -51,7 +51,7 @@ class PopulationModel(QAbstractTableModel):
         if key == "name":
             return result.spectrum.asteroid.name or result.spectrum.short_source
         if key == "class":
-            return result.class_ + "?" * (result.status == "uncertain") or "–"
+            return result.class_ + "?" * (result.status in ("uncertain", "forced")) or "–"
         value = self.population.values[key][row]
         digits = QUANTITIES[key].digits if key in QUANTITIES else 0
         return "" if np.isnan(value) else f"{value:.{digits}f}"

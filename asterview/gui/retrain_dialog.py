@@ -16,10 +16,14 @@ from PySide6.QtWidgets import (
 
 from asterview.catalog.datasets import DATASETS
 from asterview.charts.training import training_chart
-from asterview.classification.classifier import suitable_kind
 from asterview.classification.contest import Contest, contests
 from asterview.classification.managing import use_model
-from asterview.classification.model import load_model, models_in_use, new_model_folder
+from asterview.classification.model import (
+    load_model,
+    models_in_use,
+    new_model_folder,
+    suitable_kind,
+)
 from asterview.errors import AsterViewError
 from asterview.gui.canvas import Canvas
 from asterview.gui.contest_view import ContestView

@@ -41,6 +41,7 @@ class Tabs(QTabWidget):
         entries.changed.connect(lambda: self._refresh(ROTATION, POPULATION))
         for editor in (self.spectrum.details, self.spectrum.answer.facts, self.spectrum.plot.edits):
             editor.edited.connect(self.edited)
+        self.spectrum.edited.connect(self.edited)
         self.spectrum.plot.edits.refused.connect(self.refused)
 
     @cached_property

@@ -8,7 +8,8 @@ from asterview.errors import AsterViewError
 from asterview.spectra.binning import binned, running_mean, smoother
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
 
-_SMOOTHED = "smoothed, which hides noise from the model"
+_SMOOTHED = "smoothed, but classified from the points as they were"
+_ROUNDING = 1e-9
 
 
 def masked(spectrum: Spectrum, low: float, high: float) -> Spectrum:
@@ -28,7 +29,11 @@ def _without(spectrum: Spectrum, points: Bools) -> Spectrum:
 
 
 def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
-    """A running mean over `width` micron. The error bars stay: neighbours share their noise."""
+    """A running mean over `width` micron.
+
+    The error bars stay, because neighbours now share their noise. The values from before stay
+    too, in `unsmoothed`, so that no model takes the spectrum for a better one than it is.
+    """
     used = ~spectrum.mask
     x, values = spectrum.wavelength[used], spectrum.reflectance.copy()
     values[used] = running_mean(x, values[used], width)
@@ -37,7 +42,30 @@ def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
         noise = binned(spectrum, 1e-7)
         errors = np.interp(spectrum.wavelength, noise.wavelength, noise.errors)
     notes = tuple(dict.fromkeys((*spectrum.notes, _SMOOTHED)))
-    return replace(spectrum, reflectance=values, error=errors, notes=notes)
+    before = spectrum.reflectance if spectrum.unsmoothed is None else spectrum.unsmoothed
+    return replace(spectrum, reflectance=values, error=errors, notes=notes, unsmoothed=before)
+
+
+def without_smoothing(spectrum: Spectrum) -> Spectrum:
+    """A spectrum with its other edits, and with the values that it had before any smoothing."""
+    if spectrum.unsmoothed is None:
+        return spectrum
+    return replace(spectrum, reflectance=spectrum.unsmoothed, unsmoothed=None)
+
+
+def with_unsmoothed(edited: Spectrum, as_read: Spectrum) -> Spectrum:
+    """An edited spectrum whose `unsmoothed` values are recovered from the one that was read.
+
+    Every other edit multiplies all values by one factor, so any other change is a smoothing.
+    """
+    if edited is as_read or not np.array_equal(edited.wavelength, as_read.wavelength):
+        return edited
+    real = as_read.quality != Quality.PLACEHOLDER.value
+    ratios = edited.reflectance[real] / as_read.reflectance[real]
+    if not len(ratios) or np.ptp(ratios) <= _ROUNDING * ratios[0]:
+        return edited
+    # A running mean leaves the first point as it was.
+    return replace(edited, unsmoothed=as_read.reflectance * ratios[0])
 
 
 def normalised(spectrum: Spectrum, at: float) -> Spectrum:
@@ -50,4 +78,5 @@ def normalised(spectrum: Spectrum, at: float) -> Spectrum:
     if np.abs(x - at).min() > 0.05 or level <= 0:
         raise AsterViewError(f"the spectrum has no points near {at:g} µm")
     values, errors = spectrum.reflectance / level, spectrum.error / level
-    return replace(spectrum, reflectance=values, error=errors, anchor=at)
+    before = None if spectrum.unsmoothed is None else spectrum.unsmoothed / level
+    return replace(spectrum, reflectance=values, error=errors, anchor=at, unsmoothed=before)

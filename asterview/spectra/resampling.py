@@ -18,6 +18,13 @@ _FEWEST_POINTS = 4
 _SMOOTHING = 0.02
 _END_FIT_KNOTS = 3
 _SMALLEST_ERROR, _LARGEST_ERROR = 1e-3, 1e3
+# MIT's honest error bars run up to about this many times the scatter that the models learned from.
+_ERRORS_TIMES_SCATTER = 3.0
+_SHARE_OF_LARGER_ERRORS = 0.15  # Fewer points than this scatter little by chance.
+# Some surveys give a point with no known error one of about 1, however smooth the spectrum is.
+_DUMMY_ERROR = 0.5
+_FEWEST_POINTS_FOR_SCATTER = 30
+_DEVIATION_MATCH = 0.4
 _POOR_BAND_ERROR = 0.03
 _UNKNOWN_BAND_ERROR = 0.03
 
@@ -74,8 +81,7 @@ class Grid:
     def _fit_spline(self, spectrum: Spectrum, channels: Floats) -> tuple[Floats, Floats] | None:
         """Fit a cubic spline to the points, weighted by their own scatter.
 
-        The file's error column plays no part: many files have none, and in the rest it ranges
-        from photon noise to a guess.
+        The channels' errors come from that scatter too, or from the error bars if they exceed it.
         """
         step = self.knot_spacing
         start = channels[0] - step
@@ -85,7 +91,8 @@ class Grid:
         if used.sum() < _FEWEST_POINTS:
             return None
         x, y = x[used], spectrum.reflectance[used]
-        y = y / median(y)
+        level = median(y)
+        y = y / level
         at = (channels - start) / step
 
         noise = _point_noise(y)
@@ -95,6 +102,7 @@ class Grid:
         normal = weighted @ basis + _SMOOTHING * _curvature_penalty(intervals + 3)
         values = _channel_basis(at.tobytes(), intervals) @ np.linalg.solve(normal, weighted @ y)
 
+        noise = _with_error_bars(noise, y, spectrum.error[used] / level)
         # A channel's error is that of the mean of the points within one knot interval.
         information = np.concatenate([[0.0], np.cumsum(noise**-2)])
         reach = max(1.0, min(3.0, 0.75 * median(np.diff(x))))
@@ -140,6 +148,28 @@ def _point_noise(y: Floats) -> Floats:
     local = np.concatenate([local[:1], local, local[-1:]])
     # The floor keeps one lucky stretch from outweighing the rest.
     return np.maximum(local, max(0.7 * median(local), _SMALLEST_ERROR))
+
+
+def _with_error_bars(scatter: Floats, values: Floats, errors: Floats) -> Floats:
+    """Each point's noise: its scatter, or nearly its error bar where that is far larger."""
+    excess = errors - (_ERRORS_TIMES_SCATTER - 1) * scatter
+    larger = excess > scatter
+    if np.count_nonzero(larger) < _SHARE_OF_LARGER_ERRORS * len(larger):
+        return scatter
+    if len(scatter) >= _FEWEST_POINTS_FOR_SCATTER:
+        if _are_deviations(values, errors):
+            return scatter
+        larger &= errors < _DUMMY_ERROR
+    return np.where(larger, excess, scatter)
+
+
+def _are_deviations(values: Floats, errors: Floats) -> bool:
+    """Whether the error column is each value's distance from one level, as that of S3OS2 is."""
+    known = errors > 0
+    values, errors = values[known], errors[known]
+    deviations = np.abs(values - values[errors.argmin()])
+    tolerance = _DEVIATION_MATCH * median(errors)
+    return bool(errors.min() < tolerance and median(np.abs(errors - deviations)) < tolerance)
 
 
 def _fill(at: Floats, values: Floats, covered: Bools) -> Floats:

@@ -53,7 +53,8 @@ class Spectrum:
     of day is unknown. `parameters` come from the file or the user, and override the tables'; NaN
     switches one off. `notes` say what a reader inferred. `flux_unit` is set when the file says
     that its values are flux. `phase_angle` is the Sun's, in degrees, and `anchor` is where the
-    user normalised it.
+    user normalised it. `unsmoothed` has the values from before the user smoothed them, and `anyway`
+    says that the user wants a class even if the spectrum is refused.
     """
 
     wavelength: Floats
@@ -70,6 +71,8 @@ class Spectrum:
     airmass: float = nan
     phase_angle: float = nan
     anchor: float = nan
+    unsmoothed: Floats | None = None
+    anyway: bool = False
 
     def __post_init__(self) -> None:
         for array in (self.wavelength, self.reflectance, self.error, self.quality):

@@ -1,7 +1,8 @@
 """Spectra for any mix of inputs: files, folders, archives and asteroids' numbers or names."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -21,25 +22,41 @@ WORKSPACE_SUFFIX = ".asterview"
 
 @dataclass
 class Gathered:
-    """`problems` pair an input with its fault. `paths` are the files that were read.
+    """The spectra of some inputs, and what else reading them gave.
 
-    The rest is what a workspace says of its spectra.
+    `problems` pair an input with its fault, and `paths` are the files that were read. The rest is
+    what workspaces say of their own spectra. `choices` has, by position in `spectra`, the model
+    that a workspace forces and whether it uses parameters.
     """
 
     spectra: list[Spectrum] = field(default_factory=list)
     problems: list[tuple[str, AsterViewError]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
-    model: str | None = None
-    use_parameters: bool = True
+    choices: dict[int, tuple[str | None, bool]] = field(default_factory=dict)
     groups: dict[Spectrum, str] = field(default_factory=dict)
     spins: dict[str, Spin] = field(default_factory=dict)
 
     def classify(
-        self, model: str | None = None, use_parameters: bool = True, progress: Progress = silent
+        self,
+        model: str | None = None,
+        use_parameters: bool = True,
+        progress: Progress = silent,
+        anyway: bool = False,
     ) -> list[Result]:
-        use_parameters = use_parameters and self.use_parameters
-        return classify_spectra(self.spectra, model or self.model, use_parameters, progress)
+        """One result for each spectrum, in order. `model` overrides a workspace's."""
+        by_choice: dict[tuple[str | None, bool], list[int]] = defaultdict(list)
+        for position in range(len(self.spectra)):
+            saved_model, saved_use = self.choices.get(position, (None, True))
+            by_choice[model or saved_model, use_parameters and saved_use].append(position)
+        results: dict[int, Result] = {}
+        for choice, positions in by_choice.items():
+            spectra = [self.spectra[position] for position in positions]
+            if anyway:
+                spectra = [replace(spectrum, anyway=True) for spectrum in spectra]
+            answers = classify_spectra(spectra, *choice, progress)
+            results.update(zip(positions, answers, strict=True))
+        return [results[position] for position in range(len(self.spectra))]
 
     def spin_of(self, group: str, given: Spin) -> Spin:
         saved = self.spins.get(group, given)
@@ -90,11 +107,13 @@ def _open(path: Path, progress: Progress, gathered: Gathered) -> None:
         gathered.problems.append(("workspace", error))
         return
     groups = {entry.spectrum: entry.spin_key for entry in workspace.entries if entry.spectrum}
+    first = len(gathered.spectra)
     gathered.spectra += groups
+    for position in range(first, len(gathered.spectra)):
+        gathered.choices[position] = workspace.choices.model, workspace.choices.use_parameters
     gathered.groups |= groups
     gathered.spins |= workspace.spins
     gathered.warnings += (f"{path}: {remark}" for remark in workspace.remarks)
-    gathered.model, gathered.use_parameters = astuple(workspace.choices)
 
 
 def _search(texts: list[str], offline: bool, progress: Progress, gathered: Gathered) -> None:

@@ -42,9 +42,23 @@ class Loaded:
 
     @property
     def summary(self) -> str:
-        count = sum(entry.result is not None for entry in self.entries)
-        done = f"Classified {counted(count, 'spectrum', 'spectra')}" if count else "No spectrum"
-        return "; ".join([done, *self.remarks])
+        results = [entry.result for entry in self.entries if entry.result]
+        return "; ".join([tally(results), *self.remarks])
+
+
+def tally(results: Sequence[Result], again: bool = False) -> str:
+    """How many spectra got a class and how many were refused, as the status bar says it."""
+    if not results:
+        return "No spectrum"
+    refused = sum(result.status == "refused" for result in results)
+    if refused == len(results):
+        return f"Refused {counted(refused, 'spectrum', 'spectra')}"
+    words = f"Classified {counted(len(results) - refused, 'spectrum', 'spectra')}"
+    if again:
+        words += " again"
+    if refused:
+        words += f" and refused {refused:,}"
+    return words
 
 
 def load(inputs: Iterable[Input], choices: Choices, progress: Progress = silent) -> Loaded:

@@ -22,6 +22,7 @@ from asterview.progress import Progress, silent
 from asterview.readers import File, ReadOptions, limits
 from asterview.readers.files import Folder
 from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.editing import with_unsmoothed
 from asterview.spectra.parameters import STORED
 from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import NO_PARAMETERS, Instrument, Quality, Spectrum
@@ -66,6 +67,7 @@ class _Stored(BaseModel):
     files: list[str]
     spectra: list[_StoredSpectrum]
     entries: list[_StoredEntry]
+    anyway: list[_Count] = []  # The positions of the spectra that are classified anyway.
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def save_workspace(workspace: Workspace, path: Path) -> None:
         "files": list(map(_storable, files)),
         "entries": entries,
         "spectra": list(map(_row, spectra)),
+        "anyway": [position for spectrum, position in spectra.items() if spectrum.anyway],
     }
     points = [x for s in spectra for x in (s.wavelength, s.reflectance, s.error)]
     try:
@@ -135,7 +138,7 @@ def open_workspace(path: Path, progress: Progress = silent) -> Workspace:
             Entry(
                 None if file is None else files[file],
                 spectra[as_read],
-                spectra[edited],
+                with_unsmoothed(spectra[edited], spectra[as_read]),
                 options=options or INFERRED,
                 label=label if label in ALL_CLASSES else "",
                 group=group,
@@ -193,6 +196,8 @@ def _read(path: Path) -> tuple[_Stored, list[Spectrum]]:
             )
         )  # fmt: skip
         start = stop
+    for position in stored.anyway:
+        spectra[position] = replace(spectra[position], anyway=True)
     return stored, spectra
 
 

@@ -1,0 +1,118 @@
+"""Signs that values are made from a reflectance spectrum, but are not one as they stand.
+
+A real asteroid can show each of them by chance, so they raise a doubt and refuse nothing. The
+limits were set on every second spectrum of the ground surveys, as published and in each disguise.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from asterview.classification import shapes
+from asterview.classification.model import Model, load_model, suitable_kind
+from asterview.spectra.cleaning import median
+from asterview.spectra.resampling import Resampled
+from asterview.spectra.spectrum import Floats, Spectrum
+
+UPSIDE_DOWN = "it looks upside down, as if the Sun were divided by the asteroid"
+_WAVENUMBER = "it looks more like an asteroid if its axis is wavenumber, and not wavelength"
+_NO_CONTINUUM = "its continuum seems to have been removed, and a class rests on the slope"
+
+_BETTER_UPSIDE_DOWN = 1.42
+_BETTER_AS_WAVENUMBER = {"gaia": np.inf, "visible": 2.8, "visnir": 1.8}
+_BETTER_WHEN_EVEN = 0.9
+_DISTANCE_WORTH_A_SECOND_FIT = 3.0
+_FEWEST_POINTS = 10
+_EVEN_SPACING = 0.03
+_EXACTLY_ONE = 5e-4
+_NEARLY_ONE = 0.015
+_TOP_QUANTILE = 0.85
+_LEVEL_LINE = 0.002
+_SHALLOWEST_BAND = 0.05
+_DEEPEST_HYDRATION = 0.075  # A Ch type's band at 0.7 micron can lie under a level hull.
+_LEAST_RELIEF = 1.2  # A flat spectrum looks alike on either axis.
+
+
+def disguises(spectra: Sequence[Spectrum], fits: Resampled, model: Model) -> dict[int, str]:
+    """The doubt, in words, for each row that raises one. `fits` are on the model's grid."""
+    rows = np.flatnonzero([spectrum.instrument == "ground" for spectrum in spectra])
+    if not len(rows):
+        return {}
+    fits = fits[rows]
+    strangeness = shapes.strangeness(fits, model)
+    misfits = strangeness.misfit
+    gains = misfits / shapes.misfit_upside_down(fits, model)
+    # Many real spectra droop at their blue end, which says nothing about their axis.
+    lenient = np.minimum(
+        misfits, shapes.strangeness(shapes.without_ends(fits, 0.1, 0), model).misfit
+    )
+
+    doubts = {}
+    for i, row in enumerate(rows.tolist()):
+        covered = fits.errors[i] > 0
+        at, curve = model.wavelengths[covered], fits.values[i, covered]
+        spectrum = spectra[row]
+        used = ~spectrum.mask
+        wavelength, values = spectrum.wavelength[used], spectrum.reflectance[used]
+        if len(values) < _FEWEST_POINTS or not len(curve):
+            continue
+        if _lacks_continuum(wavelength, values, at, curve):
+            doubts[row] = _NO_CONTINUUM
+        elif _has_wavenumber_axis(spectrum, curve, strangeness.distance[i], lenient[i], model):
+            doubts[row] = _WAVENUMBER
+        elif gains[i] > _BETTER_UPSIDE_DOWN:
+            doubts[row] = UPSIDE_DOWN
+    return doubts
+
+
+def _lacks_continuum(wavelength: Floats, values: Floats, at: Floats, curve: Floats) -> bool:
+    """Whether the hull of the points, that of their curve, or their trend lies level at 1."""
+    if abs(values.max() - 1) < _EXACTLY_ONE:
+        touching = wavelength[values > 1 - _EXACTLY_ONE]
+        if np.ptp(touching) > 0.5 * np.ptp(wavelength) and values.min() < 1 - _NEARLY_ONE:
+            return True
+    if curve.min() > (1 - _SHALLOWEST_BAND) * curve.max():
+        return False
+    top = np.sort(curve)[int(_TOP_QUANTILE * len(curve))]
+    level_hull = min(curve[:3].max(), curve[-3:].max()) > (1 - 2 * _NEARLY_ONE) * top
+    if level_hull and curve.min() < (1 - _DEEPEST_HYDRATION) * top:
+        scale = median(values / np.interp(wavelength, at, curve))
+        if abs(scale * top - 1) < _NEARLY_ONE:
+            return True
+    if abs(values.mean() - 1) > _LEVEL_LINE:
+        return False
+    slope = np.polyfit(wavelength, values, 1)[0]
+    return bool(abs(slope) * np.ptp(wavelength) < 2 * _LEVEL_LINE)
+
+
+def _has_wavenumber_axis(
+    spectrum: Spectrum, curve: Floats, distance: float, misfit: float, model: Model
+) -> bool:
+    """A wavenumber in 1/cm that was taken for Angstrom reads as one over the true micron."""
+    needed = _BETTER_AS_WAVENUMBER[model.card.kind]
+    if _is_even_in_reciprocal(spectrum.wavelength):
+        needed = _BETTER_WHEN_EVEN
+    elif distance < _DISTANCE_WORTH_A_SECOND_FIT or curve.max() < _LEAST_RELIEF * curve.min():
+        return False
+    turned = replace(
+        spectrum,
+        wavelength=1 / spectrum.wavelength[::-1],
+        reflectance=spectrum.reflectance[::-1],
+        error=spectrum.error[::-1],
+        quality=spectrum.quality[::-1],
+    )
+    other = load_model(suitable_kind(turned))
+    fit = other.card.grid.resample([turned])
+    if shapes.coverage(fit, other)[0] < shapes.LIMITS[other.card.kind].coverage:
+        return False
+    return bool(misfit > needed * shapes.strangeness(fit, other).misfit[0])
+
+
+def _is_even_in_reciprocal(wavelength: Floats) -> bool:
+    """Whether the points would be evenly spaced as wavenumbers, as no grating spaces them."""
+    reciprocal = 1 / wavelength
+    spacing = reciprocal[:-1] - reciprocal[1:]
+    typical = median(spacing)
+    even = wavelength[1:][np.abs(spacing - typical) < _EVEN_SPACING * typical]
+    return bool(2 * len(even) > len(spacing) and even[-1] > 1.3 * even[0])
