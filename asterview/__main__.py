@@ -1,3 +1,10 @@
+import sys
+
 from asterview.cli import main
+
+if getattr(sys, "frozen", False):  # A build is also the executable of its own child processes.
+    from multiprocessing import freeze_support
+
+    freeze_support()
 
 main()

@@ -1,6 +1,7 @@
 """The user's settings, kept as JSON in the home folder."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from asterview import folders
 from asterview.errors import AsterViewError
 
 FORMAT = 1
+_STAY_OFFLINE = "ASTERVIEW_OFFLINE"  # In the environment, so that child processes inherit it.
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")]
 
 
@@ -51,7 +53,25 @@ def settings_path() -> Path:
     return folders.home() / "settings.json"
 
 
+def stay_offline() -> None:
+    """Keep this process and its children off the network, without changing what is stored."""
+    os.environ[_STAY_OFFLINE] = "1"
+
+
+def is_kept_offline() -> bool:
+    """Whether `stay_offline` overrules the stored `offline` setting."""
+    return os.environ.get(_STAY_OFFLINE) == "1"
+
+
 def load_settings() -> Settings:
+    """The settings in force: those that are stored, and offline after `stay_offline`."""
+    settings = _stored_settings()
+    if is_kept_offline():
+        return settings.model_copy(update={"offline": True})
+    return settings
+
+
+def _stored_settings() -> Settings:
     path = settings_path()
     if not path.exists():
         return Settings()
@@ -67,12 +87,12 @@ def load_settings() -> Settings:
 
 def change_settings(**changes: Any) -> Settings:
     """A change to None restores the default. Defaults are not stored, so that they can improve."""
-    wanted = load_settings().model_dump() | changes
+    wanted = _stored_settings().model_dump() | changes
     settings = _validated({key: value for key, value in wanted.items() if value is not None})
     stored = {"format": FORMAT, **settings.model_dump(exclude_defaults=True)}
     with folders.written_atomically(settings_path()) as draft:
         draft.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
-    return settings
+    return load_settings()
 
 
 def _validated(values: dict[str, Any], prefix: str = "") -> Settings:

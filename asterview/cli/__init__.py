@@ -23,6 +23,7 @@ from asterview.cli import (
     training,
 )
 from asterview.cli.console import complain
+from asterview.cli.inputs import Offline
 from asterview.errors import AsterViewError, cause_of
 
 app = typer.Typer(
@@ -38,12 +39,13 @@ app = typer.Typer(
 @app.command("open")
 def open_window(
     inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, asteroids.")] = None,
+    offline: Offline = False,
 ) -> None:
     """Open the window. `asterview FILE` is short for `asterview open FILE`."""
     from asterview.catalog.queries import rejoin
     from asterview.gui import run
 
-    raise typer.Exit(run(rejoin(inputs or [])))
+    raise typer.Exit(run(rejoin(inputs or []), offline))
 
 
 app.command()(classify.classify)
@@ -77,10 +79,6 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments == ["--version"]:
         print(f"AsterView {__version__}")
         return
-    if arguments == ["--worker"]:
-        from asterview.subprocesses import serve
-
-        serve()
     commands = {c.name or getattr(c.callback, "__name__", "") for c in app.registered_commands}
     if not arguments or arguments[0] not in {*commands, "data", "-h", "--help"}:
         arguments = ["open", *arguments]

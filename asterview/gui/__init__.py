@@ -12,13 +12,19 @@ from typing import TYPE_CHECKING
 
 from asterview import __version__, folders
 from asterview.errors import AsterViewError
+from asterview.settings import stay_offline
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
 
-def run(inputs: Sequence[str]) -> int:
-    """Show the window until it is closed, and return the exit status."""
+def run(inputs: Sequence[str], offline: bool = False) -> int:
+    """Show the window until it is closed, and return the exit status.
+
+    With `offline`, neither the window nor any process that it starts uses the network.
+    """
+    if offline:
+        stay_offline()
     app = make_application()
     from asterview.gui.window import MainWindow
 

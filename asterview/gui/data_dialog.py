@@ -1,7 +1,6 @@
 """Download and import data sets, and set the services' addresses."""
 
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Callable, Collection
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -19,11 +18,12 @@ from PySide6.QtWidgets import (
 
 from asterview import folders
 from asterview.catalog.datasets import DATASETS, default_downloads
+from asterview.gui import tasks
 from asterview.gui.jobs import JobRunner
 from asterview.gui.settings_form import SettingsForm
 from asterview.gui.status import JobStatus
 from asterview.gui.style import plain_label, row_of
-from asterview.progress import counted
+from asterview.progress import Progress, counted
 from asterview.subprocesses import run_apart
 
 _LANE = "data"
@@ -87,15 +87,15 @@ class DataDialog(QDialog):
 
     def import_path(self, path: str) -> None:
         if path:
-            self._run("asterview.catalog.importing:import_data", path=path)
+            self._run(lambda progress: run_apart(tasks.import_data, progress, path))
 
     def _download(self) -> None:
         whole = [key for key in self.ticked if not DATASETS[key].missing_downloads()]
-        self._run("asterview.catalog.downloading:download", keys=self.ticked, again=whole)
+        keys = self.ticked
+        self._run(lambda progress: run_apart(tasks.download, progress, keys, again=whole))
 
-    def _run(self, function: str, **given: Any) -> None:
+    def _run(self, work: Callable[[Progress], dict[str, Any]]) -> None:
         self.status.say("")
-        work = partial(run_apart, function, **given)
         self._jobs.submit(_LANE, work, self._report, self.status.complain)
         self._show_total()
 

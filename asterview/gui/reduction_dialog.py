@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from asterview.charts.reduction import extraction_chart
 from asterview.errors import AsterViewError
+from asterview.gui import tasks
 from asterview.gui.canvas import Canvas
 from asterview.gui.jobs import JobRunner
 from asterview.gui.profile_editor import ProfileEditor
@@ -149,9 +150,7 @@ class ReductionDialog(QDialog):
             if not (given["profile"] and given["output"]):
                 raise AsterViewError("first save a profile, and say where to write")
             profiles.require_reduction_libraries()
-            return run_apart(
-                "asterview.reduction.night:reduce_night", progress, None, roles=roles, **given
-            )
+            return run_apart(tasks.reduce_night, progress, roles=roles, **given)
 
         self._jobs.submit(_LANE, work, self._show_night, self.status.complain)
         self._enable()

@@ -1,7 +1,6 @@
 """Train a model, cross-validate it beside the one in use, and choose between them."""
 
 from dataclasses import asdict, replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -25,6 +24,7 @@ from asterview.classification.model import (
     suitable_kind,
 )
 from asterview.errors import AsterViewError
+from asterview.gui import tasks
 from asterview.gui.canvas import Canvas
 from asterview.gui.contest_view import ContestView
 from asterview.gui.entry_list import EntryList
@@ -33,7 +33,7 @@ from asterview.gui.plan_form import PlanForm
 from asterview.gui.status import JobStatus
 from asterview.gui.style import plain_label, row_of
 from asterview.progress import Progress, counted
-from asterview.subprocesses import run_apart
+from asterview.subprocesses import run_apart, run_apart_with_events
 from asterview.training.own_labels import Labelled
 from asterview.training.plan import Plan, missing_data, require_training_libraries
 
@@ -135,13 +135,9 @@ class RetrainDialog(QDialog):
             self.status.say(f"{name} is trained. Cross-validate it to measure and calibrate it.")
             self.models_changed.emit()
 
-        work = partial(
-            run_apart,
-            "asterview.training.jobs:train",
-            on_event=self._epoch_ended.emit,
-            name=name,
-            plan=asdict(plan),
-        )
+        def work(progress: Progress) -> None:
+            run_apart_with_events(tasks.train, progress, self._epoch_ended.emit, name, asdict(plan))
+
         self._jobs.submit(_LANE, work, done, self.status.complain)
         self.refresh()
 
@@ -154,7 +150,7 @@ class RetrainDialog(QDialog):
         name, plan = self._trained
 
         def work(progress: Progress) -> tuple[list[Contest], list[str]]:
-            run_apart("asterview.training.jobs:validate", progress, name=name, plan=asdict(plan))
+            run_apart(tasks.validate, progress, name, asdict(plan))
             in_use = models_in_use()[plan.kind]
             rival = load_model(in_use)
             if in_use == name or not rival.card.trials:
@@ -183,4 +179,4 @@ class RetrainDialog(QDialog):
 
 def _find_gpu(progress: Progress) -> str:
     require_training_libraries()
-    return str(run_apart("asterview.training.running:gpu_name", progress))
+    return run_apart(tasks.gpu_name, progress)

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import asterview
 from asterview import folders
 from asterview.errors import AsterViewError
+from asterview.gui import tasks
 from asterview.gui.driving import open_window, run_until_idle
 from asterview.gui.exporting import EXPORTS
 from asterview.gui.window import MainWindow
@@ -19,7 +20,7 @@ from asterview.reduction.profiles import require_reduction_libraries
 from asterview.self_test import stand_ins
 from asterview.settings import SERVICE_SETTINGS, change_settings
 from asterview.spectra.asteroid import designation, folded
-from asterview.subprocesses import run_apart
+from asterview.subprocesses import run_apart, run_apart_with_events
 from asterview.training.plan import require_training_libraries
 
 _EXTRAS = {
@@ -95,15 +96,15 @@ def _import_everything(window: MainWindow, folder: Path) -> str:
 
 def _train(window: MainWindow, folder: Path) -> str:
     stand_ins.write_training_data(folder)
-    report = run_apart("asterview.catalog.importing:import_data", silent, path=str(folder))
+    report = run_apart(tasks.import_data, silent, str(folder))
     _expect(not report["problems"], str(report["problems"]))
     if not _has(require_training_libraries):
         return "imported data in a worker process; this copy does not train"
     plan = {"kind": "gaia", "epochs": 3}
-    run_apart("asterview.training.jobs:train", silent, lambda epoch: None, name="test", plan=plan)
+    run_apart_with_events(tasks.train, silent, lambda epoch: None, "test", plan)
     (result,) = asterview.classify(3, model="test", offline=True)
     _expect(result.class_ == "V", f"the new model called a V type {result.class_}")
-    device = run_apart("asterview.training.running:gpu_name", silent) or "the CPU"
+    device = run_apart(tasks.gpu_name, silent) or "the CPU"
     return f"trained a model on {device}"
 
 

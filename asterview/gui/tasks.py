@@ -1,0 +1,57 @@
+"""What the window runs in a process of its own, through `subprocesses.run_apart`.
+
+Each task imports its libraries itself and returns plain values, so that neither naming it nor
+receiving its result loads torch or scipy into the window's process.
+"""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from asterview.progress import Progress
+
+
+def import_data(progress: Progress, path: str) -> dict[str, Any]:
+    """The fields of the `Report` on importing the data sets at `path`."""
+    from asterview.catalog import importing
+
+    return asdict(importing.import_data(path, progress=progress))
+
+
+def download(progress: Progress, keys: list[str], again: list[str]) -> dict[str, Any]:
+    """The fields of the `Report` on downloading data sets."""
+    from asterview.catalog import downloading
+
+    return asdict(downloading.download(keys, again, progress=progress))
+
+
+def reduce_night(
+    progress: Progress, folder: str, output: str, profile: str, roles: dict[str, str]
+) -> dict[str, Any]:
+    """The fields of the `Night` that reducing the frames in `folder` gives."""
+    from asterview.reduction import night
+
+    return asdict(night.reduce_night(folder, output, profile, roles, progress=progress))
+
+
+def gpu_name(progress: Progress) -> str:
+    """The name of the GPU that training can use, or nothing."""
+    from asterview.training import running
+
+    return running.gpu_name()
+
+
+def train(
+    progress: Progress, emit: Callable[[dict[str, Any]], None], name: str, plan: dict[str, Any]
+) -> None:
+    """Train a model by the fields of a `Plan`, and emit the fields of each `Epoch`."""
+    from asterview.training import jobs
+
+    jobs.train(name, plan, progress, lambda epoch: emit(asdict(epoch)))
+
+
+def validate(progress: Progress, name: str, plan: dict[str, Any]) -> None:
+    """Cross-validate a model that `train` made by the same plan."""
+    from asterview.training import jobs
+
+    jobs.validate(name, plan, progress)
