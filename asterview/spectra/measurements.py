@@ -103,7 +103,7 @@ class Measurements:
     status
         "refused" if the values are no asteroid's reflectance. Then nothing is measured.
     remarks
-        The reason for a refusal.
+        The reason for a refusal, or the steps that the spectrum has.
     """
 
     slope: Measured | None = None
@@ -141,13 +141,16 @@ class Measurements:
                 lines.append(f"{title} {self.absences[title].value}")
         if self.area_ratio:
             lines.append(f"Band area ratio {self.area_ratio}")
-        return lines
+        return [*lines, *(remark.capitalize() for remark in self.remarks)]
 
 
-def measure_reflectance(spectrum: Spectrum) -> Measurements:
-    """The slope and bands of a spectrum that is known to be a reflectance."""
+def measure_reflectance(spectrum: Spectrum, onset: float | None = None) -> Measurements:
+    """The slope and bands of a spectrum that is known to be a reflectance.
+
+    `onset` is where a thermal tail begins, in micron, if it has been found and masked already.
+    """
     points = _points_of(spectrum)
-    onset = thermal_onset(spectrum)
+    onset = onset or thermal_onset(spectrum)
     reflected = points.between(0, onset) if onset else points
     if len(reflected.wavelength) < _FEWEST_BINS:
         titles = ["slope", *map(_title, BANDS), "area ratio"]
@@ -158,10 +161,10 @@ def measure_reflectance(spectrum: Spectrum) -> Measurements:
     absences: dict[str, Absence] = {}
     for name, shape in BANDS.items():
         found: Band | Absence
-        if not covers(points, shape):
-            found = Absence.NOT_COVERED
-        elif onset and name == "2":
+        if onset and name == "2":
             found = Absence.THERMAL
+        elif not covers(points, shape):
+            found = Absence.NOT_COVERED
         elif is_gaia:
             found = _gaia_band(spectrum)
         else:

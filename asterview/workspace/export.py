@@ -140,14 +140,14 @@ def spectrum_rows(results: Sequence[Result]) -> Rows:
         refused: list[list[Cell]] = []
         for model, run in groupby(results, lambda result: result.model):
             own = list(run)
-            found = model.card.grid.resample([result.spectrum for result in own])
+            found = model.card.grid.resample([result.seen for result in own])
             for result, values, errors in zip(own, found.values, found.errors, strict=True):
                 points = np.column_stack([model.wavelengths, values, errors])[np.isfinite(errors)]
                 if not is_reflectance(result) or not len(points):
                     refused.append([*_identity(result), None, None, None, "refused", result.note])
                     continue
                 for point in points.round(6).tolist():
-                    yield [*_identity(result), *point, "ok", ""]
+                    yield [*_identity(result), *point, "ok", "; ".join(result.remarks)]
         yield from refused
 
     numbers = dict.fromkeys(("wavelength", "reflectance", "error"), float)

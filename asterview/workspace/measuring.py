@@ -1,9 +1,12 @@
 """Measurements of those spectra that are asteroids' reflectances, and refusals of the rest."""
 
+from dataclasses import replace
+
 from asterview.classification.classifier import classify_spectra
 from asterview.classification.result import Refusal, Result
 from asterview.spectra.measurements import Measurements, measure_reflectance
 from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.thermal import thermal_onset
 
 
 def is_reflectance(result: Result) -> bool:
@@ -36,4 +39,6 @@ def measure(spectrum: Spectrum | Result) -> Measurements:
         (result,) = classify_spectra([spectrum], use_parameters=False)
     if not is_reflectance(result):
         return Measurements(status="refused", remarks=result.remarks)
-    return measure_reflectance(result.spectrum)
+    # As the model saw it, because a step or a wild end would pass for a band.
+    found = measure_reflectance(result.seen, thermal_onset(result.spectrum))
+    return replace(found, remarks=tuple(f"it has {step.in_words()}" for step in result.steps))

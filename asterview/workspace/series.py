@@ -118,10 +118,10 @@ class Series:
 
 def _reflected_points(result: Result) -> Binned:
     """The points that tell of the surface: none of a refused spectrum, nor of a thermal tail."""
-    points = binned(result.spectrum, _BIN_WIDTH, without_tellurics=True)
+    points = binned(result.seen, _BIN_WIDTH, without_tellurics=True)
     if result.refusal:
         return points.between(0, 0)
-    return points.between(_RANGE[0], thermal_onset(result.spectrum) or _RANGE[1])
+    return points.between(_RANGE[0], thermal_onset(result.seen) or _RANGE[1])
 
 
 def _limit_in_words(limit: Limit) -> str:

@@ -55,3 +55,14 @@ def test_a_spectrum_too_short_for_a_class_is_measured():
     found = asterview.measure(result)
     assert (result.status, found.status) == ("refused", "ok")
     assert found.slope.value == pytest.approx(40, abs=0.5)
+
+
+def test_a_step_is_no_band():
+    at, values, errors = points("X", noise=0.003)
+    found = asterview.measure(asterview.from_arrays(at, values * (1 - 0.1 * (at > 0.7)), errors))
+    assert found.bands == {"0.7": None} and "a step of -10%" in found.note
+
+
+def test_a_tail_that_the_model_did_not_see_is_still_named(shared):
+    found = asterview.measure(*asterview.read(shared / "cases/refused/au2011BE38.sp98.txt"))
+    assert (found.status, found.bands) == ("ok", {"2": None}) and "thermal" in found.note

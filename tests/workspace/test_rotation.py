@@ -70,7 +70,7 @@ def observe():
             )
             for place, (row, hours) in enumerate(zip(logs, HOURS, strict=True))
         )
-        return Series([replace(clean, spectrum=s) for s in spectra]).phased(Spin(PERIOD))
+        return Series([replace(clean, spectrum=s, seen=s) for s in spectra]).phased(Spin(PERIOD))
 
     return series
 
