@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
 from typing import Annotated
@@ -22,8 +21,9 @@ from asterview.cli import (
     reduction,
     training,
 )
-from asterview.cli.console import complain
+from asterview.cli.console import complain, prepare_streams
 from asterview.cli.inputs import Offline
+from asterview.cli.wildcards import expand_wildcards
 from asterview.errors import AsterViewError, cause_of
 
 app = typer.Typer(
@@ -66,11 +66,12 @@ app.command("desktop-entry")(desktop.desktop_entry)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # As in a Windows program that has no console.
-            setattr(sys, name, io.StringIO())
+    """The program's entry point. `arguments` are by default those of the command line."""
+    prepare_streams()
     if arguments is None:
         arguments = sys.argv[1:]
+        if sys.platform == "win32":
+            arguments = expand_wildcards(arguments)
         # Spares the collector from walking the libraries again and again, and once more at exit.
         gc.set_threshold(100_000, 20, 1000)
         atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """Messages and progress on standard error, and plain tables on standard output."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,17 @@ from typing import TextIO
 from asterview.progress import Progress, in_words, silent
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+
+
+def prepare_streams() -> None:
+    """Make standard output and error exist, and write UTF-8 wherever they are redirected."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # As in a Windows program that has no console.
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            # astropy writes Windows' line ends itself, and translating would double their returns.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def printable(text: str) -> str:
