@@ -10,6 +10,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 from PySide6.QtGui import QImageReader
 
 from asterview import __version__
+from asterview.workspace.gathering import WORKSPACE_SUFFIX
 
 FULL = sys.argv[1:] == ["full"]
 NAME = "AsterView-full" if FULL else "AsterView"
@@ -30,10 +31,12 @@ assert icon.read().save(str(ICON))
 
 # Collecting astroquery's submodules would import astroquery.gaia, which goes online.
 datas = [(str(ROOT / part), f"asterview/bundled/{part}") for part in ("models", "resources")]
+# specutils and asdf are here because specreduce needs them.
 for package in ("astroquery", "pyvo", "anyascii", "specutils", "mpc_designation", "asdf", "asdf_standard"):
     datas += collect_data_files(package, excludes=["**/tests"])
 for package in ("asdf", "asdf-astropy", "gwcs", "specutils", "ndcube", "specreduce", "ccdproc"):
     datas += copy_metadata(package)
+# All of our own modules, since some are imported by name, as the readers of file formats are.
 hidden = collect_submodules("asterview")
 for package in ("astroscrappy", "specutils.io"):
     hidden += collect_submodules(package, lambda name: "test" not in name)
@@ -66,6 +69,28 @@ def windows_version():
     return info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table])])
 
 
+def document_type(name, role, rank, **matching):
+    return {"CFBundleTypeName": name, "CFBundleTypeRole": role, "LSHandlerRank": rank, **matching}
+
+
+def macos_properties():
+    workspaces = [WORKSPACE_SUFFIX.removeprefix(".")]
+    spectra = "txt dat csv tsv ecsv tab lbl fits fit fts vot xml json xlsx zip gz tgz".split()
+    return {
+        # PyInstaller would describe the last program, which is the one for the console.
+        "CFBundleExecutable": "asterview-gui",
+        "LSBackgroundOnly": False,
+        "NSHighResolutionCapable": True,
+        "CFBundleDocumentTypes": [
+            document_type("Workspace", "Editor", "Owner", CFBundleTypeExtensions=workspaces),
+            document_type("Spectrum", "Viewer", "Alternate", CFBundleTypeExtensions=spectra),
+            document_type("Folder", "Viewer", "Alternate", LSItemContentTypes=["public.folder"]),
+            # A spectrum may have any name, so any file may be dropped on the Dock's icon.
+            document_type("File", "Viewer", "None", LSItemContentTypes=["public.data"]),
+        ],
+    }
+
+
 modules = PYZ([entry for entry in analysis.pure if not re.match(r"astropy\..+\.tests", entry[0])])
 # On Linux one program serves for both. Elsewhere a console program would open a console.
 consoles = {"asterview": True} if sys.platform == "linux" else {"asterview-gui": False, "asterview": True}
@@ -94,5 +119,5 @@ if sys.platform == "darwin":
         name=f"{NAME}.app",
         icon=str(ICON),
         version=__version__,
-        info_plist={"CFBundleExecutable": "asterview-gui", "LSBackgroundOnly": False},
+        info_plist=macos_properties(),
     )

@@ -46,10 +46,28 @@ jobs:
         run: pip install ".[build${{ matrix.kind != 'light' && ',train' || '' }}]"
       - name: Build
         run: pyinstaller --noconfirm asterview.spec -- "$KIND"
-      - name: Self-test
-        run: '"dist/$FOLDER/asterview" --self-test'
       - name: Pack, keeping permissions and links
         run: tar -czf asterview.tar.gz -C dist "$FOLDER${{ runner.os == 'macOS' && '.app' || '' }}"
+      - name: Unpack what will be shipped, and remove the rest
+        run: |
+          rm -rf build dist
+          mkdir unpacked
+          tar -xzf asterview.tar.gz -C unpacked
+      - name: Self-test
+        working-directory: unpacked/${{ env.FOLDER }}${{ runner.os == 'macOS' && '.app/Contents/MacOS' || '' }}
+        run: |
+          ./asterview --self-test
+          if [ "$RUNNER_OS" != Linux ]; then ./asterview-gui --self-test; fi
+        timeout-minutes: 20
+      - name: Check the bundle
+        if: runner.os == 'macOS'
+        working-directory: unpacked/${{ env.FOLDER }}.app
+        run: |
+          codesign --verify --deep --strict .
+          property() { /usr/libexec/PlistBuddy -c "Print :$1" Contents/Info.plist; }
+          test "$(property CFBundleExecutable)" = asterview-gui
+          test "$(property NSHighResolutionCapable)" = true
+          test "$(property CFBundleDocumentTypes:0:CFBundleTypeExtensions:0)" = asterview
       - uses: actions/upload-artifact@v4
         with:
           name: asterview-${{ runner.os }}-${{ matrix.kind }}

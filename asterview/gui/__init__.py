@@ -15,7 +15,7 @@ from asterview.errors import AsterViewError
 from asterview.settings import stay_offline
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
+    from asterview.gui.application import Application
 
 
 def run(inputs: Sequence[str], offline: bool = False) -> int:
@@ -34,24 +34,27 @@ def run(inputs: Sequence[str], offline: bool = False) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
     window.open_inputs(inputs)
+    app.files_opened.connect(window.open_inputs)
     status = app.exec()
     if window.jobs.busy:  # Inside a parser that cannot be interrupted; it holds nothing to save.
         os._exit(status)
     return status
 
 
-def make_application() -> "QApplication":
+def make_application() -> "Application":
+    """The application object, set up for the window."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise AsterViewError("there is no display for the window: use `asterview classify`")
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     try:
         from PySide6.QtGui import QIcon
-        from PySide6.QtWidgets import QApplication
+
+        from asterview.gui.application import Application
     except ImportError as error:
         raise AsterViewError(f"Qt lacks a system library (see the README): {error}") from error
 
-    app = QApplication(["asterview"])
+    app = Application()
     app.setApplicationName("AsterView")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("asterview")
