@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -17,7 +18,7 @@ from asterview.gui.exporting import EXPORTS
 from asterview.gui.window import MainWindow
 from asterview.progress import silent
 from asterview.reduction.profiles import require_reduction_libraries
-from asterview.self_test import stand_ins
+from asterview.self_test import command_line, stand_ins
 from asterview.settings import SERVICE_SETTINGS, change_settings
 from asterview.spectra.asteroid import designation, folded
 from asterview.subprocesses import run_apart, run_apart_with_events
@@ -35,7 +36,8 @@ def self_test() -> None:
         os.environ |= {"ASTERVIEW_HOME": scratch, "NO_PROXY": "127.0.0.1"}
         change_settings(**dict.fromkeys(set(SERVICE_SETTINGS) - {"timeout"}, address))
         window = open_window()
-        for check in (_classify, _read, _look_up, _export, _import_everything, _train):
+        checks = (_classify, _read, _look_up, _export, _run_a_command, _import_everything, _train)
+        for check in checks:
             (folder := Path(scratch) / check.__name__).mkdir()
             print(f"ok: {check(window, folder)}", flush=True)
         window.close()
@@ -85,6 +87,16 @@ def _export(window: MainWindow, folder: Path) -> str:
     return "exported tables and plots"
 
 
+def _run_a_command(window: MainWindow, folder: Path) -> str:
+    done = command_line.classify_into_a_pipe(folder)
+    _expect(done.returncode == 0, done.stderr.decode(errors="replace"))
+    for name in command_line.NAMES:
+        _expect(name.encode() in done.stdout, f"the output lacks {name!a} in UTF-8")
+    _expect(b"\r\r" not in done.stdout, "the output's line ends are doubled")
+    wildcard = " with a wildcard" if sys.platform == "win32" else ""
+    return f"ran a command{wildcard}, and its redirected output was UTF-8"
+
+
 def _import_everything(window: MainWindow, folder: Path) -> str:
     absent = tuple(part for part, require in _EXTRAS.items() if not _has(require))
     names = [module.name for module in pkgutil.walk_packages(asterview.__path__, "asterview.")]
@@ -99,13 +111,13 @@ def _train(window: MainWindow, folder: Path) -> str:
     report = run_apart(tasks.import_data, silent, str(folder))
     _expect(not report["problems"], str(report["problems"]))
     if not _has(require_training_libraries):
-        return "imported data in a worker process; this copy does not train"
+        return "imported data in a child process; this copy does not train"
     plan = {"kind": "gaia", "epochs": 3}
     run_apart_with_events(tasks.train, silent, lambda epoch: None, "test", plan)
     (result,) = asterview.classify(3, model="test", offline=True)
     _expect(result.class_ == "V", f"the new model called a V type {result.class_}")
     device = run_apart(tasks.gpu_name, silent) or "the CPU"
-    return f"trained a model on {device}"
+    return f"trained a model on {device}, in a child process"
 
 
 def _has(require: Callable[[], None]) -> bool:

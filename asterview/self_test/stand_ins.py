@@ -44,7 +44,7 @@ def write_every_format(folder: Path) -> int:
         table.write(folder / name, format=format)
     columns = "".join(f"OBJECT = COLUMN\nNAME = {name}\nEND_OBJECT\n" for name in table.colnames)
     label = f'PDS_VERSION_ID = PDS3\n^TABLE = "d.tab"\nOBJECT = TABLE\n{columns}END_OBJECT\nEND\n'
-    (folder / "d.lbl").write_text(label)
+    (folder / "d.lbl").write_text(label, "ascii")
     multispec = {
         "CTYPE1": "MULTISPE",
         "CTYPE2": "MULTISPE",
@@ -65,7 +65,7 @@ def write_training_data(folder: Path) -> None:
     letters = dict(enumerate("CSVX" * 10, 1))
     gaia_table(letters).write(folder / "SsoReflectanceSpectrum_00.csv")
     rows = (f"{number:7}{'':73}{letter:20}" for number, letter in letters.items())
-    (folder / "taxonomy10.tab").write_text("\n".join(rows))
+    (folder / "taxonomy10.tab").write_text("\n".join(rows), "ascii")
 
 
 class _Handler(BaseHTTPRequestHandler):
