@@ -8,18 +8,16 @@ from datetime import date
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from asterview.catalog.names import identified
+from asterview.catalog.names import asteroid_called, identified
 from asterview.catalog.search import Found, search
 from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
 from asterview.classification.result import Refusal, Result
 from asterview.errors import AsterViewError, ReadError
 from asterview.readers import File, Input, ReadOptions, read_inputs
-from asterview.readers.building import build_spectra
-from asterview.readers.table import Column, Table
+from asterview.readers.arrays import spectrum_from_arrays
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
@@ -79,14 +77,12 @@ def from_arrays(
     asteroid: str | int = "",
     time: date | None = None,
 ) -> Spectrum:
-    """Make a spectrum, sorted and masked as it would be if it came from a file."""
-    arrays = {"wavelength": wavelength, "reflectance": reflectance, "error": error}
-    columns = [Column(k, np.array(a, dtype=np.float64)) for k, a in arrays.items() if a is not None]
-    if any(column.values.shape != (columns[0].values.size,) for column in columns):
-        raise ReadError("the arrays must have one dimension, and the same length")
-    file = File.from_text("", "arrays")
-    spectrum = next(build_spectra(file, Table(columns), ReadOptions(unit=unit)))
-    return replace(spectrum, asteroid=Asteroid.parse(str(asteroid)), time=time)
+    """Make a spectrum, sorted and masked as it would be if it came from a file.
+
+    The masks of masked arrays and the units of astropy quantities are honoured.
+    """
+    spectrum = spectrum_from_arrays(wavelength, reflectance, error, unit)
+    return replace(spectrum, asteroid=asteroid_called(str(asteroid)), time=time)
 
 
 def classify(
@@ -159,7 +155,7 @@ def reflectance(
         [analogs] if isinstance(analogs, str | os.PathLike | File) else analogs
     )
     curve = fluxes.find_extinction(os.fspath(extinction), fluxes.altitude_of([own, *stars]))
-    return to_reflectance(own, stars, curve).spectrum
+    return identified([to_reflectance(own, stars, curve).spectrum])[0]
 
 
 def _is_many(given: object) -> bool:

@@ -47,6 +47,8 @@ def delete_model(name: str) -> None:
 
 
 def export_model(name: str, path: Path) -> None:
+    if path.suffix.lower() not in ("", ".zip"):
+        raise ModelError(f"{path}: an exported model's name must end in .zip")
     model = load_model(name)
     with (
         writing(path),

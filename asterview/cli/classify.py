@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from asterview.cli.inputs import Inputs, Offline, classify_inputs
-from asterview.cli.output import Format, Output, emit
+from asterview.cli.output import Format, Output, Overwrite, emit
+from asterview.outputs import CLASSES, check_output
 
 
 def classify(
     inputs: Inputs,
     format: Format = None,
     output: Output = None,
+    overwrite: Overwrite = False,
     model: Annotated[str | None, typer.Option(help="Use this model for every spectrum.")] = None,
     no_parameters: Annotated[
         bool, typer.Option("--no-parameters", help="Use the spectrum alone.")
@@ -42,6 +44,8 @@ def classify(
     results, gathered = classify_inputs(
         inputs, offline, options, asteroid, model, not no_parameters, anyway
     )
+    if output:
+        check_output(output, CLASSES, gathered.paths, overwrite)
     if results or not output:
-        emit(result_rows(results), format, output, gathered.paths, list(VERDICT_COLUMNS))
+        emit(result_rows(results), format, output, list(VERDICT_COLUMNS))
     raise typer.Exit(1 if gathered.problems or not results else 0)

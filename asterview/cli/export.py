@@ -8,8 +8,9 @@ import typer
 
 from asterview.cli.console import progress_line
 from asterview.cli.inputs import Inputs, Offline, classify_inputs
-from asterview.cli.output import Format, Output, emit
+from asterview.cli.output import Format, Output, Overwrite, emit
 from asterview.errors import AsterViewError
+from asterview.outputs import MEASUREMENTS, PLOT, RESAMPLED, check_output
 
 if TYPE_CHECKING:
     from asterview.classification.result import Result
@@ -17,18 +18,24 @@ if TYPE_CHECKING:
 
 
 def measure(
-    inputs: Inputs, format: Format = None, output: Output = None, offline: Offline = False
+    inputs: Inputs,
+    format: Format = None,
+    output: Output = None,
+    overwrite: Overwrite = False,
+    offline: Offline = False,
 ) -> None:
     """Print each spectrum's slope, band centres and depths, and band area ratio."""
     from asterview.workspace.export import measurement_rows, readable_measurement_rows
 
     results, gathered = classify_inputs(inputs, offline)
+    if output:
+        check_output(output, MEASUREMENTS, gathered.paths, overwrite)
     is_for_reading = format == "table" or (format is None and output is None)
     rows_of = readable_measurement_rows if is_for_reading else measurement_rows
     with progress_line() as progress:
         table = rows_of(results, progress)
         if results:
-            emit(table, format, output, gathered.paths, list(table.columns))
+            emit(table, format, output, list(table.columns))
     raise typer.Exit(1 if gathered.problems or not results else 0)
 
 
@@ -41,16 +48,22 @@ def export(
     ],
     inputs: Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
+    overwrite: Overwrite = False,
     offline: Offline = False,
 ) -> None:
     """Write spectra as a table, or a plot or report as PNG, SVG or PDF."""
+    from asterview.charts.picture_files import check_picture_name
     from asterview.workspace import tables
     from asterview.workspace.export import spectrum_rows
 
+    if what == "spectra":
+        tables.format_for(output)
+    else:
+        check_picture_name(output)
     results, gathered = classify_inputs(inputs, offline)
-    tables.refuse_to_overwrite(output, gathered.paths)
+    check_output(output, RESAMPLED if what == "spectra" else PLOT, gathered.paths, overwrite)
     if results and what == "spectra":
-        tables.save(spectrum_rows(results), output, ())
+        tables.save(spectrum_rows(results), output)
     elif results:
         _draw(what, results, gathered, output, offline)
     raise typer.Exit(1 if gathered.problems or not results else 0)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from asterview.cli.console import print_table
-from asterview.errors import AsterViewError
+from asterview.cli.output import Overwrite
+from asterview.outputs import MODEL, check_output
 
 
 def models(
@@ -18,13 +19,14 @@ def models(
     import_: Annotated[
         Path | None, typer.Option("--import", help="Take in a zip file or folder, as NAME.")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """List the models with their cross-validated accuracy, or manage one."""
     from asterview.classification import describing, managing
     from asterview.classification.model import load_model
 
-    if export and export.suffix.lower() not in ("", ".zip"):
-        raise AsterViewError(f"{export}: an exported model's name must end in .zip")
+    if export:
+        check_output(export, MODEL, overwrite=overwrite)
     if import_:
         name = managing.import_model(import_, name)
     if not name and (use or rename or delete or export):

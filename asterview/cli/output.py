@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
@@ -39,6 +39,10 @@ Format = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write to a file.", callback=_check_table_name)
 ]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Replace a file that is read-only or of another kind."),
+]
 Plot = Annotated[
     Path | None, typer.Option(help="Also draw a plot: PNG, SVG or PDF.", callback=_check_plot_name)
 ]
@@ -48,7 +52,6 @@ def emit(
     table: "Rows",
     format: str | None,
     output: Path | None,
-    inputs: Iterable[str],
     shown: Sequence[str],
 ) -> None:
     """Write a table to `output`, or else to standard output.
@@ -63,7 +66,7 @@ def emit(
     if format and format != "table":
         write = tables.WRITERS[format]
     if output:
-        tables.save(table, output, inputs, write)
+        tables.save(table, output, write)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

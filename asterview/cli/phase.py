@@ -1,14 +1,14 @@
 """`asterview phase`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from asterview.cli.console import complain, progress_line
 from asterview.cli.inputs import Inputs, Offline, classify_inputs
-from asterview.cli.output import Format, Output, emit
+from asterview.cli.output import Format, Output, Overwrite, Plot, emit
 from asterview.errors import AsterViewError
+from asterview.outputs import PHASES, PLOT, check_output
 
 _SHOWN = ("source", "time", "jd", "phase", "phase_error", "status", "class", "probability")
 
@@ -19,17 +19,22 @@ def phase(
     epoch: Annotated[float | None, typer.Option(help="The Julian date of phase zero.")] = None,
     format: Format = None,
     output: Output = None,
-    plot: Annotated[Path | None, typer.Option(help="Also draw them: PNG, SVG or PDF.")] = None,
+    plot: Plot = None,
+    overwrite: Overwrite = False,
     offline: Offline = False,
     asteroid: Annotated[str, typer.Option("--object", help="The asteroid of them all.")] = "",
 ) -> None:
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.spectra.rotation import Spin
-    from asterview.workspace import export, tables
+    from asterview.workspace import export
     from asterview.workspace.series import Series, by_group
 
     spin = Spin(period, epoch)
     results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
+    if output:
+        check_output(output, PHASES, gathered.paths, overwrite)
+    if plot:
+        check_output(plot, PLOT, gathered.paths, overwrite)
     groups = by_group(results, gathered.groups)
     if len(groups) > 1 and (period or plot):
         raise AsterViewError(
@@ -43,7 +48,7 @@ def phase(
             for (name, group), single in zip(groups.items(), alone, strict=True)
         ]
     if results:
-        emit(export.phase_rows(rotations), format, output, gathered.paths, _SHOWN)
+        emit(export.phase_rows(rotations), format, output, _SHOWN)
     for rotation, single in zip(rotations, alone, strict=True):
         if single:
             continue
@@ -58,6 +63,5 @@ def phase(
         from asterview.charts.rotation import rotation_chart
         from asterview.charts.saving import save_chart
 
-        tables.refuse_to_overwrite(plot, gathered.paths)
         save_chart(rotation_chart(rotations[0]), plot)
     raise typer.Exit(1 if gathered.problems or not results else 0)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from asterview.cli.console import complain, print_table, progress_line
-from asterview.cli.output import Plot, emit
+from asterview.cli.output import Overwrite, Plot, emit
 from asterview.errors import AsterViewError
+from asterview.outputs import PLOT, check_output
 
 if TYPE_CHECKING:
     from asterview.spectra.spectrum import Spectrum
@@ -33,6 +34,7 @@ def reflectance(
         Literal["auto", "yes", "no"], typer.Option(help="For extinction. auto: unless it is done.")
     ] = "auto",
     plot: Plot = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Divide an asteroid's flux by solar analogs, save the reflectance, and classify it."""
     from asterview.reduction.fluxes import (
@@ -43,16 +45,16 @@ def reflectance(
         with_airmass,
     )
     from asterview.spectra.reflectance import to_reflectance
-    from asterview.workspace.spectrum_files import save_spectrum
-    from asterview.workspace.tables import format_for, refuse_to_overwrite
+    from asterview.workspace.spectrum_files import reflectance_kind, save_spectrum
+    from asterview.workspace.tables import format_for
 
     format_for(output)
     analog = analog or []
     fluxes = [read_target(target), *read_fluxes(analog)]
-    for path in filter(None, (output, plot)):
-        refuse_to_overwrite(
-            path, [extinction, *(f.spectrum.source for f in fluxes), str(target), *map(str, analog)]
-        )
+    inputs = [extinction, str(target), *map(str, analog), *(f.spectrum.source for f in fluxes)]
+    check_output(output, reflectance_kind(output), inputs, overwrite)
+    if plot:
+        check_output(plot, PLOT, inputs, overwrite)
     if airmass:
         if len(airmass) != len(fluxes):
             raise AsterViewError(
@@ -89,7 +91,7 @@ def _print_class(spectrum: "Spectrum", saved: Path) -> None:
 
     path = saved.absolute()
     results = api.classify(path if reads_back(path) else replace(spectrum, source=str(path)))
-    emit(result_rows(results), None, None, (), list(VERDICT_COLUMNS))
+    emit(result_rows(results), None, None, list(VERDICT_COLUMNS))
 
 
 def reduce(
@@ -105,6 +107,7 @@ def reduce(
             help="FILE=object, bias, dark, flat, arc or unused, in place of its header's."
         ),
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Reduce a long-slit night to 1-D flux, one file for each object frame."""
     from asterview.reduction.profiles import require_reduction_libraries
@@ -116,11 +119,16 @@ def reduce(
 
     roles = {name: kind.lower() for name, _, kind in (text.rpartition("=") for text in role or ())}
     with progress_line() as progress:
-        night = reduce_night(folder, output, profile, roles, progress)
+        night = reduce_night(folder, output, profile, roles, progress, overwrite)
     for reduced in night.reduced:
         if reduced.curves:
-            name = f"{reduced.frame.replace('/', '_')}.png"
-            save_chart(extraction_chart(reduced.frame, reduced.curves), output / "plots" / name)
+            path = output / "plots" / f"{reduced.frame.replace('/', '_')}.png"
+            try:
+                check_output(path, PLOT, overwrite=overwrite)
+            except AsterViewError as error:
+                night.problems.append(str(error))
+                continue
+            save_chart(extraction_chart(reduced.frame, reduced.curves), path)
     if rows := [[one.frame, one.file, one.summary] for one in night.reduced if one.file]:
         print_table([["frame", "flux", "wavelengths"], *rows])
     complain("frames: " + ", ".join(f"{n} {role}" for role, n in night.frames_by_role.items()))

@@ -8,6 +8,7 @@ from asterview.errors import AsterViewError
 from asterview.gui.choosing import ask_where_to_save
 from asterview.gui.loader import MAIN_LANE, Loader
 from asterview.gui.tabs import Tabs
+from asterview.outputs import refuse_to_overwrite
 from asterview.progress import Progress
 from asterview.readers.files import paths_of
 from asterview.spectra.rotation import Spin
@@ -60,7 +61,7 @@ class Exporter:
                 tables.format_for(path)
             else:
                 check_picture_name(path)
-            tables.refuse_to_overwrite(path, paths_of(e.file for e in listed if e.file))
+            refuse_to_overwrite(path, paths_of(e.file for e in listed if e.file))
             write(progress)
             return f"Exported the {what}{part} to {path}"
 
@@ -85,7 +86,7 @@ class Exporter:
                 "resampled spectra": lambda: export.spectrum_rows(results),
                 "phases": lambda: export.phase_rows([rotation(progress)]),
             }
-            tables.save(rows[what](), path, ())
+            tables.save(rows[what](), path)
 
         def draw(progress: Progress) -> None:
             from asterview.charts import report, saving

@@ -27,13 +27,13 @@ from asterview.gui.jobs import JobRunner
 from asterview.gui.status import JobStatus
 from asterview.gui.style import row_of, sentence
 from asterview.gui.text_table import TextTable
+from asterview.outputs import refuse_to_overwrite
 from asterview.progress import Progress
 from asterview.readers import File, Input
 from asterview.readers.writing import as_text
 from asterview.reduction import fluxes
 from asterview.spectra.reflectance import Flux, Reflectance, to_reflectance
 from asterview.workspace.spectrum_files import save_spectrum
-from asterview.workspace.tables import refuse_to_overwrite
 
 _LANE, _READING_LANE = "reflectance", "fluxes"
 _ROLES = _ASTEROID, _ANALOG, _UNUSED = "asteroid", "analog", "left out"

@@ -13,7 +13,8 @@ from asterview.gui.memory import Memory
 from asterview.progress import counted
 from asterview.spectra.rotation import Spin
 from asterview.workspace.gathering import WORKSPACE_SUFFIX
-from asterview.workspace.storing import Workspace, open_workspace, save_workspace
+from asterview.workspace.storing import Workspace, save_workspace
+from asterview.workspace.workspace_file import WorkspaceFile
 
 _LANE, _SAVING_LANE = "autosave", "saving"
 _AUTOSAVE_MILLISECONDS = 2000
@@ -27,13 +28,18 @@ class SavedWork(QObject):
         super().__init__(loader)
         self._loader, self._list, self._jobs = loader, loader.list, loader.jobs
         self._spins, self._memory = spins, memory
-        self.path: Path | None = None
+        self._file: WorkspaceFile | None = None
         self._changes = self._saved_changes = 0
         self._copy = _new_copy()
         self._restored: Path | None = None
         self.timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
         self.timer.timeout.connect(self._autosave)
         self._list.changed.connect(self.note_change)
+
+    @property
+    def path(self) -> Path | None:
+        """The workspace file that was last opened or saved."""
+        return self._file.path if self._file else None
 
     @property
     def is_modified(self) -> bool:
@@ -60,18 +66,21 @@ class SavedWork(QObject):
     def save(self, path: Path) -> None:
         """What is listed now. Nothing cancels a save, and `close` waits for it."""
         workspace, changes = self._workspace(), self._changes
+        file = self._file if self._file and self._file.is_at(path) else WorkspaceFile(path)
 
-        def done(_: None) -> None:
-            self.path, self._saved_changes = path, changes
-            self._memory.note_recent(path)
+        def done(message: str) -> None:
+            self._file, self._saved_changes = file, changes
+            self._memory.note_recent(file.path)
             self._autosave()
-            self.said.emit(f"Saved {path}")
+            self.said.emit(message)
             self.state_changed.emit()
 
         self.said.emit("Saving…")
-        self._jobs.submit(_SAVING_LANE, lambda _: save_workspace(workspace, path), done)
+        self._jobs.submit(_SAVING_LANE, lambda _: file.save(workspace), done)
 
     def open(self, path: Path) -> None:
+        file = WorkspaceFile(path)
+
         def show(workspace: Workspace) -> None:
             self.close()
             self._spins.update(workspace.spins)
@@ -80,13 +89,13 @@ class SavedWork(QObject):
             if path.parent == folders.unsaved_work():
                 self._restored = path
             else:
-                self.path, self._saved_changes = path, self._changes
+                self._file, self._saved_changes = file, self._changes
                 self._memory.note_recent(path)
             opened = f"Opened {counted(len(workspace.entries), 'spectrum', 'spectra')}"
             self.said.emit("; ".join([opened, *workspace.remarks]))
             self.state_changed.emit()
 
-        self._jobs.submit(MAIN_LANE, partial(open_workspace, path), show)
+        self._jobs.submit(MAIN_LANE, file.open, show)
 
     def start_anew(self) -> None:
         self._jobs.cancel(MAIN_LANE)
@@ -107,7 +116,7 @@ class SavedWork(QObject):
         self._jobs.finish(_LANE)
         own = self.path or self._spins or any(entry.is_own_work for entry in self._list.entries)
         _keep(self._workspace() if self.is_modified and own else None, self._copy, self._restored)
-        self.path, self._copy, self._restored = None, _new_copy(), None
+        self._file, self._copy, self._restored = None, _new_copy(), None
         self._saved_changes = self._changes
         self._spins.clear()
 

@@ -110,6 +110,7 @@ _MAGNITUDE_SYSTEMS = (
 )
 FROM_MAGNITUDES = "from magnitudes"
 """The flux unit of magnitudes in no stated system."""
+_CONVERTED = re.compile(r"from (AB |ST )?magnitudes")  # As a file of ours gives such a unit.
 _BRIGHTEST, _FAINTEST = -30, 50  # Beyond these, a magnitude is a fill value such as 99.
 
 
@@ -122,10 +123,10 @@ def quantity_in(text: str) -> Quantity:
         return Quantity(Kind.FOREIGN, words)
     if _OTHER_QUANTITY_WORDS.search(text) and not _SPECTRUM_WORDS.search(text):
         return Quantity(Kind.FOREIGN, words)
-    if _MAGNITUDE_WORDS.search(text):
+    if _MAGNITUDE_WORDS.search(text) and not _CONVERTED.search(text):
         # Authors differ on the sign of a reflectance in magnitudes.
         return Quantity(Kind.FOREIGN if is_reflectance else Kind.MAGNITUDE, words)
-    if _FLUX_WORDS.search(text):
+    if _FLUX_WORDS.search(text) or _CONVERTED.search(text):
         return Quantity(Kind.FLUX, words)
     if is_reflectance:
         return Quantity(Kind.REFLECTANCE, words)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from asterview.errors import AsterViewError, ReadError
+from asterview.outputs import FLUX, check_output
 from asterview.progress import Progress, silent
 from asterview.readers.object_names import find_asteroid
 from asterview.readers.observation_time import find_time
@@ -51,8 +52,13 @@ def reduce_night(
     profile: str = "",
     roles: Mapping[str, str] | None = None,
     progress: Progress = silent,
+    overwrite: bool = False,
 ) -> Night:
-    """`roles` are the user's corrections, by a frame's name or its path inside the folder."""
+    """Reduce each object frame in a folder to a file of 1-D flux.
+
+    `roles` are the user's corrections, by a frame's name or its path inside the folder. Without
+    `overwrite`, only flux from an earlier reduction is replaced.
+    """
     frames, problems = find_frames(Path(folder), progress)
     settings = load_profile(profile or _only_profile(frames))
     by_role = _sorted(frames, settings, roles or {}, problems)
@@ -71,16 +77,17 @@ def reduce_night(
     for done, frame in enumerate(by_role["object"]):
         progress("Extracting", done, len(by_role["object"]))
         night.reduced.append(reduced := Reduced(frame.name))
+        name = frame.name.replace("/", "_") if stems[_stem(frame).lower()] > 1 else _stem(frame)
+        path = Path(output) / (name + SUFFIX)
         try:
+            check_output(path, FLUX, overwrite=overwrite)
             spectrum = _reduce(frame, by_role["arc"], arcs, calibration, reduced)
-        except ReadError as error:
+        except AsterViewError as error:
             reduced.problem = f"{frame.name}: {error}"
             night.problems.append(reduced.problem)
             continue
         if np.isnan(spectrum.airmass):
             night.warnings.append(f"{frame.name} has no airmass, which its reflectance will need")
-        name = frame.name.replace("/", "_") if stems[_stem(frame).lower()] > 1 else _stem(frame)
-        path = Path(output) / (name + SUFFIX)
         altitude = round(find_altitude(frame.header), 0)
         save_text(as_text(spectrum, HEIGHT=altitude, EXT_CORR="no"), path)
         reduced.file = str(path)

@@ -4,6 +4,7 @@ from math import isfinite
 from pathlib import Path
 
 from asterview.catalog.names import identified
+from asterview.outputs import REFLECTANCE, OutputKind
 from asterview.readers.writing import as_ecsv, as_text, quantity_of, save_text
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import tables
@@ -28,12 +29,19 @@ def save_spectrum(spectrum: Spectrum, path: Path) -> None:
     elif format == "ecsv":
         save_text(as_ecsv(spectrum), path)
     else:
-        tables.save(_points(spectrum), path, ())
+        tables.save(_points(spectrum), path)
 
 
 def reads_back(path: Path) -> bool:
     """Whether a spectrum that is saved under this name can be read again with nothing lost."""
     return tables.format_for(path, default="table") in (*_SEPARATORS, "ecsv")
+
+
+def reflectance_kind(path: Path) -> OutputKind:
+    """Return how a reflectance that was saved under this name is known."""
+    if reads_back(path):
+        return REFLECTANCE
+    return OutputKind.table(REFLECTANCE.title, ("wavelength", "reflectance", "error", "mask"))
 
 
 def _points(spectrum: Spectrum) -> tables.Rows:

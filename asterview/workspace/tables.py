@@ -140,9 +140,8 @@ def format_for(path: Path, asked: str | None = None, default: str = "csv") -> st
     return FORMAT_OF_SUFFIX[suffix]
 
 
-def save(table: Rows, path: Path, inputs: Iterable[str], write: Writer | None = None) -> None:
+def save(table: Rows, path: Path, write: Writer | None = None) -> None:
     """Write a table, by default as its suffix says. `path` is replaced only once it is whole."""
-    refuse_to_overwrite(path, inputs)
     write = write or WRITERS[format_for(path)]
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
     with (
@@ -150,11 +149,6 @@ def save(table: Rows, path: Path, inputs: Iterable[str], write: Writer | None = 
         draft.open("w", encoding="utf-8", errors="backslashreplace") as stream,
     ):
         write(table, stream)
-
-
-def refuse_to_overwrite(path: Path, inputs: Iterable[str]) -> None:
-    if path.exists() and path.resolve() in {Path(name).resolve() for name in inputs}:
-        raise AsterViewError(f"{path} is one of the inputs: choose another output file")
 
 
 def _without_formulas(table: Rows) -> Iterator[list[Cell]]:
