@@ -21,7 +21,7 @@ def test_the_second_save_keeps_the_first_windows_work(window, saved, drop, settl
     other = MainWindow()
     qtbot.addWidget(other)
     for step in ([saved], [write(tmp_path / "c.txt", "C")]):
-        other.open(step)
+        other.open_inputs(step)
         qtbot.waitUntil(lambda: not other.jobs.busy, timeout=60_000)
     other.save()
     qtbot.waitUntil(lambda: not other.jobs.busy, timeout=60_000)

@@ -151,7 +151,7 @@ def test_pasted_columns(window, qtbot, settle):
 
 def test_the_preview_settles_an_ambiguous_file(window, qtbot, drop, settle, tmp_path):
     wavelength, values, errors = points()
-    (tmp_path / "s.txt").write_text(as_text(wavelength, errors, values))
+    (tmp_path / "s.txt").write_text(as_text(wavelength, errors * (1 + wavelength), values))
     drop(tmp_path / "s.txt")
     preview = window.findChild(ImportPreview)
     assert preview.isVisible()
