@@ -55,9 +55,10 @@ def classify_spectra(
 
 
 def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:
-    inputs, fits, unusual = _fitted(spectra, model)
+    inputs, fits, strangeness = _fitted(spectra, model)
+    unusual = strangeness.exceeds(shapes.LIMITS[model.card.kind].unusual).tolist()
     seen = [given.spectrum for given in inputs]
-    reasons = refusals(seen, fits, model)
+    reasons = refusals(seen, fits, strangeness, model)
     suspicions = disguises(seen, fits, model)
     # Without a measured channel the model has nothing to go on, however much the user insists.
     refused = {
@@ -112,27 +113,23 @@ def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> 
 
 def _fitted(
     spectra: Sequence[Spectrum], model: Model
-) -> tuple[list[Prepared], Resampled, list[bool]]:
-    """The spectra as the model is to see them, the same on its grid, and which are unusual."""
-    grid, limits = model.card.grid, shapes.LIMITS[model.card.kind]
+) -> tuple[list[Prepared], Resampled, shapes.Strangeness]:
+    """The spectra as the model is to see them, the same on its grid, and how strange they are."""
+    grid = model.card.grid
     inputs = [prepared(spectrum, model) for spectrum in spectra]
     fits = grid.resample([given.spectrum for given in inputs])
     strangeness = shapes.strangeness(fits, model)
-    unusual = strangeness.exceeds(limits.unusual)
-    suspects = [
-        row for row in np.flatnonzero(unusual).tolist() if spectra[row].instrument == "ground"
-    ]
+    unusual = np.flatnonzero(strangeness.exceeds(shapes.LIMITS[model.card.kind].unusual))
+    suspects = {row for row in unusual.tolist() if spectra[row].instrument == "ground"}
+    if not suspects:
+        return inputs, fits, strangeness
     # Flux without its ends might pass for reflectance.
-    flux = sunlit(fits, strangeness, model) if suspects else {}
-    for row in suspects:
-        if row in flux:
-            continue
+    for row in suspects - sunlit(fits, strangeness, model).keys():
         shorter = without_bad_ends(inputs[row], fits[row : row + 1], model)
         if shorter is not inputs[row]:
             fit = grid.resample([shorter.spectrum])
             inputs[row], fits.values[row], fits.errors[row] = shorter, fit.values, fit.errors
-            unusual[row] = shapes.strangeness(fit, model).exceeds(limits.unusual)[0]
-    return inputs, fits, unusual.tolist()
+    return inputs, fits, shapes.strangeness(fits, model)
 
 
 def _cautions(spectrum: Spectrum, model: Model, unusual: bool) -> tuple[str, ...]:

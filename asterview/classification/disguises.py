@@ -45,7 +45,7 @@ def disguises(spectra: Sequence[Spectrum], fits: Resampled, model: Model) -> dic
     gains = misfits / shapes.misfit_upside_down(fits, model)
     # Many real spectra droop at their blue end, which says nothing about their axis.
     lenient = np.minimum(
-        misfits, shapes.strangeness(shapes.without_ends(fits, 0.1, 0), model).misfit
+        misfits, shapes.strangeness(shapes.without_ends(fits, shapes.BLUE_DROOP, 0), model).misfit
     )
 
     doubts = {}

@@ -58,13 +58,8 @@ def prepared(spectrum: Spectrum, model: Model) -> Prepared:
     if spectrum.instrument == "gaia" or spectrum.flux_unit:
         return Prepared(spectrum)
     level, steps = levelled(spectrum)
-    if level is not spectrum:
-        # What is stranger without its step had the flank of a deep band there.
-        before, after = shapes.strangeness(
-            model.card.grid.resample([spectrum, level]), model
-        ).misfit
-        if after > _STRANGER_WHEN_LEVEL * before:
-            level, steps = spectrum, ()
+    if level is not spectrum and _is_stranger(level, spectrum, model):
+        level, steps = spectrum, ()
     treatment = "" if level is spectrum else ", which was taken out for the model"
     doubts = tuple(f"it has {step.in_words()}{treatment}" for step in steps)
     onset = thermal_onset(level) if _rises_at_red_end(level) else None
@@ -72,6 +67,15 @@ def prepared(spectrum: Spectrum, model: Model) -> Prepared:
         return Prepared(level, steps, (), doubts)
     remark = f"the rise beyond {onset:.2f} micron looks thermal, and was masked for the model"
     return Prepared(_masked_outside(level, 0, onset), steps, (remark,), doubts)
+
+
+def _is_stranger(level: Spectrum, stepped: Spectrum, model: Model) -> bool:
+    """Whether a spectrum fits worse without its step, which was then the flank of a deep band."""
+    fits = model.card.grid.resample([level, stepped])
+    # A step passes for noise, which would excuse the spectrum that has it.
+    same_noise = np.where(fits.covered, fits.errors[0], np.nan)
+    after, before = shapes.strangeness(Resampled(fits.values, same_noise), model).misfit
+    return bool(after > _STRANGER_WHEN_LEVEL * before)
 
 
 def _rises_at_red_end(spectrum: Spectrum) -> bool:

@@ -20,7 +20,6 @@ _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > 
 # Set on every second spectrum of the ground surveys, as published and times sunlight.
 _BETTER_AS_FLUX, _REST_BETTER_AS_FLUX = 1.8, 1.3
 _REDDEST_FLUX = 0.75  # As a power of wavelength. An S type's photon counts stay below it.
-_BLUE_DROOP = 0.1  # The share of its range over which a real spectrum may fall off like flux.
 _LEAST_SIGNAL_TO_NOISE = 5
 _JAGGED_SIGMAS = 2.1
 
@@ -44,10 +43,11 @@ _OXYGEN = Reason(
 )
 
 
-def refusals(spectra: Sequence[Spectrum], fits: Resampled, model: Model) -> dict[int, Reason]:
+def refusals(
+    spectra: Sequence[Spectrum], fits: Resampled, strangeness: shapes.Strangeness, model: Model
+) -> dict[int, Reason]:
     """The reason for each row that is refused. `fits` are the spectra on the model's grid."""
     limits, at = shapes.LIMITS[model.card.kind], model.wavelengths
-    strangeness = shapes.strangeness(fits, model)
 
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
     reasons: dict[int, Reason] = {}
@@ -87,12 +87,16 @@ def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> di
         return {}
     suspects = fits[rows]
     as_flux = shapes.misfit_as_flux(suspects, model)
-    rest = shapes.without_ends(suspects, _BLUE_DROOP, 0)
+    rest = shapes.without_ends(suspects, shapes.BLUE_DROOP, 0)
     rest_gain = shapes.strangeness(rest, model).misfit / shapes.misfit_as_flux(rest, model)
     falling = strangeness.misfit[rows] > _BETTER_AS_FLUX * as_flux
     falling &= rest_gain > _REST_BETTER_AS_FLUX
     falling &= shapes.redness(suspects, model) < _REDDEST_FLUX
-    falling |= _falls_like_sunlight(suspects, model.wavelengths)
+    if model.card.kind == "gaia":
+        # The archive holds reflectance, and with 16 bands one test is easily passed by chance.
+        falling &= _falls_like_sunlight(suspects, model.wavelengths)
+    else:
+        falling |= _falls_like_sunlight(suspects, model.wavelengths)
     inverted = _BETTER_AS_FLUX * shapes.misfit_upside_down(suspects, model) < as_flux
     return {
         int(row): _INVERTED if is_inverted else _SUNLIGHT

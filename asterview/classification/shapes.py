@@ -8,6 +8,9 @@ from asterview.classification.model import Model
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats
 
+BLUE_DROOP = 0.1
+"""The share of its range over which a real spectrum often falls off at the blue end."""
+
 _SUN_KELVIN = 5772
 _SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
 _REDDEST = 1.6  # As a power of wavelength: beyond the reddest centaurs, short of a cool star.

@@ -82,8 +82,10 @@ class AnswerPanel(QScrollArea):
         self.anyway_button.setVisible(result.status == "refused" and result.signal_to_noise > 0)
         for widget in self._sections:
             widget.setVisible(result.probability is not None)
-        if result.probability is None:
+        if result.refusal:
+            self._measured.hide()
             self._together.hide()
+        if result.probability is None:
             self.headline.setText("Refused")
             self.verdict.setText("No class is given")
             self.meaning.setText(sentence(result.remarks[0]))

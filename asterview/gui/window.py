@@ -100,6 +100,7 @@ class MainWindow(QMainWindow):
         self.tabs.refused.connect(self.status.complain)
         self.tabs.data_wanted.connect(self.dialogs.offer_data)
         self.view.answer.flux_button.clicked.connect(lambda: self.dialogs.offer_reflectance())
+        self.view.answer.anyway_button.clicked.connect(lambda: self.status.say("Classified anyway"))
         self.view.details.columns.clicked.connect(self.loader.preview_current)
         self.view.problem_page.columns_button.clicked.connect(self.loader.preview_current)
         self.view.problem_page.search_wanted.connect(self.loader.search)

@@ -15,7 +15,7 @@ _SMALLEST_SPIKE = 0.03
 STEEPEST_BAND = 1.5  # Relative change per micron.
 _WILD_SCATTER = 0.2
 _WILD_TIMES_TYPICAL = 4.0
-_FEWEST_LEAPS = 4
+_SMALLEST_LEAP, _FEWEST_LEAPS, _LEAPING_SHARE = 0.1, 4, 0.45
 # Set on the fringed red ends of PRIMASS-L, so that the other surveys' bands stay unmasked.
 _FRINGE_BINS = 64
 _FRINGE_WINDOW = 7
@@ -139,28 +139,33 @@ def _judge(wavelength: Floats, values: Floats) -> NDArray[np.uint8]:
         if len(right) and _reaches_end(wild[right[0] :]):
             quality[right[0] :] = Quality.WILD_END.value
 
-    leaps = steps / level > max(_WILD_SCATTER, _SPIKE_SIGMAS * typical)
-    if leaps.any():
-        quality[: _wild_tip(leaps)] = Quality.WILD_END.value
-        quality[len(values) - _wild_tip(leaps[-2::-1]) :] = Quality.WILD_END.value
-
     good = np.flatnonzero(quality == Quality.GOOD.value)
     blue, red = _fringed_ends(values[good])
     quality[good[:blue]] = Quality.FRINGED.value
     quality[good[len(good) - red :]] = Quality.FRINGED.value
+
+    leaps = steps / level > max(_SMALLEST_LEAP, _SPIKE_SIGMAS * typical)
+    if np.count_nonzero(leaps) >= _FEWEST_LEAPS:
+        tips = quality[: _wild_tip(leaps)], quality[len(values) - _wild_tip(leaps[-2::-1]) :]
+        for tip in tips:
+            tip[tip != Quality.FRINGED.value] = Quality.WILD_END.value
     return quality
 
 
 def _wild_tip(leaps: Bools) -> int:
-    """The length of a wild end that is too short to show in the running scatter.
+    """The length of a wild end that is too short or too mild to show in the running scatter.
 
     `leaps` says which points lie far from the next one.
     """
-    outer = np.flatnonzero(leaps[: 2 * _WINDOW])
-    stops = np.count_nonzero(leaps[2 * _WINDOW : 4 * _WINDOW]) <= 1
-    if stops and len(outer) >= _FEWEST_LEAPS and _reaches_end(leaps[: outer[-1] + 1]):
-        return int(outer[-1]) + 1
-    return 0
+    outer = np.flatnonzero(leaps[: len(leaps) // 4])
+    pauses = np.flatnonzero(np.diff(outer) > _WINDOW)
+    if len(pauses):
+        outer = outer[: pauses[0] + 1]
+    if len(outer) < _FEWEST_LEAPS:
+        return 0
+    length = int(outer[-1]) + 1
+    is_calm_beyond = not leaps[length : length + _WINDOW].any()
+    return length if is_calm_beyond and len(outer) > _LEAPING_SHARE * length else 0
 
 
 def _fringed_ends(values: Floats) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Segments that a file lists one after the other, and the factors that make them agree."""
 
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -106,8 +107,9 @@ def _offset(wavelength: Floats, values: Floats, reference: Rows, rows: Rows) -> 
         return 1.0
     expected = np.interp(wavelength[shared], wavelength[reference], values[reference])
     logs = np.log(expected / values[shared])
-    offset = np.median(logs)
-    error = _ERROR_OF_MEDIAN_PER_DEVIATION * np.median(np.abs(logs - offset)) / np.sqrt(len(logs))
+    offset = float(np.median(logs))
+    deviation = float(np.median(np.abs(logs - offset)))
+    error = _ERROR_OF_MEDIAN_PER_DEVIATION * deviation / sqrt(len(logs))
     if abs(offset) < max(_SMALLEST_OFFSET, _OFFSET_SIGMAS * error):
         return 1.0
     return float(np.exp(offset))

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from asterview.spectra.cleaning import STEEPEST_BAND, median
-from asterview.spectra.spectrum import Bools, Floats, Spectrum
+from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 # The limits were set on every second spectrum of the ground surveys, with and without added steps.
 _FEWEST_POINTS = 30
@@ -59,11 +59,11 @@ def levelled(spectrum: Spectrum) -> tuple[Spectrum, tuple[Step, ...]]:
 
     It is the spectrum given if there is none, or if there are more than three segments could leave.
     """
-    given = spectrum
+    given, spectrum = spectrum, _with_overlap_unmasked(spectrum)
     steps: list[Step] = []
     used = np.flatnonzero(~spectrum.mask)
     if len(used) < _FEWEST_POINTS:
-        return spectrum, ()
+        return given, ()
     wavelength = spectrum.wavelength[used]
     while len(steps) <= _MOST_STEPS:
         logs = np.log(spectrum.reflectance[used])
@@ -80,6 +80,18 @@ def levelled(spectrum: Spectrum) -> tuple[Spectrum, tuple[Step, ...]]:
         steps.append(step)
     steps.sort(key=lambda step: step.low)
     return given if len(steps) > _MOST_STEPS else spectrum, tuple(steps)
+
+
+def _with_overlap_unmasked(spectrum: Spectrum) -> Spectrum:
+    """Mixed rows near an end look wild, and are masked on reading with all that lies beyond."""
+    wild = spectrum.quality == Quality.WILD_END.value
+    if not wild.any():
+        return spectrum
+    used = wild | ~spectrum.mask
+    if not _mixed_overlap(spectrum.wavelength[used], np.log(spectrum.reflectance[used])):
+        return spectrum
+    quality = np.where(wild, Quality.GOOD.value, spectrum.quality)
+    return replace(spectrum, quality=quality.astype(np.uint8))
 
 
 def _sharp_step(wavelength: Floats, logs: Floats) -> tuple[Step, Bools] | None:
@@ -185,9 +197,12 @@ def _zigzags(logs: Floats) -> Iterator[tuple[int, int]]:
     side = 2 * _FEWEST_POINTS_BESIDE
     for start, stop in zip(starts, stops, strict=True):
         first, last = int(large[start]), int(large[stop])
-        if stop - start + 1 < _FEWEST_JUMPS or first < side or last + side >= len(jumps):
+        if stop - start + 1 < _FEWEST_JUMPS:
             continue
-        beside = max(median(jumps[first - side : first]), median(jumps[last + 1 : last + 1 + side]))
+        flanks = jumps[max(first - side, 0) : first], jumps[last + 1 : last + 1 + side]
+        if min(map(len, flanks)) < _FEWEST_JUMPS:
+            continue
+        beside = max(map(median, flanks))
         # Noise gives jumps of all sizes, and two levels give jumps of one size.
         sizes = np.sort(jumps[large[start : stop + 1]])
         low, typical, high = (sizes[len(sizes) * quarters // 4] for quarters in (1, 2, 3))
