@@ -102,7 +102,7 @@ def _leaps_over_other_rows(wavelength: Floats) -> Rows:
 def _offset(wavelength: Floats, values: Floats, reference: Rows, rows: Rows) -> float:
     """The reference over the segment where they overlap, or 1 if they are not seen to differ."""
     shared = rows[wavelength[rows] <= wavelength[reference[-1]]]
-    shared_by_reference = np.count_nonzero(wavelength[reference] >= wavelength[rows[0]])
+    shared_by_reference = int(np.sum(wavelength[reference] >= wavelength[rows[0]]))
     if min(len(shared), shared_by_reference) < _FEWEST_SHARED_POINTS:
         return 1.0
     expected = np.interp(wavelength[shared], wavelength[reference], values[reference])

@@ -150,8 +150,11 @@ def test_saving_a_sample_in_another_form_changes_nothing(shared, tmp_path):
         holes = np.where(r > 0, r * 0.2, -1)
         german = as_text(w[::-1] * 1e4, holes[::-1], separator=";", heading="Nacht 1\r\n")
         again = [tmp_path / "t.fits", tmp_path / "t.xlsx", *read_text(german.replace(".", ","))]
+        # The copies have no error bars, which count where they exceed the scatter.
+        (bare,) = asterview.classify(asterview.from_arrays(w, r))
+        assert bare.class_ == result.class_
         for other in asterview.classify(again):
-            assert other.probabilities == pytest.approx(result.probabilities, abs=1e-3), (
+            assert other.probabilities == pytest.approx(bare.probabilities, abs=1e-3), (
                 result.spectrum
             )
 
