@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,8 @@ from asterview.spectra.times import parse_time, time_of_julian_date
 
 _SHORTEST_RUN = 8
 _NARROWEST_SPECTRUM = 0.25  # micron
+# Our choices, as shares of the narrower run. A telluric gap takes a tenth of an infrared spectrum.
+_SAME_RANGE, _WIDEST_GAP = 0.93, 0.35
 
 
 @dataclass(frozen=True)
@@ -99,14 +102,24 @@ def _stacked_spectra(wavelength: Floats) -> NDArray[np.intp]:
     """
     steps = np.diff(wavelength)
     starts = np.flatnonzero(steps * np.sign(steps).sum() < 0) + 1
-    one = np.zeros(len(wavelength), dtype=np.intp)
+    is_first_row = np.zeros(len(wavelength), dtype=np.intp)
     if not len(starts) or np.diff([0, *starts, len(wavelength)]).min() < _SHORTEST_RUN:
-        return one
-    low, high = (f.reduceat(wavelength, [0, *starts]) for f in (np.minimum, np.maximum))
-    overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
-    shorter = np.minimum((high - low)[1:], (high - low)[:-1])
-    one[starts[(overlap > 0.93 * shorter) & (shorter > _NARROWEST_SPECTRUM)]] = 1
-    return np.cumsum(one)
+        return is_first_row
+    runs = np.split(wavelength, starts)
+    for start, (before, after) in zip(starts, pairwise(runs), strict=True):
+        is_first_row[start] = _cover_the_same(before, after)
+    return np.cumsum(is_first_row)
+
+
+def _cover_the_same(one: Floats, other: Floats) -> bool:
+    """Whether the narrower run lies inside the wider one, and not in a gap between its segments."""
+    narrow, wide = sorted((np.sort(one), np.sort(other)), key=np.ptp)
+    span = narrow[-1] - narrow[0]
+    overlap = min(narrow[-1], wide[-1]) - max(narrow[0], wide[0])
+    gaps = np.diff(wide[(wide >= narrow[0]) & (wide <= narrow[-1])], prepend=narrow[0])
+    is_inside = overlap > _SAME_RANGE * span
+    has_no_gap = len(gaps) > 0 and max(gaps.max(), span - gaps.sum()) < _WIDEST_GAP * span
+    return bool(span > _NARROWEST_SPECTRUM and is_inside and has_no_gap)
 
 
 def _filled_down(column: Column) -> Column:

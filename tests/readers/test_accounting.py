@@ -195,3 +195,11 @@ def test_a_spreadsheets_error_costs_only_its_cell(cell, either_size):
     first, *_ = read_text(table.to_csv(index=False))
     assert not first.mask.any()
     assert np.flatnonzero(np.isnan(first.error)).tolist() == [5]
+
+
+@pytest.mark.parametrize("order", [(0, 2, 1), (1, 0, 2), (2, 1, 0)])
+def test_three_segments_are_one_spectrum_in_any_order(order):
+    at, values, _ = points("S", "visnir")
+    segments = [at < 0.95, (at > 0.85) & (at < 1.7), at > 1.6]
+    text = "".join(as_text(at[segments[i]], values[segments[i]]) for i in order)
+    assert classes(read_text(text)) == "S"
