@@ -20,7 +20,7 @@ from asterview.readers import limits
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.I)
 _INSIDE_ARCHIVE = re.compile(f".*{_ARCHIVE.pattern[:-1]}/", re.I)
 _GZIP_MAGIC = b"\x1f\x8b"
-_CHUNK = 1 << 22
+_CHUNK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)

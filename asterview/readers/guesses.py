@@ -111,9 +111,9 @@ def _role_after_axis(column: Column, axis: Column, later: list[Column]) -> Role:
     if not parse_heading(column.name).is_blank:
         return Role.REFLECTANCE
     is_filter_width = _is_filter_width(column.values, axis.values)
-    if later and _is_normalised(later[0].values) and not _is_near(later[0].values, axis.values):
-        has_few_values = len(np.unique(column.values)) <= _MOST_WIDTHS
-        if is_filter_width or has_few_values:
+    if later and (is_filter_width or len(set(column.values.tolist())) <= _MOST_WIDTHS):
+        following = later[0].values
+        if _is_normalised(following) and not _is_near(following, axis.values):
             return Role.OTHER
     if is_filter_width:
         raise NotASpectrumError("not a spectrum: it lists the centres and widths of filters")
@@ -128,7 +128,7 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
     if _is_whole(values) and not _is_whole(previous):
         is_axis = values.min() > _SMALLEST_NANOMETRES and _is_axis(column.values)
         return Role.WAVELENGTH if is_axis else Role.OTHER  # Counts or flags.
-    if _is_another_axis(column, axis):
+    if _is_another_axis(column, axis, values):
         return Role.WAVELENGTH
     is_named = not parse_heading(column.name).is_blank
     if not is_named and _is_copy(column.values, spectrum.values):
@@ -237,22 +237,22 @@ def _is_axis(values: Floats) -> bool:
 
 def _are_bin_edges(lower: Floats, upper: Floats) -> bool:
     """Whether each row's second value is about the next row's first, and never below its own."""
-    if len(lower) < 4 or not np.all(upper > lower):
+    if len(lower) < 4 or not (upper > lower).all():
         return False
     return bool(np.mean(upper[:-1] - lower[:-1] < 3 * np.abs(np.diff(lower))) > 0.9)
 
 
-def _is_another_axis(column: Column, axis: Column) -> bool:
-    values = column.values
-    if np.array_equal(values, axis.values, equal_nan=True):
+def _is_another_axis(column: Column, axis: Column, measured: Floats) -> bool:
+    shortest, longest = measured.min(), measured.max()
+    if not plausible_units(np.array([longest])) and not plausible_units(np.array([shortest])):
+        return False
+    if np.array_equal(column.values, axis.values, equal_nan=True):
         return True
     if column.name and parse_heading(axis.name).role is Role.WAVELENGTH:
         return False  # Another axis would be headed like the first.
-    positive = values[values > 0]
-    shortest, longest = positive.min(), positive.max()
     # A smooth red spectrum also rises steadily, but never by a factor this large from below 0.9.
     is_wide = longest > 1.5 * shortest and (shortest < 0.9 or shortest > _SMALLEST_NANOMETRES)
-    return bool(is_wide) and _is_axis(values)
+    return bool(is_wide) and _is_axis(column.values)
 
 
 def _is_copy(values: Floats, original: Floats) -> bool:
@@ -261,4 +261,5 @@ def _is_copy(values: Floats, original: Floats) -> bool:
 
 
 def _is_whole(values: Floats) -> bool:
-    return bool(np.all(values == values.round()))
+    # The first value alone settles it for nearly every column, and is quicker.
+    return not len(values) or (values[0].is_integer() and bool(np.all(values == values.round())))

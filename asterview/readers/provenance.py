@@ -23,6 +23,7 @@ _ALTITUDE_KEYS = (
     "ELEVATIO",
     "ALTITUDE",
 )
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _EQUATOR_METRES, _FLATTENING_METRES = 6378137, 21385
 
 
@@ -45,6 +46,9 @@ def find_altitude(header: Mapping[str, str]) -> float:
 
 def _number(header: Mapping[str, str], keys: tuple[str, ...], low: float, high: float) -> float:
     """The first number of the first of `keys` that has a possible one, or NaN."""
-    found = (re.search(r"-?\d+(?:[.,]\d+)?", header.get(key, "")) for key in keys)
-    numbers = (float(match[0].replace(",", ".")) for match in found if match)
-    return next((number for number in numbers if low <= number <= high), float("nan"))
+    for key in keys:
+        if key in header and (found := _NUMBER.search(header[key])):
+            number = float(found[0].replace(",", "."))
+            if low <= number <= high:
+                return number
+    return float("nan")
