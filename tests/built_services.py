@@ -10,6 +10,7 @@ from astropy.table import Table
 from pytest_httpserver import HTTPServer
 from werkzeug import Response
 
+from asterview import folders
 from asterview.settings import SERVICE_SETTINGS
 from tests.made_up import gaia_table
 
@@ -17,6 +18,7 @@ GAIA_LETTERS = "CSXV" * 40
 NAMES = {4: "Vesta", 101955: "Bennu", 3200: "Phaethon", 2357: "O'Neill"}
 NAMES |= {n: "" for n in range(1, 161) if n != 4}
 ELEMENTS = {"a": "2.36", "e": ".09", "i": "7.1", "albedo": ".42"}
+DR3_SOLUTION = 4167557769573408785
 MAINTENANCE = "<!DOCTYPE html><html><body>Down for maintenance</body></html>"
 
 
@@ -27,6 +29,7 @@ class BuiltServices:
         self.server = HTTPServer("127.0.0.1", threaded=True)
         self.server.expect_request(re.compile(".*")).respond_with_handler(self._answer)
         self.requests, self.faults, self.files = [], {}, {}
+        self.solution_id = DR3_SOLUTION
         self.released = threading.Event()
 
     def __enter__(self):
@@ -52,6 +55,10 @@ class BuiltServices:
         if service in self.faults:
             fault = self.faults[service]
             return fault(request) if callable(fault) and not isinstance(fault, Response) else fault
+        return self.usual_answer(request)
+
+    def usual_answer(self, request):
+        service = request.path.split("/")[1]
         if hasattr(self, f"_{service}"):
             return getattr(self, f"_{service}")(request.values)
         content = self.files.get(request.path.rpartition("/")[2])
@@ -61,15 +68,9 @@ class BuiltServices:
 
     def _gaia_tap(self, values):
         numbers = re.findall(r"\d+", values["QUERY"].partition(" IN ")[2])
-        table = gaia_table(GAIA_LETTERS)
+        table = gaia_table(GAIA_LETTERS).assign(solution_id=self.solution_id)
         rows = table[table["number_mp"].isin(list(map(int, numbers)))][:2000]
-        columns = {name: column.to_numpy() for name, column in rows.items()}
-        document = from_table(
-            Table(columns | {"denomination": rows["denomination"].to_numpy("U20")})
-        )
-        document.resources[0].infos.append(tree.Info(name="QUERY_STATUS", value="OK"))
-        document.to_xml(stream := io.BytesIO())
-        return Response(stream.getvalue())
+        return tap_reply(rows)
 
     def _sbdb(self, values):
         wanted = values.get("des") or values["sstr"]
@@ -96,7 +97,9 @@ class BuiltServices:
         days = sorted(map(float, values["TLIST"].split()))
         heading = " Date__(UT)__HR:MN:SC.fff, Date_________JDUT, , , 1-way_down_LT, S-T-O,"
         rows = (f" 2023-Feb-25 00:00:00.000, {d:.9f}, , , {d - 2459985.5:.6f}, 12.5," for d in days)
-        lines = ["Target body name: 4 Vesta (A807 FA)", heading, "***", "$$SOE", *rows, "$$EOE"]
+        target = values["COMMAND"].strip('";')
+        name = f"{target} {NAMES.get(int(target), '')}" if target.isdecimal() else f"({target})"
+        lines = [f"Target body name: {name}", heading, "***", "$$SOE", *rows, "$$EOE"]
         return Response("\n".join(lines))
 
     def _sbdb_query(self, values):
@@ -107,6 +110,21 @@ class BuiltServices:
         start = int(values.get("limit-from", 0))
         page = rows[start : start + 100]  # Fewer than were asked for, which a client must survive.
         return Response(json.dumps({"fields": fields, "data": page, "count": len(rows)}))
+
+
+def everything_held():
+    return {path: path.read_bytes() for path in folders.user_data().rglob("*") if path.is_file()}
+
+
+def tap_reply(rows, **infos):
+    table = Table({name: column.to_numpy() for name, column in rows.items()})
+    if "denomination" in rows:
+        table["denomination"] = rows["denomination"].to_numpy("U20")
+    document = from_table(table)
+    for name, value in {"QUERY_STATUS": "OK", **infos}.items():
+        document.resources[0].infos.append(tree.Info(name=name, value=value))
+    document.to_xml(stream := io.BytesIO())
+    return Response(stream.getvalue())
 
 
 def _full_name(number):

@@ -37,7 +37,8 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def services(home, no_leaked_threads):
+def services(home, no_leaked_threads, monkeypatch):
+    monkeypatch.setattr("asterview.catalog.services.http.RETRY.backoff_factor", 0)
     with BuiltServices() as running:
         change_settings(offline=False, **running.addresses)
         yield running

@@ -60,6 +60,22 @@ def gaia_table(letters="CSV", noise=0.005):
     return pd.concat(frames, ignore_index=True)
 
 
+def write_gaia_file(folder, letters="CSV", release="", solution_id=None, shift_nm=0):
+    """A bulk file under one of DR3's names, which shows its release in the ways that are given."""
+    table = gaia_table(letters)
+    table["wavelength"] += shift_nm
+    if solution_id:
+        table.insert(1, "solution_id", solution_id)
+    header = ""
+    if release:
+        columns = "".join(f"# - {{name: {name}}}\n" for name in table.columns)
+        header = f"# %ECSV 1.0\n# ---\n# meta:\n# - RELEASE: {release}\n# datatype:\n{columns}"
+    folder.mkdir(exist_ok=True)
+    path = folder / "SsoReflectanceSpectrum_00.csv"
+    path.write_text(header + table.to_csv(index=False, lineterminator="\n"))
+    return path
+
+
 def write_data_folder(folder):
     """A small copy of the archives' layout: 120 labelled asteroids, and 30 faint unlabelled."""
     classes = ["C", "Ch", "S", "Sq", "V", "X"] * 20

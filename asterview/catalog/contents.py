@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from asterview.catalog import labels, parameter_tables
-from asterview.catalog.datasets import DATASETS, Dataset
+from asterview.catalog.datasets import DATASETS, OTHER_GAIA, Dataset
 from asterview.catalog.labels import Label
 from asterview.errors import DataError, ReadError
 from asterview.progress import Progress, silent
@@ -78,7 +78,8 @@ def _spectra(dataset: Dataset, file: File, progress: Progress) -> list[Spectrum]
     if reading.problems and not reading.spectra:
         raise reading.problems[0].error
     spectra = (s for s in reading.spectra if s.short_source not in dataset.misfiled)
-    return [s for s in spectra if (s.instrument == "gaia") == (dataset.key == "gaia")]
+    instrument = "gaia" if dataset.key in ("gaia", OTHER_GAIA.key) else "ground"
+    return [spectrum for spectrum in spectra if spectrum.instrument == instrument]
 
 
 def _table(dataset: Dataset, file: File) -> bytes:

@@ -73,6 +73,7 @@ def _load() -> dict[str, Dataset]:
 
 
 DATASETS = _load()
+OTHER_GAIA = DATASETS["gaia-other"]
 
 
 def default_downloads() -> list[Dataset]:

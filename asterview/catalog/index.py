@@ -1,7 +1,8 @@
 """The SQLite index beside each data set's files, which makes a search take milliseconds.
 
 Every table is keyed by the asteroid's number or, if it has none, its folded name. The services'
-replies are cached in one more index of the same form.
+replies are cached in one more index of the same form. A Gaia spectrum's `file` is its
+`other_release`.
 """
 
 import json
@@ -19,6 +20,8 @@ from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.parameters import STORED
 
 FORMAT = 1
+RELEASES_APART = "PRAGMA application_id"
+"""It is 1 in an index whose Gaia files were told apart by release, and 0 in an older one."""
 TABLES = {
     "bodies": ("key", "name", "folded", "alias", "assumed", "period_note", *STORED),
     "classes": ("key", "scheme", "class", "reference"),

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from asterview.catalog.contents import Contents
-from asterview.catalog.index import FORMAT, TABLES, key_of
+from asterview.catalog.index import FORMAT, RELEASES_APART, TABLES, key_of
 from asterview.catalog.labels import REFERENCES
 from asterview.progress import Progress, silent
 from asterview.spectra.asteroid import Asteroid, folded
@@ -35,6 +35,7 @@ def write_index(path: Path, parts: Iterable[Contents], progress: Progress = sile
     try:
         with closing(sqlite3.connect(path)) as database, database:
             database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT}")
+            database.execute(f"{RELEASES_APART} = 1")
             for table, columns in TABLES.items():
                 database.execute(f"CREATE TABLE {table}({', '.join(columns)})")
             for contents in parts:
@@ -95,10 +96,11 @@ def _named(asteroids: Iterable[tuple[Asteroid, str]]) -> Iterator[tuple[Any, ...
 
 def _spectrum(spectrum: Spectrum) -> tuple[Any, ...]:
     points = np.concatenate([spectrum.wavelength, spectrum.reflectance, spectrum.error])
+    is_gaia = spectrum.instrument == "gaia"
     return (
         key_of(spectrum.asteroid),
         spectrum.asteroid.name,
-        spectrum.source.rpartition("/")[2] if spectrum.instrument == "ground" else "",
+        spectrum.other_release if is_gaia else spectrum.source.rpartition("/")[2],
         spectrum.instrument,
         spectrum.time and spectrum.time.isoformat(),
         json.dumps(spectrum.notes) if spectrum.notes else None,

@@ -29,8 +29,9 @@ _MPCORB_BYTES = {
     "i": (59, 68),
     "e": (70, 79),
     "a": (92, 103),
-    "readable": (166, 194),
+    "readable": (166, 202),
 }
+_MPCORB_DATE = slice(194, 202)
 _LCDB_COLUMNS = {
     **{0: "number", 1: "name", 2: "alias", 6: "diameter source", 8: "diameter", 9: "H source"},
     **{10: "H", 12: "G source", 13: "G", 15: "albedo source", 17: "albedo", 18: "period flag"},
@@ -72,8 +73,12 @@ def split_full_name(text: str) -> tuple[int, str, str]:
 
 
 def read_mpcorb(data: bytes) -> pd.DataFrame:
-    orbits = [line for line in data.splitlines() if line[71:72] == line[95:96] == b"."]
-    characters = np.array(orbits, dtype="S194").view(np.uint8).reshape(len(orbits), 194)
+    """Read the MPC's orbits. A row is known by its `i` and `e`, since its `a` may be blank."""
+    orbits = [line for line in data.splitlines() if line[62:63] == line[71:72] == b"."]
+    characters = np.array(orbits, dtype="S202").view(np.uint8).reshape(len(orbits), 202)
+    # In a row with no date of its last observation, a long name may run on into that column.
+    has_date = np.strings.isdigit(characters[:, _MPCORB_DATE].copy().view("S8")[:, 0])
+    characters[has_date & (characters[:, -1] > 0), _MPCORB_DATE] = 0
     table: dict[str, Any] = {}
     for key, (start, stop) in _MPCORB_BYTES.items():
         cells = np.strings.strip(characters[:, start:stop].copy().view(f"S{stop - start}")[:, 0])

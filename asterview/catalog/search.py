@@ -8,12 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
-from asterview.catalog.datasets import DATASETS
 from asterview.catalog.index import IN_LIST, Key, as_list, cache_index, indexes, key_of
 from asterview.catalog.names import bearers_of, is_proper, names_of, suggestions
 from asterview.catalog.parameters import Fact, facts_of, tabled_values
 from asterview.catalog.queries import Query, parse_search
-from asterview.catalog.records import Published, held_spectra, published_classes
+from asterview.catalog.records import (
+    Published,
+    gaia_asteroids_held,
+    gaia_shortfall,
+    held_spectra,
+    published_classes,
+)
 from asterview.errors import AsterViewError, NoSpectrumError, SearchError, ServiceError
 from asterview.progress import Progress, silent
 from asterview.settings import load_settings
@@ -81,7 +86,7 @@ def search(texts: Iterable[str], offline: bool = False, progress: Progress = sil
 
 
 def _has_gaia(spectra: Sequence[Spectrum]) -> bool:
-    return bool(spectra) and spectra[0].instrument == "gaia"
+    return any(map(gaia.is_of_known_release, spectra))
 
 
 def _name_is_confirmed(typed: Asteroid, bearers: Sequence[Asteroid]) -> bool:
@@ -148,7 +153,7 @@ class _Searcher:
 
     def ask_gaia(self, numbers: Sequence[int]) -> set[int]:
         """Return the numbers of which it is still not known whether Gaia has a spectrum."""
-        if not numbers or not DATASETS["gaia"].missing_downloads():
+        if not numbers or gaia_asteroids_held() >= gaia.ASTEROIDS:
             return set()
         unasked = sorted(set(numbers) - _asked(_GAIA, numbers).keys())
         if unasked and self._may_ask(_GAIA, len(unasked)):
@@ -248,8 +253,12 @@ class _Searcher:
     def _absence(self, unasked: bool) -> AsterViewError:
         if not unasked:
             return NoSpectrumError(f"{gaia.RELEASE} has no spectrum of it")
-        cause = f"{gaia.RELEASE} is not downloaded, and the search is offline"
+        cause = f"{self._gaia_lack}, and the search is offline"
         return self.failures.get(_GAIA) or ServiceError(cause)
+
+    @cached_property
+    def _gaia_lack(self) -> str:
+        return gaia_shortfall() or f"{gaia.RELEASE} is not downloaded"
 
 
 def _asked(service: str, keys: Iterable[Key]) -> dict[Key, float]:

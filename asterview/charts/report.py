@@ -7,7 +7,7 @@ from textwrap import shorten, wrap
 from matplotlib.figure import SubFigure
 
 from asterview import __version__
-from asterview.catalog.datasets import DATASETS
+from asterview.catalog.datasets import DATASETS, OTHER_GAIA
 from asterview.catalog.parameters import facts_of
 from asterview.catalog.records import published_classes
 from asterview.charts.saving import draw_chart, figure_file
@@ -76,6 +76,8 @@ def _citations(results: Sequence[Result], sources: set[str]) -> Iterator[str]:
     yield "Methods: " + "; ".join(sorted({_METHODS[card.kind] for card in cards}))
     yield "Classes: " + "; ".join(sorted({_TAXONOMIES.get(c.taxonomy, c.taxonomy) for c in cards}))
     sources = sources | {result.spectrum.source.partition(": ")[0] for result in results}
+    if any(result.spectrum.other_release for result in results):
+        sources.add(OTHER_GAIA.title)
     if credits := dict.fromkeys(d.credit for d in DATASETS.values() if d.title in sources):
         yield "Data: " + "; ".join(credits)
 

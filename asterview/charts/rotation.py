@@ -7,7 +7,7 @@ import numpy as np
 
 from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, class_colour, span_of
 from asterview.charts.spectrum import WAVELENGTH
-from asterview.spectra.gaia import near_uv_factors
+from asterview.spectra.gaia import is_of_known_release, near_uv_factors
 from asterview.spectra.spectrum import Floats
 from asterview.spectra.traits import Trait
 from asterview.workspace.series import Rotation, Series
@@ -86,7 +86,7 @@ def _on_one_scale(series: Series, near_uv: bool) -> tuple[Floats, Floats, Floats
     at, logs = np.sqrt(edges[1:] * edges[:-1]), np.full((len(series.points), _CHANNELS), np.nan)
     for row, points in enumerate(series.points):
         x, y = points.wavelength, np.log(points.values)
-        if near_uv and series.conditions.is_gaia[row]:
+        if near_uv and is_of_known_release(series.results[row].spectrum):
             y += np.log(near_uv_factors(x))
         if len(x) > 1:
             counts, sums = (np.histogram(x, edges, weights=w)[0] for w in (None, y))

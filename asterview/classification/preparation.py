@@ -10,6 +10,7 @@ import numpy as np
 
 from asterview.classification import shapes
 from asterview.classification.model import Model
+from asterview.spectra import gaia
 from asterview.spectra.cleaning import median
 from asterview.spectra.editing import without_smoothing
 from asterview.spectra.resampling import Resampled
@@ -55,6 +56,9 @@ class Prepared:
 def prepared(spectrum: Spectrum, model: Model) -> Prepared:
     """A spectrum without the user's smoothing, without steps and without a thermal tail."""
     spectrum = without_smoothing(spectrum)
+    if spectrum.other_release:
+        doubt = f"this is {spectrum.other_release}, and the models know only {gaia.RELEASE}"
+        return Prepared(spectrum, doubts=(doubt,))
     if spectrum.instrument == "gaia" or spectrum.flux_unit:
         return Prepared(spectrum)
     level, steps = levelled(spectrum)

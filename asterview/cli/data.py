@@ -7,11 +7,16 @@ import typer
 
 from asterview import folders
 from asterview.cli.console import complain, print_table, progress_line
+from asterview.errors import DataError
 
 if TYPE_CHECKING:
     from asterview.catalog.importing import Report
 
 app = typer.Typer(help="Catalogues, labels and surveys on this computer.", no_args_is_help=True)
+
+AllowShrink = Annotated[
+    bool, typer.Option("--allow-shrink", help="Let a file replace one that has more records.")
+]
 
 
 @app.command()
@@ -20,30 +25,36 @@ def download(
         list[str] | None, typer.Argument(help="As `status` lists them; by default all but mpcorb.")
     ] = None,
     again: Annotated[bool, typer.Option("--again", help="Also fetch what is held.")] = False,
+    allow_shrink: AllowShrink = False,
 ) -> None:
     """Get data sets from their archives."""
     from asterview.catalog import downloading
     from asterview.catalog.datasets import DATASETS, default_downloads
+    from asterview.catalog.refiling import refile_gaia
 
+    refile_gaia()
     keys = [name.lower() for name in names or ()] or [d.key for d in default_downloads()]
     due = [d for d in DATASETS.values() if d.key in keys and (again or d.missing_downloads())]
     if due:
         size = sum(dataset.megabytes for dataset in due)
         complain(f"downloading about {size:.0f} MB: {', '.join(d.key for d in due)}")
     with progress_line() as progress:
-        report = downloading.download(keys, keys if again else (), progress)
+        report = downloading.download(keys, keys if again else (), progress, allow_shrink)
     if not due:
         complain("everything is held already; --again fetches it anew")
     _print_report(report)
 
 
 @app.command("import")
-def import_(path: Annotated[Path, typer.Argument(help="A file, or a folder to search.")]) -> None:
+def import_(
+    path: Annotated[Path, typer.Argument(help="A file, or a folder to search.")],
+    allow_shrink: AllowShrink = False,
+) -> None:
     """Copy the data sets found at PATH into AsterView's data folder."""
     from asterview.catalog.importing import import_data
 
     with progress_line() as progress:
-        report = import_data(path, progress)
+        report = import_data(path, progress, allow_shrink)
     _print_report(report)
 
 
@@ -52,6 +63,8 @@ def _print_report(report: "Report") -> None:
 
     for problem in report.problems:
         complain(problem)
+    if report.shrinking:
+        complain("the larger files were kept; --allow-shrink replaces them")
     if report.records:
         rows = (
             [DATASETS[k].title, f"{n:,}", DATASETS[k].credit] for k, n in report.records.items()
@@ -64,13 +77,21 @@ def _print_report(report: "Report") -> None:
 def status() -> None:
     """Say which data sets are held, and how the others can be had."""
     from asterview.catalog.datasets import DATASETS
+    from asterview.catalog.records import gaia_shortfall
 
+    try:
+        gaia_remark = gaia_shortfall()
+    except DataError as error:
+        gaia_remark = str(error)
     rows = [["name", "data set", "held", "download", "file name", "credit"]]
     for d in DATASETS.values():
         size = f"{d.megabytes:g} MB" if d.downloads else "none"
         rows.append([d.key, d.title, d.state, size, d.patterns[0], d.credit])
     print_table(rows)
     print(f"\nData folder: {folders.user_data()}")
+    if gaia_remark:
+        again = "" if DATASETS["gaia"].missing_downloads() else " --again"
+        complain(f"{gaia_remark}; `asterview data download gaia{again}` fetches them all")
 
 
 def settings(

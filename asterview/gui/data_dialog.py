@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QHeaderView,
+    QMessageBox,
     QPushButton,
     QTabWidget,
     QTreeWidget,
@@ -23,7 +24,7 @@ from asterview.gui.jobs import JobRunner
 from asterview.gui.settings_form import SettingsForm
 from asterview.gui.status import JobStatus
 from asterview.gui.style import plain_label, row_of
-from asterview.progress import Progress, counted
+from asterview.progress import Progress, counted, listed
 from asterview.subprocesses import run_apart
 
 _LANE = "data"
@@ -67,7 +68,7 @@ class DataDialog(QDialog):
         QVBoxLayout(self).addWidget(tabs)
 
         self.table.itemChanged.connect(self._show_total)
-        self.download_button.clicked.connect(self._download)
+        self.download_button.clicked.connect(lambda: self._download(self.ticked))
         self.folder_button.clicked.connect(
             lambda: self.import_path(QFileDialog.getExistingDirectory(self, "Import data"))
         )
@@ -85,27 +86,56 @@ class DataDialog(QDialog):
         if not self.status.busy:
             self._refresh(keys or [d.key for d in default_downloads() if d.missing_downloads()])
 
-    def import_path(self, path: str) -> None:
+    def import_path(self, path: str, allow_shrink: bool = False) -> None:
+        """Import the data sets at a path, unless that is empty."""
         if path:
-            self._run(lambda progress: run_apart(tasks.import_data, progress, path))
+            self._run(
+                lambda progress: run_apart(tasks.import_data, progress, path, allow_shrink),
+                on_consent=lambda _: self.import_path(path, allow_shrink=True),
+            )
 
-    def _download(self) -> None:
-        whole = [key for key in self.ticked if not DATASETS[key].missing_downloads()]
-        keys = self.ticked
-        self._run(lambda progress: run_apart(tasks.download, progress, keys, again=whole))
+    def _download(self, keys: list[str], allow_shrink: bool = False) -> None:
+        again = [key for key in keys if not DATASETS[key].missing_downloads()]
+        self._run(
+            lambda progress: run_apart(tasks.download, progress, keys, again, allow_shrink),
+            on_consent=lambda shrinking: self._download(shrinking, allow_shrink=True),
+        )
 
-    def _run(self, work: Callable[[Progress], dict[str, Any]]) -> None:
+    def _run(
+        self, work: Callable[[Progress], dict[str, Any]], on_consent: Callable[[list[str]], None]
+    ) -> None:
+        """`on_consent` gets the keys of the data sets that the user then allows to shrink."""
+
+        def on_done(report: dict[str, Any]) -> None:
+            self._report(report)
+            if report["shrinking"]:
+                self._ask_to_shrink(report["shrinking"], on_consent)
+
         self.status.say("")
-        self._jobs.submit(_LANE, work, self._report, self.status.complain)
+        self._jobs.submit(_LANE, work, on_done, self.status.complain)
         self._show_total()
 
+    def _ask_to_shrink(
+        self, shrinking: dict[str, list[str]], on_consent: Callable[[list[str]], None]
+    ) -> None:
+        titles = listed([DATASETS[key].title for key in shrinking])
+        problems = [problem for own in shrinking.values() for problem in own]
+        lines = [f"{titles} would lose records. A smaller file may have been cut short."]
+        question = QMessageBox(QMessageBox.Icon.Warning, "Data", "", parent=self)
+        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setText("\n\n".join(lines + _first_of(problems)))
+        keep = question.addButton("&Keep what is held", QMessageBox.ButtonRole.RejectRole)
+        replace = question.addButton("&Replace it", QMessageBox.ButtonRole.DestructiveRole)
+        replace.clicked.connect(lambda: on_consent(list(shrinking)))
+        question.setDefaultButton(keep)
+        question.open()
+
     def _report(self, report: dict[str, Any]) -> None:
-        problems = report["problems"]
-        lines = [f"Stored {counted(len(report['records']), 'data set')}."] * bool(report["records"])
-        lines += problems[:_MOST_PROBLEMS_SHOWN]
-        if more := problems[_MOST_PROBLEMS_SHOWN:]:
-            lines.append(f"and {counted(len(more), 'more problem')}")
-        self.status.say("\n".join(lines))
+        lines = []
+        if report["records"]:
+            lines.append(f"Stored {counted(len(report['records']), 'data set')}.")
+        self.status.say("\n".join(lines + _first_of(report["problems"])))
         stored = [key for key in report["records"] if not DATASETS[key].missing_downloads()]
         self._refresh(set(self.ticked) - set(stored))
 
@@ -133,3 +163,10 @@ class DataDialog(QDialog):
         self.download_button.setEnabled(bool(size) and not self.status.busy)
         for button in (self.folder_button, self.file_button):
             button.setEnabled(not self.status.busy)
+
+
+def _first_of(problems: list[str]) -> list[str]:
+    lines = problems[:_MOST_PROBLEMS_SHOWN]
+    if more := problems[_MOST_PROBLEMS_SHOWN:]:
+        lines.append(f"and {counted(len(more), 'more problem')}")
+    return lines

@@ -7,7 +7,13 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from asterview.errors import AsterViewError, cause_of
 from asterview.gui.style import plain_label
-from asterview.settings import SERVICE_SETTINGS, Settings, change_settings, load_settings
+from asterview.settings import (
+    SERVICE_SETTINGS,
+    Settings,
+    change_settings,
+    is_kept_offline,
+    load_settings,
+)
 
 _HINT = "An empty field takes its default."
 
@@ -31,6 +37,9 @@ class SettingsForm(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         changed = load_settings().model_dump(exclude_defaults=True)
         self.offline.setChecked(changed.get("offline", False))
+        if is_kept_offline():
+            self.offline.setEnabled(False)
+            self.offline.setText("Never use the network (set by --offline until you quit)")
         for key, field in self.fields.items():
             field.setText(str(changed.get(key, "")))
 

@@ -11,18 +11,20 @@ from typing import Any
 from asterview.progress import Progress
 
 
-def import_data(progress: Progress, path: str) -> dict[str, Any]:
+def import_data(progress: Progress, path: str, allow_shrink: bool = False) -> dict[str, Any]:
     """The fields of the `Report` on importing the data sets at `path`."""
     from asterview.catalog import importing
 
-    return asdict(importing.import_data(path, progress=progress))
+    return asdict(importing.import_data(path, progress, allow_shrink))
 
 
-def download(progress: Progress, keys: list[str], again: list[str]) -> dict[str, Any]:
+def download(
+    progress: Progress, keys: list[str], again: list[str], allow_shrink: bool = False
+) -> dict[str, Any]:
     """The fields of the `Report` on downloading data sets."""
     from asterview.catalog import downloading
 
-    return asdict(downloading.download(keys, again, progress=progress))
+    return asdict(downloading.download(keys, again, progress, allow_shrink))
 
 
 def reduce_night(

@@ -10,6 +10,7 @@ from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
 from asterview.readers import limits
 from asterview.readers.files import File
 from asterview.readers.flags import as_flag_column, flagged_points
+from asterview.readers.gaia_release import states_a_release
 from asterview.readers.gaia_spectra import gaia_spectra, is_on_gaia_bands
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.object_names import find_asteroid
@@ -56,11 +57,13 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
         part = f"{table.part} {label}".strip()
         source = f"{file.source} [{part}]" if part else file.source
         points = points_of(series, table, options.unit)
-        is_gaia = has_gaia_headings or is_on_gaia_bands(points.wavelength)
+        is_gaia = (
+            has_gaia_headings or states_a_release(table) or is_on_gaia_bands(points.wavelength)
+        )
         heading_asteroid = _named_in(series.reflectance.name) if len(all_series) > 1 else None
         objects = find_objects(series, points.wavelength, heading_asteroid or asteroid, is_gaia)
         if is_gaia:
-            yield from gaia_spectra(points, objects, series, source)
+            yield from gaia_spectra(table, points, objects, series, source)
         else:
             yield from _ground_spectra(file, table, series, points, objects, source, options)
 

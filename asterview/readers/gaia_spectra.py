@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from asterview.errors import ReadError
+from asterview.readers.gaia_release import other_release_in
 from asterview.readers.objects import Objects
 from asterview.readers.points import Points
 from asterview.readers.series import Series
+from asterview.readers.table import Table
 from asterview.spectra import gaia
 from asterview.spectra.spectrum import Floats, Quality, Spectrum
 
@@ -23,7 +25,7 @@ def is_on_gaia_bands(wavelength: Floats) -> bool:
 
 
 def gaia_spectra(
-    points: Points, objects: Objects, series: Series, source: str
+    table: Table, points: Points, objects: Objects, series: Series, source: str
 ) -> Iterator[Spectrum]:
     """Yield a spectrum for each asteroid.
 
@@ -32,7 +34,8 @@ def gaia_spectra(
     rows = np.flatnonzero(objects.index >= 0)
     bands = np.unique(points.wavelength[rows])
     notes = list(points.notes)
-    if gaia.on_gaia_bands(bands):
+    is_on_known_bands = gaia.on_gaia_bands(bands)
+    if is_on_known_bands:
         bands = gaia.BANDS
     elif len(bands) * len(objects.asteroids) > _MOST_CELLS_PER_ROW * len(rows):
         raise ReadError("the asteroids of this Gaia table do not share their wavelengths")
@@ -59,7 +62,12 @@ def gaia_spectra(
     quality = np.nan_to_num(flags).clip(0, Quality.FLAGGED.value).astype(np.uint8)
     quality[~(np.isfinite(values) & (values > 0))] = Quality.PLACEHOLDER.value
     errors[~(np.isfinite(errors) & (errors > 0))] = np.nan
-    shared_notes = tuple(notes)
+    releases = [""] * len(objects.asteroids)
+    notes_by_release = {"": tuple(notes)}
+    if other := other_release_in(table, is_on_known_bands):
+        notes_by_release[other.name] = (f"known as {other.name} by its {other.evidence}", *notes)
+        for owner in np.unique(owners[other.rows[rows]]).tolist():
+            releases[owner] = other.name
     for row, known in enumerate(objects.asteroids):
         yield Spectrum(
             bands,
@@ -70,6 +78,7 @@ def gaia_spectra(
             instrument="gaia",
             asteroid=known,
             parameters=objects.parameters[row],
-            notes=shared_notes,
+            notes=notes_by_release[releases[row]],
             flux_unit=points.flux_unit,
+            other_release=releases[row],
         )

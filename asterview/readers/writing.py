@@ -9,6 +9,7 @@ import numpy as np
 from asterview import __version__
 from asterview.folders import written_atomically
 from asterview.readers.building import OWN_MASK
+from asterview.readers.gaia_release import RELEASE_KEYWORD
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import format_time
 
@@ -58,6 +59,7 @@ def _header(spectrum: Spectrum, more_keys: Mapping[str, object]) -> dict[str, st
         "AIRMASS": round(spectrum.airmass, 4),
         "PHASE_ANGLE": spectrum.phase_angle,
         "BUNIT": spectrum.flux_unit,
+        RELEASE_KEYWORD: spectrum.other_release,
         **more_keys,
         "HISTORY": "; ".join(spectrum.notes),
         "CREATOR": f"AsterView {__version__}",

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from asterview import folders
 from asterview.errors import AsterViewError, ReadError, ServiceError
-from asterview.readers import Input, ReadOptions, read_inputs, table_behind
+from asterview.readers import File, Input, ReadOptions, read_inputs, table_behind
 from asterview.readers.files import Folder
 from asterview.readers.formats import read_tables
 from asterview.readers.provenance import find_altitude
@@ -19,9 +20,10 @@ from asterview.settings import load_settings
 from asterview.spectra.asteroid import designation
 from asterview.spectra.extinction import USUAL_ALTITUDE, Extinction
 from asterview.spectra.reflectance import COUNTS, Flux
+from asterview.spectra.spectrum import Floats
 
 SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")
-"""Those whose curves specreduce fetches."""
+"""Those whose curves are in specreduce's data repository."""
 _CALIBRATED = re.compile(r"erg|jy\b|jansky|maggies|\b[mnpuµk]?W\b|watt|f_?lam|f_?nu", re.I)
 _PER_FREQUENCY = re.compile(r"jy|jansky|maggies|hz|f_?nu", re.I)
 _SAYS_CORRECTED = ("EXT_CORR", "EXTCORR", "EXTINCOR", "EXTINCTION_CORRECTED")
@@ -90,8 +92,13 @@ def find_extinction(given: str, altitude: float) -> Extinction:
     path = Path(given)
     if given.lower() in SITES and not path.exists():
         return _of_site(given.lower(), altitude)
+    return Extinction(path.name, altitude, _curve_in(Folder(path.parent).file(path)))
+
+
+def _curve_in(file: File) -> tuple[Floats, Floats]:
+    """Wavelengths in micron, and magnitudes per airmass."""
     try:
-        tables = read_tables(Folder(path.parent).file(path))
+        tables = read_tables(file)
         columns = [
             column.values for table in tables[:1] for column in table.columns if column.numeric
         ]
@@ -105,21 +112,35 @@ def find_extinction(given: str, altitude: float) -> Extinction:
         if x[0] < 0.45 and np.interp(0.4, x, y) <= np.interp(0.55, x, y):
             raise ReadError("it rises to the red, like a transmission: give magnitudes per airmass")
     except ReadError as error:
-        raise AsterViewError(f"{given}: {error}") from error
-    return Extinction(path.name, altitude, (x, y))
+        raise AsterViewError(f"{file.source}: {error}") from error
+    return x, y
 
 
 def _of_site(site: str, altitude: float) -> Extinction:
-    if load_settings().offline:
+    path = folders.user_cache() / "extinction" / f"{site}extinct.dat"
+    if not path.exists():
+        _fetch_curve(site, path)
+    curve = _curve_in(Folder(path.parent).file(path))
+    return Extinction(f"specreduce's curve for {site}", altitude, curve)
+
+
+def _fetch_curve(site: str, path: Path) -> None:
+    """specreduce's own download has no retries, and does not trust the system's certificates."""
+    settings = load_settings()
+    if settings.offline:
         raise ServiceError(f"the curve of {site} must be fetched, and the `offline` setting is on")
     require_reduction_libraries()
-    from specreduce.calibration_data import AtmosphericExtinction
+    from specreduce.calibration_data import SPECREDUCE_DATA_URL
 
+    from asterview.catalog.services.http import Service
+
+    service = Service("specreduce's data repository", settings.timeout)
     try:
-        curve = AtmosphericExtinction(site)
-    except (OSError, ValueError) as error:
+        content = service.ask(f"{SPECREDUCE_DATA_URL.rstrip('/')}/extinction/{path.name}").content
+        _curve_in(File("its reply", lambda: content))
+    except AsterViewError as error:
         raise ServiceError(
-            f"the curve of {site} cannot be fetched: use the model, or a file"
+            f"the curve of {site} cannot be fetched ({error}): use the model, or a file"
         ) from error
-    points = curve.spectral_axis.to_value("um"), np.asarray(curve.extinction_mag.value)
-    return Extinction(f"specreduce's curve for {site}", altitude, points)
+    with folders.written_atomically(path) as draft:
+        draft.write_bytes(content)

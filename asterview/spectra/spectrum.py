@@ -54,7 +54,8 @@ class Spectrum:
     switches one off. `notes` say what a reader inferred. `flux_unit` is set when the file says
     that its values are flux. `phase_angle` is the Sun's, in degrees, and `anchor` is where the
     user normalised it. `unsmoothed` has the values from before the user smoothed them, and `anyway`
-    says that the user wants a class even if the spectrum is refused.
+    says that the user wants a class even if the spectrum is refused. `other_release` names the
+    release of a Gaia spectrum that is not of the one which the models know.
     """
 
     wavelength: Floats
@@ -73,6 +74,7 @@ class Spectrum:
     anchor: float = nan
     unsmoothed: Floats | None = None
     anyway: bool = False
+    other_release: str = ""
 
     def __post_init__(self) -> None:
         for array in (self.wavelength, self.reflectance, self.error, self.quality):

@@ -20,6 +20,7 @@ from asterview.errors import DataError
 from asterview.readers import read_inputs
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 from asterview.spectra.cleaning import cleaned_spectrum
+from asterview.spectra.gaia import is_of_known_release
 from asterview.spectra.resampling import GAIA_GRID, LUO_CHANNELS, Grid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.examples import OWN, Examples, TrainingSet
@@ -72,7 +73,7 @@ def _gaia_set(own: Sequence[Labelled], parameter_keys: tuple[str, ...]) -> Train
     rows = [_Row(x.spectrum, OWN, [group_of(x.label)], 1.0, group_of(x.label)) for x in own]
     relabelled = {one.spectrum.asteroid.key for one in own}
     unlabelled = []
-    for spectrum in _spectra("gaia"):
+    for spectrum in filter(is_of_known_release, _spectra("gaia")):
         if spectrum.asteroid.key in relabelled:
             continue
         published = book.of(spectrum.asteroid)

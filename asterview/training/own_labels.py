@@ -110,7 +110,7 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
         outcome = search([named], offline=True)
         if outcome.problems:
             raise next(iter(outcome.problems.values()))
-        return [spectrum for found in outcome.found for spectrum in found.spectra]
+        return [s for found in outcome.found for s in found.spectra if not s.other_release]
     reading = read_inputs([folder / row["file"]])
     if reading.problems:
         raise DataError(str(reading.problems[0]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from asterview.catalog.names import identified
-from asterview.catalog.records import whole_gaia
+from asterview.catalog.records import gaia_shortfall, whole_gaia
 from asterview.catalog.search import search
 from asterview.classification.classifier import classify_spectra
 from asterview.classification.result import Result
@@ -97,7 +97,9 @@ def find(text: str, offline: bool, choices: Choices, progress: Progress = silent
 
 def load_catalogue(choices: Choices, progress: Progress = silent) -> Loaded:
     results = choices.classify(whole_gaia(progress), progress)
-    return Loaded([Entry.classified(None, result) for result in results], choices)
+    entries = [Entry.classified(None, result) for result in results]
+    shortfall = gaia_shortfall()
+    return Loaded(entries, choices, [shortfall] if shortfall else [])
 
 
 def reread(

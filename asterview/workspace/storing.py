@@ -68,6 +68,7 @@ class _Stored(BaseModel):
     spectra: list[_StoredSpectrum]
     entries: list[_StoredEntry]
     anyway: list[_Count] = []  # The positions of the spectra that are classified anyway.
+    other_releases: dict[_Count, str] = {}  # By the spectrum's position.
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ def save_workspace(workspace: Workspace, path: Path) -> None:
         "entries": entries,
         "spectra": list(map(_row, spectra)),
         "anyway": [position for spectrum, position in spectra.items() if spectrum.anyway],
+        "other_releases": {n: s.other_release for s, n in spectra.items() if s.other_release},
     }
     points = [x for s in spectra for x in (s.wavelength, s.reflectance, s.error)]
     try:
@@ -198,6 +200,8 @@ def _read(path: Path) -> tuple[_Stored, list[Spectrum]]:
         start = stop
     for position in stored.anyway:
         spectra[position] = replace(spectra[position], anyway=True)
+    for position, release in stored.other_releases.items():
+        spectra[position] = replace(spectra[position], other_release=release)
     return stored, spectra
 
 

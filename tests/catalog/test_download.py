@@ -8,12 +8,11 @@ import pytest
 from werkzeug import Response
 
 import asterview
-from asterview import folders
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.downloading import download
 from asterview.errors import CancelledError
 from asterview.readers import limits
-from tests.built_services import MAINTENANCE
+from tests.built_services import MAINTENANCE, everything_held
 from tests.made_up import gaia_table
 
 SMASS = "smass2data.tar.gz"
@@ -23,10 +22,6 @@ def zipped(name, content):
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, content)
     return stream.getvalue()
-
-
-def everything_held():
-    return {path: path.read_bytes() for path in folders.user_data().rglob("*") if path.is_file()}
 
 
 def test_downloads_make_searches_local(services, data_folder, cli):
@@ -105,7 +100,7 @@ def test_a_cancel_does_not_wait_for_the_server(services):
 
     with pytest.raises(CancelledError):
         download(["smass2"], progress=cancel)
-    assert list(folders.user_data().iterdir()) == []
+    assert everything_held() == {}
 
 
 def test_a_set_without_an_address_says_so(services, cli):

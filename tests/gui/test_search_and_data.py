@@ -48,7 +48,7 @@ def test_a_parameter_can_be_edited_switched_off_and_restored(imported, window, q
 
 def test_a_completion_is_offered_and_taken(imported, window, qtbot, settle, tmp_path):
     (tmp_path / "sbdb_query.csv").write_text("full_name,a\n11 Parthenope,2.4\n2 Pallas,2.8\n")
-    import_data(tmp_path)
+    import_data(tmp_path, allow_shrink=True)
     box = window.toolbar.search
     qtbot.keyClicks(box, "3, pa")
     settle()

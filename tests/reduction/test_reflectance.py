@@ -71,14 +71,15 @@ def test_what_is_missing_is_named_and_inputs_are_spared(flux, cli, tmp_path):
         find_extinction(str(tmp_path / "air.txt"), 0)
 
 
-def test_a_sites_curve_comes_through_specreduce(services, monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+def test_a_sites_curve_is_fetched_once(services, monkeypatch):
     monkeypatch.setattr(
         "specreduce.calibration_data.SPECREDUCE_DATA_URL", services.addresses["pds"]
     )
     services.files["kpnoextinct.dat"] = "4000 0.4\n5500 0.15\n8000 0.05\n"
-    assert find_extinction("KPNO", 2000).at(np.array([0.55])) == pytest.approx(0.15)
-    with pytest.raises(asterview.AsterViewError, match="cannot be fetched"):
+    for _ in range(2):
+        assert find_extinction("KPNO", 2000).at(np.array([0.55])) == pytest.approx(0.15)
+    assert len(services.requests) == 1
+    with pytest.raises(asterview.AsterViewError, match=r"cannot be fetched.*HTTP 404"):
         find_extinction("ctio", 2000)
 
 

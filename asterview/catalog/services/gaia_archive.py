@@ -1,16 +1,17 @@
 """Spectra from the Gaia archive, through pyvo: `astroquery.gaia` goes online on import."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-import requests
-from pyvo.dal import DALQueryError, TAPQuery, TAPResults
+from pyvo.dal import TAPQuery
 
-from asterview.catalog.services.http import plain_errors, refuse_web_page
+from asterview.catalog.services.complaints import complaint_in
+from asterview.catalog.services.http import Service
 from asterview.errors import ReadError, ServiceError
 from asterview.readers import File, ReadOptions
 from asterview.readers.building import build_spectra
 from asterview.readers.formats.votable import parse_safely, tables_of
+from asterview.readers.table import Table
 from asterview.settings import Settings
 from asterview.spectra import gaia
 from asterview.spectra.spectrum import Spectrum
@@ -19,41 +20,57 @@ SERVICE = "the Gaia archive"
 BATCH = 1920 // len(gaia.BANDS)
 """Asteroids in one request, which stays under the 2,000 rows at which TAP services often stop."""
 _COLUMNS = (
-    "number_mp, denomination, wavelength, reflectance_spectrum, reflectance_spectrum_err, "
-    "reflectance_spectrum_flag"
+    "solution_id, number_mp, denomination, wavelength, reflectance_spectrum, "
+    "reflectance_spectrum_err, reflectance_spectrum_flag"
 )
+_NEEDED_COLUMNS = {"number_mp", "wavelength", "reflectance_spectrum"}
 
 
-def fetch_spectra(numbers: Sequence[int], settings: Settings) -> list[Spectrum]:
-    """Only whole numbers ever go into the query."""
+def fetch_spectra(
+    numbers: Sequence[int], settings: Settings, waiting: Callable[[], None]
+) -> list[Spectrum]:
+    """Return the spectra that the archive has of these asteroids.
+
+    Only whole numbers ever go into the query.
+    """
+    service = Service(SERVICE, settings.timeout, waiting)
     listed = ", ".join(f"{number:d}" for number in numbers)
-    query = (
+    adql = (
         f"SELECT {_COLUMNS} FROM {gaia.TABLE} WHERE number_mp IN ({listed}) "
         "ORDER BY number_mp, wavelength"
     )
-    with plain_errors(SERVICE, settings.timeout), requests.Session() as connection:
-        # pyvo sets no time-out of its own.
-        connection.post = partial(connection.post, timeout=settings.timeout)  # type: ignore[method-assign]
-        address = settings.gaia_tap.rstrip("/")
-        response = TAPQuery(address, query, session=connection, FORMAT="votable").submit()
-        response.raise_for_status()
-        reply = File(gaia.RELEASE, partial(bytes, response.content))
+    query = TAPQuery(settings.gaia_tap.rstrip("/"), adql, FORMAT="votable")
+    response = service.ask(query.queryurl, form=query)
+    reply = File(gaia.RELEASE, partial(bytes, response.content))
     try:
-        data = reply.read()
-        refuse_web_page(data, SERVICE)
-        document = parse_safely(data)
-        TAPResults(document)
-        statuses = [info.value for info in document.iter_info() if info.name == "QUERY_STATUS"]
-        if set(statuses) != {"OK"}:  # A late failure or an overflow follows the first rows.
-            raise ServiceError(f"the reply of {SERVICE} was cut short")
-        found = [s for t in tables_of(document) for s in build_spectra(reply, t, ReadOptions())]
-    except DALQueryError as error:
-        raise ServiceError(f"{SERVICE} refused the query: {str(error)[:200]}") from error
+        tables = _tables_in(reply.read(), service)
+        found = [s for table in tables for s in build_spectra(reply, table, ReadOptions())]
     except ServiceError:
         raise
-    except Exception as error:  # astropy's and pyvo's errors share no base class.
+    except Exception as error:  # astropy's errors share no base class.
         cause = f": {error}" if isinstance(error, ReadError) else ""
         raise ServiceError(f"the reply of {SERVICE} cannot be read{cause}") from error
-    if any(s.instrument != "gaia" or s.asteroid.number not in numbers for s in found):
-        raise ServiceError(f"the reply of {SERVICE} is not what was asked for")
+
+    for spectrum in found:
+        if spectrum.asteroid.number not in numbers:
+            raise service.not_as_asked(f"it holds {spectrum.asteroid}")
+    rows = sum(len(table.columns[0].values) for table in tables)
+    if not any(s.other_release for s in found) and rows < len(found) * len(gaia.BANDS):
+        raise service.cut_short()
     return found
+
+
+def _tables_in(data: bytes, service: Service) -> list[Table]:
+    """No rows mean that Gaia has no spectrum, so the reply must be whole and of the right table."""
+    document = parse_safely(data)
+    statuses = {info.value for info in document.iter_info() if info.name == "QUERY_STATUS"}
+    if "ERROR" in statuses:
+        raise ServiceError(
+            f"{SERVICE} refused the query: {complaint_in(data) or 'it gave no cause'}"
+        )
+    if statuses != {"OK"}:  # An overflow follows the first rows.
+        raise service.cut_short()
+    columns = {field.name.lower() for table in document.iter_tables() for field in table.fields}
+    if not columns >= _NEEDED_COLUMNS:
+        raise service.not_as_asked("it is no table of reflectance spectra")
+    return tables_of(document)

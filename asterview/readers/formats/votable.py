@@ -11,6 +11,9 @@ from asterview.readers.files import File
 from asterview.readers.formats.astropy_tables import columns_of
 from asterview.readers.table import Table
 
+_ORIGIN_KEYWORDS = ("RELEASE", "QUERY")
+"""Where an archive says, anywhere in the document, which release its table is of."""
+
 
 def read(file: File, data: bytes) -> list[Table]:
     return tables_of(parse_safely(data))
@@ -28,10 +31,15 @@ def parse_safely(data: bytes) -> Any:
 
 def tables_of(document: Any) -> list[Table]:
     tables = [table for table in document.iter_tables() if len(table.array)]
+    origin = {
+        entry.name.upper(): str(entry.value)
+        for entry in (*document.iter_info(), *document.iter_fields_and_params())
+        if (entry.name or "").upper() in _ORIGIN_KEYWORDS and hasattr(entry, "value")
+    }
     return [
         Table(
             columns_of(table.to_table(use_names_over_ids=True)),
-            {parameter.name.upper(): str(parameter.value) for parameter in table.params},
+            origin | {parameter.name.upper(): str(parameter.value) for parameter in table.params},
             part=(table.name or f"table {position}") if len(tables) > 1 else "",
         )
         for position, table in enumerate(tables, 1)

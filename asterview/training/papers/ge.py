@@ -13,6 +13,7 @@ from asterview.classification.ensemble import model_inputs
 from asterview.classification.scoring import confusion
 from asterview.progress import silent
 from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.gaia import is_of_known_release
 from asterview.training.augmentation import with_clones
 from asterview.training.examples import TrainingSet
 from asterview.training.papers.ge_data import VISITED, GeData, as_listed
@@ -103,7 +104,7 @@ def cloned_and_shuffled(data: TrainingSet, per_class: int, seed: int) -> Trainin
 
 def _visited(data: GeData, run: Run) -> pd.DataFrame:
     held = held_spectra(list(map(Asteroid, VISITED)))
-    spectra = [own[0] for own in held.values() if own[0].instrument == "gaia"]
+    spectra = [own[0] for own in held.values() if is_of_known_release(own[0])]
     if not spectra:
         return pd.DataFrame()
     asteroids, keys = [spectrum.asteroid for spectrum in spectra], PARAMETER_SETS["selected"]
