@@ -50,6 +50,9 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
     overwrite: Overwrite = False,
     offline: Offline = False,
+    ask_jpl: Annotated[
+        bool, typer.Option("--ask-jpl", help="Send a report's times to JPL, for light times.")
+    ] = False,
 ) -> None:
     """Write spectra as a table, or a plot or report as PNG, SVG or PDF."""
     from asterview.charts.picture_files import check_picture_name
@@ -65,7 +68,7 @@ def export(
     if results and what == "spectra":
         tables.save(spectrum_rows(results), output)
     elif results:
-        _draw(what, results, gathered, output, offline)
+        _draw(what, results, gathered, output, offline or not ask_jpl)
     raise typer.Exit(1 if gathered.problems or not results else 0)
 
 

@@ -14,7 +14,7 @@ from asterview.readers.files import paths_of
 from asterview.spectra.rotation import Spin
 from asterview.workspace import export, tables
 from asterview.workspace.entries import group_of
-from asterview.workspace.series import Rotation, Series
+from asterview.workspace.series import Rotation
 
 _TABLES = {
     "csv": "CSV",
@@ -76,7 +76,7 @@ class Exporter:
                 raise AsterViewError("first choose a spectrum in the list")
             results = [e.result for e in group_of(current, self._list.entries) if e.result]
             spin = self._tabs.spins.get(current.spin_key, Spin())
-            return Series(results, progress=progress).phased(spin)
+            return self._tabs.jpl_consent.series_of(results, progress).phased(spin)
 
         def write_table(progress: Progress) -> None:
             results = [entry.result for entry in shown if entry.result]

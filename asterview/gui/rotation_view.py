@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QLineEdit,
+    QPushButton,
     QScrollArea,
     QSplitter,
     QVBoxLayout,
@@ -23,7 +24,9 @@ from asterview.gui.jobs import JobRunner
 from asterview.gui.rotation_table import RotationTable
 from asterview.gui.style import plain_label, row_of, sentence
 from asterview.progress import Progress
+from asterview.spectra.gaia import is_of_known_release
 from asterview.spectra.rotation import Spin
+from asterview.workspace.consent import JplConsent
 from asterview.workspace.entries import Entry, group_of
 from asterview.workspace.series import Rotation, Series
 
@@ -35,9 +38,10 @@ class RotationView(QWidget):
     chosen = Signal(object)  # entry
     spin_changed = Signal()
 
-    def __init__(self, jobs: JobRunner, spins: dict[str, Spin]) -> None:
+    def __init__(self, jobs: JobRunner, spins: dict[str, Spin], consent: JplConsent) -> None:
         super().__init__()
         self._jobs, self._spins, self._group = jobs, spins, ""
+        self._consent = consent
         self.entries: list[Entry] = []
         self.rotation: Rotation | None = None
         self.canvas, self.table = Canvas(), RotationTable()
@@ -49,6 +53,10 @@ class RotationView(QWidget):
         self.near_uv = QCheckBox("Correct Gaia's near-UV")
         self.near_uv.setToolTip("In the plots, by up to 7% (Tinaut-Ruano 2023)")
         self.near_uv.clicked.connect(self._on_near_uv)
+        self.ask_button = QPushButton("Ask &JPL for light times")
+        self.ask_button.setToolTip("Sends the asteroid's number and the spectra's times to JPL")
+        self.ask_button.clicked.connect(self._ask_jpl)
+        self.ask_button.hide()
         self.combined.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.evidence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.evidence.setMargin(4)
@@ -65,11 +73,8 @@ class RotationView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 0)
         layout.addLayout(row_of(self.headline, self.combined))
-        layout.addLayout(
-            row_of(
-                "&Period (h)", self.period, self.origin, self.near_uv, "Phase &0 (JD)", self.epoch
-            )
-        )
+        controls = ("&Period (h)", self.period, self.origin, self.near_uv, self.ask_button)
+        layout.addLayout(row_of(*controls, "Phase &0 (JD)", self.epoch))
         layout.addWidget(whole, 1)
 
         self.period.textEdited.connect(self._on_spin)
@@ -78,25 +83,37 @@ class RotationView(QWidget):
         self.table.itemSelectionChanged.connect(self._on_selection)
 
     def show_group(self, listed: Sequence[Entry], current: Entry | None) -> None:
-        def work(offline: bool, progress: Progress) -> tuple[list[Entry], Series]:
-            entries = group_of(current, listed)
-            return entries, Series([e.result for e in entries if e.result], offline, progress)
+        """Show the spectra that go with `current`. JPL is asked only at the press of the button."""
 
-        def show(found: tuple[list[Entry], Series]) -> None:
-            selected = [self.entries[row] for row in self.table.selected_rows()]
-            self._show(*found)
-            self.select(next((entry for entry in selected if entry in self.entries), current))
-            if found[1].could_ask:
-                self._jobs.submit(LANE, partial(work, False), show, self._show_nothing)
+        def work(progress: Progress) -> tuple[list[Entry], Series]:
+            entries = group_of(current, listed)
+            results = [entry.result for entry in entries if entry.result]
+            return entries, self._consent.series_of(results, progress)
 
         self._group = current.spin_key if current else ""
         self.entries, self.rotation = [], None
         self.table.clearSelection()
         if current and current.result:
-            self._jobs.replace(LANE, partial(work, True), show, self._show_nothing)
+            self._jobs.replace(LANE, work, partial(self._on_series, current), self._show_nothing)
         else:
             self._jobs.cancel(LANE)
             self._show_nothing(AsterViewError("choose a spectrum in the list"))
+
+    def _ask_jpl(self) -> None:
+        if self.rotation is None:
+            return
+        entries, results = self.entries, self.rotation.series.results
+
+        def work(progress: Progress) -> tuple[list[Entry], Series]:
+            return entries, self._consent.ask(results, progress)
+
+        self.ask_button.setEnabled(False)
+        self._jobs.replace(LANE, work, partial(self._on_series, None), self._show_nothing)
+
+    def _on_series(self, current: Entry | None, found: tuple[list[Entry], Series]) -> None:
+        selected = [self.entries[row] for row in self.table.selected_rows()]
+        self._show(*found)
+        self.select(next((entry for entry in selected if entry in self.entries), current))
 
     def select(self, entry: Entry | None) -> None:
         if entry in self.entries:
@@ -106,6 +123,7 @@ class RotationView(QWidget):
         self.headline.setText(sentence(str(error)))
         for label in (self.combined, self.origin, self.evidence):
             label.clear()
+        self.ask_button.hide()
         self.table.setRowCount(0)
         self.canvas.show_chart(Chart("", []))
 
@@ -118,7 +136,10 @@ class RotationView(QWidget):
         self.period.setPlaceholderText(f"{series.period.value:.10g}" if series.period else "")
         name = f"{series.asteroid}: " if series.asteroid.key else ""
         self.combined.setText(f"{name}{series.combined.in_words()}" if series.combined else "")
-        self.near_uv.setVisible(0 < int(series.conditions.is_gaia.sum()) < len(entries))
+        correctable = sum(is_of_known_release(result.spectrum) for result in series.results)
+        self.near_uv.setVisible(0 < correctable < len(entries))
+        self.ask_button.setVisible(series.could_ask)
+        self.ask_button.setEnabled(True)
         self.table.show_series(entries, self.rotation)
         self._draw(self.rotation)
 

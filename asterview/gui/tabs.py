@@ -12,6 +12,7 @@ from asterview.gui.jobs import JobRunner
 from asterview.gui.population_view import PopulationView
 from asterview.gui.rotation_view import RotationView
 from asterview.spectra.rotation import Spin
+from asterview.workspace.consent import JplConsent
 from asterview.workspace.entries import Entry
 
 SPECTRUM, ROTATION, POPULATION = TITLES = "Spectrum", "Rotation", "Population"
@@ -28,6 +29,7 @@ class Tabs(QTabWidget):
         self._jobs, self._list = jobs, entries
         self._outdated = set(TITLES)
         self.spins: dict[str, Spin] = {}
+        self.jpl_consent = JplConsent()
         self._pages = {title: QVBoxLayout() for title in TITLES}
         for title, layout in self._pages.items():
             page = QWidget()
@@ -46,7 +48,7 @@ class Tabs(QTabWidget):
 
     @cached_property
     def rotation(self) -> RotationView:
-        view = RotationView(self._jobs, self.spins)
+        view = RotationView(self._jobs, self.spins, self.jpl_consent)
         view.chosen.connect(self._list.select)
         view.spin_changed.connect(self.spin_changed)
         view.table.edited.connect(self.edited)

@@ -89,7 +89,7 @@ class Series:
             return "the asteroid is not known"
         if offline or settings.offline:
             self.could_ask = not settings.offline
-            return "offline"
+            return "offline" if settings.offline else "JPL was not asked"
         from asterview.catalog.services.horizons import fetch_geometry
 
         if self.period is None:
@@ -98,6 +98,7 @@ class Series:
         try:
             minutes, angles = fetch_geometry(target, self.days[timed].tolist(), settings, progress)
         except ServiceError as error:
+            self.could_ask = True
             return str(error)
         self.light_minutes[timed] = minutes
         self._angles[timed] = np.where(np.isnan(self._angles[timed]), angles, self._angles[timed])
