@@ -40,7 +40,7 @@ class PlanForm(QWidget):
         browse.setAccessibleName("Choose a table of labels")
         browse.clicked.connect(self._choose_labels)
         _fill(self.kind, _KINDS)
-        _fill(self.device, {"auto": "Looking for a GPU…"})
+        _fill(self.device, {"auto": "Automatic"})  # Until torch has been asked.
 
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -71,7 +71,7 @@ class PlanForm(QWidget):
         )
 
     def offer_devices(self, gpu: str) -> None:
-        only_cpu = {"cpu": "CPU (no CUDA GPU found)"}
+        only_cpu = {"cpu": "CPU (no usable CUDA GPU)"}
         _fill(self.device, {"cuda": f"CUDA: {gpu}", "cpu": "CPU"} if gpu else only_cpu)
 
     def suggest_name(self) -> None:

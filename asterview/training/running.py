@@ -34,18 +34,51 @@ class Run:
     threads: int = -1
 
     @classmethod
-    def of(cls, plan: Plan, progress: Progress) -> "Run":
-        if plan.device == "cuda" and not torch.cuda.is_available():
-            raise ModelError("CUDA was asked for, but torch finds no usable GPU")
-        on_gpu = plan.device != "cpu" and torch.cuda.is_available()
-        return cls(plan.seed, "cuda" if on_gpu else "cpu", plan.effort, progress, together=on_gpu)
+    def of(
+        cls, plan: Plan, progress: Progress, note: Callable[[str], object] = lambda text: None
+    ) -> "Run":
+        """The run that a plan asks for. `note` is told if `auto` falls back to the CPU.
+
+        Raises
+        ------
+        ModelError
+            If the plan asks for CUDA, and no GPU works.
+        """
+        on_cpu = cls(plan.seed, "cpu", plan.effort, progress)
+        if plan.device == "cpu":
+            return on_cpu
+        problem = gpu_problem()
+        if not problem:
+            return replace(on_cpu, device="cuda", together=True)
+        if plan.device == "cuda":
+            raise ModelError(f"CUDA was asked for, but {problem}")
+        note(f"training on the CPU, because {problem}")
+        return on_cpu
 
     def part(self, start: float, end: float, prefix: str = "") -> "Run":
         return replace(self, progress=portion(self.progress, start, end, prefix))
 
 
+def gpu_problem() -> str:
+    """Why the GPU cannot train, or nothing if a small computation ran on it.
+
+    torch calls a card available even if the build has no kernels for it.
+    """
+    if not torch.cuda.is_available():
+        return "torch finds no usable GPU"
+    try:
+        signals = torch.ones(2, 2, 8).cuda()
+        filtered = torch.nn.functional.conv1d(signals, signals)  # Through cuDNN.
+        (filtered @ filtered.mT).sum().item()  # Through cuBLAS; `item` waits for the result.
+    except Exception as error:  # A driver, a library and torch itself each raise their own.
+        cause = str(error).strip().partition("\n")[0]
+        return f"the GPU failed a trial computation ({cause})"
+    return ""
+
+
 def gpu_name(progress: Progress = silent) -> str:
-    return torch.cuda.get_device_name() if torch.cuda.is_available() else ""
+    """The name of the GPU that training would use, or nothing if none works."""
+    return "" if gpu_problem() else torch.cuda.get_device_name()
 
 
 @contextmanager
