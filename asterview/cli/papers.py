@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from asterview.cli.console import progress_line
+from asterview.cli.console import complain, progress_line
+from asterview.cli.libraries import provide_training_libraries
 from asterview.cli.training import Device, Effort, Report, Seed
 from asterview.progress import Progress
 
@@ -29,10 +30,10 @@ def features(
     effort: Effort = 1.0,
 ) -> None:
     """Rank the 19 parameters of Ge et al. by what they say of an asteroid's class."""
-    from asterview.training.plan import Plan, require_training_libraries
+    from asterview.training.plan import Plan
 
     keys = Plan("gaia", "paper", architecture, among).parameter_keys
-    require_training_libraries()
+    provide_training_libraries()
     from asterview.training.papers import figures, selection
     from asterview.training.papers.ge_data import ge_data
 
@@ -68,9 +69,7 @@ def reproduce(
     effort: Effort = 1.0,
 ) -> None:
     """Repeat a paper's experiments, by its own protocol and by asteroid."""
-    from asterview.training.plan import require_training_libraries
-
-    require_training_libraries()
+    provide_training_libraries()
     from asterview.training.papers import figures, ge, ge_data, luo
 
     with progress_line() as progress:
@@ -87,7 +86,8 @@ def _run(device: str, seed: int, effort: float, progress: Progress) -> "Run":
     from asterview.training.plan import Plan
     from asterview.training.running import Run
 
-    return replace(Run.of(Plan("gaia", seed=seed, device=device), progress), effort=effort)
+    plan = Plan("gaia", seed=seed, device=device)
+    return replace(Run.of(plan, progress, complain), effort=effort)
 
 
 def _show(title: str, table: "pd.DataFrame", digits: int, report: Path | None, name: str) -> None:

@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 import typer
 
 from asterview.cli.console import complain, print_table, progress_line
+from asterview.cli.libraries import provide_training_libraries
 
 Kind = Annotated[Literal["gaia", "visible", "visnir"], typer.Argument(help="The kind of model.")]
 Recipe = Annotated[Literal["default", "paper"], typer.Option(help="paper: as published.")]
-Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto: CUDA if present.")]
+Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto: CUDA if it works.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1)]
 Effort = Annotated[float, typer.Option(min=0.001, max=100, help="Scales the length of training.")]
 Report = Annotated[Path | None, typer.Option(help="Write plots and tables into this folder.")]
@@ -44,16 +45,16 @@ def train(
     from asterview.classification.contest import contests
     from asterview.classification.describing import side_by_side
     from asterview.classification.model import load_model, models_in_use, new_model_folder
-    from asterview.training.plan import Plan, missing_data, require_training_libraries
+    from asterview.training.plan import Plan, missing_data
 
     plan = Plan(kind, recipe, architecture, parameters, epochs, seed, device, labels)
     target = new_model_folder(name, folder)
-    require_training_libraries()
+    provide_training_libraries()
     from asterview.training.building import train_model
     from asterview.training.running import Run
 
     with progress_line() as progress:
-        run = Run.of(plan, progress)
+        run = Run.of(plan, progress, complain)
         model = train_model(plan, target, run, cross_validate)
     print(f"Trained {name} on {len(model.trained_on):,} asteroids ({run.device}): {target}")
     current = load_model(models_in_use()[kind])
@@ -74,17 +75,18 @@ def evaluate(
 ) -> None:
     """Cross-validate a recipe by asteroid, beside the paper's and logistic regression."""
     from asterview.classification.describing import with_interval
-    from asterview.training.plan import Plan, require_training_libraries
+    from asterview.training.plan import Plan
 
     plan = Plan(kind, recipe, seed=seed, device=device)
-    require_training_libraries()
+    provide_training_libraries()
     from asterview.training import evaluation
     from asterview.training.running import Run
 
     if report:
         report.mkdir(parents=True, exist_ok=True)
     with progress_line() as progress:
-        methods = evaluation.compare(plan, replace(Run.of(plan, progress), effort=effort))
+        run = replace(Run.of(plan, progress, complain), effort=effort)
+        methods = evaluation.compare(plan, run)
     rows = [["test", "spectra", *methods, f"{recipe}, untuned folds"]]
     for line in evaluation.table(methods, recipe):
         cells = [with_interval(*figure) if figure else "-" for figure in line.figures]

@@ -28,14 +28,16 @@ from asterview.gui import tasks
 from asterview.gui.canvas import Canvas
 from asterview.gui.contest_view import ContestView
 from asterview.gui.entry_list import EntryList
+from asterview.gui.install_offer import InstallOffer
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plan_form import PlanForm
 from asterview.gui.status import JobStatus
 from asterview.gui.style import plain_label, row_of
 from asterview.progress import Progress, counted
 from asterview.subprocesses import run_apart, run_apart_with_events
+from asterview.training import libraries
 from asterview.training.own_labels import Labelled
-from asterview.training.plan import Plan, missing_data, require_training_libraries
+from asterview.training.plan import Plan, missing_data
 
 _LANE = "training"
 
@@ -64,6 +66,8 @@ class RetrainDialog(QDialog):
         self.pages = QStackedWidget()
         self.pages.addWidget(self.curves)
         self.pages.addWidget(self.contest)
+        self.offer = InstallOffer(jobs, _LANE, self.status)
+        self.pages.addWidget(self.offer)
         self.curves.show_chart(training_chart([]))
 
         left, body = QVBoxLayout(), QHBoxLayout()
@@ -86,8 +90,18 @@ class RetrainDialog(QDialog):
         self.validate_button.clicked.connect(self._validate)
         self.use_button.clicked.connect(self._use)
         self._epoch_ended.connect(self._show_epoch, Qt.ConnectionType.QueuedConnection)
+        self.offer.started.connect(self.refresh)
+        self.offer.installed.connect(self._get_ready)
+        if libraries.are_installed():
+            self._get_ready()
+        else:
+            self.pages.setCurrentWidget(self.offer)
+            self.offer.prepare()
         self.refresh()
-        jobs.submit("devices", _find_gpu, self.form.offer_devices, self._cannot_train)
+
+    def _get_ready(self) -> None:
+        self.pages.setCurrentWidget(self.curves)
+        self._jobs.submit("devices", _find_gpu, self.form.offer_devices, self._cannot_train)
 
     def _cannot_train(self, error: Exception) -> None:
         self.form.offer_devices("")
@@ -96,12 +110,14 @@ class RetrainDialog(QDialog):
     def refresh(self) -> None:
         missing = [DATASETS[key].title for key in missing_data(self.form.kind.currentData())]
         lines = [f"{counted(len(self._labelled()), 'spectrum', 'spectra')} labelled in the window."]
-        lines += [f"Training data not held: {'; '.join(missing)}."] * bool(missing)
+        if missing:
+            lines.append(f"Training data not held: {'; '.join(missing)}.")
         self.about_data.setText("\n\n".join(lines))
         self.data_button.setVisible(bool(missing))
         idle = not self.status.busy
-        for widget in (self.form, self.train_button):
-            widget.setEnabled(idle)
+        self.form.setEnabled(idle)
+        self.offer.button.setEnabled(idle)
+        self.train_button.setEnabled(idle and self.pages.currentWidget() is not self.offer)
         self.use_button.setEnabled(idle and self._trained is not None)
         self.validate_button.setEnabled(
             self.use_button.isEnabled() and self.pages.currentWidget() is self.curves
@@ -119,7 +135,6 @@ class RetrainDialog(QDialog):
     def _train(self) -> None:
         name = self.form.name.text().strip()
         try:
-            require_training_libraries()
             new_model_folder(name)
             plan = replace(self.form.plan, labelled=[one.as_json() for one in self._labelled()])
         except AsterViewError as error:
@@ -178,5 +193,4 @@ class RetrainDialog(QDialog):
 
 
 def _find_gpu(progress: Progress) -> str:
-    require_training_libraries()
     return run_apart(tasks.gpu_name, progress)

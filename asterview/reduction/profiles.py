@@ -102,5 +102,6 @@ def profile_for(headers: Iterable[Mapping[str, str]]) -> str:
 def require_reduction_libraries() -> None:
     if not all(map(find_spec, ("ccdproc", "astroscrappy", "specreduce"))):
         raise AsterViewError(
-            'this needs the "reduce" extra: in the AsterView folder, run pip install ".[reduce]"'
+            'this needs the "reduce" extra: in the AsterView folder, run python3 start.py without '
+            '"light", or pip install ".[reduce]" in an environment of your own'
         )

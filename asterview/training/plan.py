@@ -1,15 +1,14 @@
 """What the user chooses about a training. It needs no torch, so that the window can offer it."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
 from asterview.catalog.datasets import DATASETS
 from asterview.classification.card import Kind
 from asterview.errors import ModelError
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT, PARAMETERS
+from asterview.training import libraries
 
 RECIPES: dict[Kind, tuple[str, ...]] = {
     "gaia": ("default", "paper"),
@@ -118,9 +117,6 @@ def missing_data(kind: Kind) -> list[str]:
 
 
 def require_training_libraries() -> None:
-    if not all(map(find_spec, ("torch", "sklearn", "skl2onnx", "onnxscript"))):
-        if getattr(sys, "frozen", False):
-            raise ModelError("this is the light build of AsterView: training needs the full one")
-        raise ModelError(
-            'training needs the "train" extra: in the AsterView folder, run pip install ".[train]"'
-        )
+    """Raise a `ModelError` that says what to do, if the libraries that train are missing."""
+    if not libraries.are_installed():
+        raise ModelError(libraries.advice())
