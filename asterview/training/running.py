@@ -44,16 +44,15 @@ class Run:
         ModelError
             If the plan asks for CUDA, and no GPU works.
         """
-        on_cpu = cls(plan.seed, "cpu", plan.effort, progress)
-        if plan.device == "cpu":
-            return on_cpu
-        problem = gpu_problem()
-        if not problem:
-            return replace(on_cpu, device="cuda", together=True)
-        if plan.device == "cuda":
-            raise ModelError(f"CUDA was asked for, but {problem}")
-        note(f"training on the CPU, because {problem}")
-        return on_cpu
+        if plan.device != "cpu":
+            problem = gpu_problem()
+            if not problem:
+                return cls(plan.seed, "cuda", plan.effort, progress, together=True)
+            if plan.device == "cuda":
+                raise ModelError(f"CUDA was asked for, but {problem}")
+            note(f"training on the CPU, because {problem}")
+        _hide_gpu()
+        return cls(plan.seed, "cpu", plan.effort, progress)
 
     def part(self, start: float, end: float, prefix: str = "") -> "Run":
         return replace(self, progress=portion(self.progress, start, end, prefix))
@@ -74,6 +73,15 @@ def gpu_problem() -> str:
         cause = str(error).strip().partition("\n")[0]
         return f"the GPU failed a trial computation ({cause})"
     return ""
+
+
+def _hide_gpu() -> None:
+    """Keep torch off the GPU for the rest of this process.
+
+    Its optimisers call into any card that it finds available, even for a fit on the CPU, and so
+    fail with that card. CUDA_VISIBLE_DEVICES comes too late once the card has been tried.
+    """
+    torch.cuda.is_available = lambda: False
 
 
 def gpu_name(progress: Progress = silent) -> str:
