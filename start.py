@@ -93,21 +93,24 @@ def pip_install(*arguments: str) -> None:
         sys.exit("The installation failed: see pip's messages above, and docs/install.md.")
 
 
+def is_in_use(pins: str) -> bool:
+    return PINS_IN_USE.exists() and PINS_IN_USE.read_text() == pins
+
+
 def install(mode: str) -> None:
     """Install what a mode needs, unless that was done from the same requirements and pins."""
     pins = (ROOT / "constraints.txt").read_text() if has_pinned_wheels() else ""
     requirements = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     wanted = f"# For the pyproject.toml with the digest {requirements}\n{pins}"
     stamp = ENVIRONMENT / f"installed-{mode}"
-    is_current = PINS_IN_USE.exists() and PINS_IN_USE.read_text() == wanted
-    if is_current and stamp.exists() and PYTHON.exists():
+    if is_in_use(wanted) and stamp.exists() and PYTHON.exists():
         return
 
     prepare_environment()
     print(f"Installing into {ENVIRONMENT}; the first time takes a minute or two.", file=sys.stderr)
     if not pins:
         print("This system cannot have the tested versions, and gets its newest.", file=sys.stderr)
-    if not is_current:
+    if not is_in_use(wanted):
         for outdated in list(ENVIRONMENT.glob("installed-*")):
             outdated.unlink()
             TRAINING_UNFINISHED.mkdir(exist_ok=True)  # Those libraries may be outdated too.
