@@ -18,7 +18,7 @@ def __getattr__(name: str) -> Any:
     """Load the interface on first use, so that the window and the command line start fast."""
     from pkgutil import iter_modules
 
-    is_part = name in {part.name for part in iter_modules(__path__)}  # noqa: F405
+    is_part = name.startswith("__") or name in {part.name for part in iter_modules(__path__)}  # noqa: F405
     if not is_part and name in (api := import_module("asterview.api")).__all__:
         return getattr(api, name)
     raise AttributeError(f"module 'asterview' has no attribute {name!r}")

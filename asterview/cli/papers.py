@@ -1,6 +1,8 @@
 """`asterview features` and `asterview reproduce`."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,7 +10,10 @@ import typer
 
 from asterview.cli.console import complain, progress_line
 from asterview.cli.libraries import provide_training_libraries
+from asterview.cli.output import Overwrite
 from asterview.cli.training import Device, Effort, Report, Seed
+from asterview.folders import written_atomically
+from asterview.outputs import PLOT, OutputKind, check_output
 from asterview.progress import Progress
 
 if TYPE_CHECKING:
@@ -25,6 +30,7 @@ def features(
     best: Annotated[int, typer.Option(min=1, help="How many subsets the model gets.")] = 100,
     architecture: Annotated[str, typer.Option(help="That model, as for `train`.")] = "forest",
     report: Report = None,
+    overwrite: Overwrite = False,
     device: Device = "auto",
     seed: Seed = 0,
     effort: Effort = 1.0,
@@ -37,13 +43,13 @@ def features(
     from asterview.training.papers import figures, selection
     from asterview.training.papers.ge_data import ge_data
 
+    out = _Report(report, overwrite)
     data = ge_data()
     ratios, spearman = selection.gain_ratios(data), selection.spearman_matrix(data)
     title = f"Information gain ratios, over {len(data.listed.examples):,} asteroids"
-    _show(title, ratios, 3, report, "gain-ratios")
-    _show("Spearman's r", spearman, 2, report, "spearman")
-    if report:
-        figures.save_statistics(ratios, spearman, report / "parameters.png")
+    out.show(title, ratios, 3, "gain-ratios")
+    out.show("Spearman's r", spearman, 2, "spearman")
+    out.draw("parameters", partial(figures.save_statistics, ratios, spearman))
     if not search:
         return
     with progress_line() as progress:
@@ -54,16 +60,16 @@ def features(
         f"The best of {len(found.subsets):,} subsets. The model is scored on {found.scored_on} "
         f"other asteroids, and has {found.spectrum_alone:.3f} from the spectrum alone"
     )
-    _show(title, found.subsets.nlargest(10, "model"), 3, None, "")
-    _show("Frequency", found.frequency.to_frame("share"), 2, report, "frequency")
-    if report:
-        found.subsets.to_csv(report / "subsets.csv", index_label="parameters")
-        figures.save_frequency(found.frequency, report / "frequency.png")
+    out.show(title, found.subsets.nlargest(10, "model"), 3)
+    out.show("Frequency", found.frequency.to_frame("share"), 2, "frequency")
+    out.save("subsets", found.subsets.rename_axis("parameters"))
+    out.draw("frequency", partial(figures.save_frequency, found.frequency))
 
 
 def reproduce(
     paper: Annotated[Literal["ge", "luo"], typer.Argument(help="Ge et al. or Luo et al.")],
     report: Report = None,
+    overwrite: Overwrite = False,
     device: Device = "auto",
     seed: Seed = 0,
     effort: Effort = 1.0,
@@ -75,11 +81,11 @@ def reproduce(
     with progress_line() as progress:
         run = _run(device, seed, effort, progress)
         found = ge.reproduce_ge(ge_data.ge_data(), run) if paper == "ge" else luo.reproduce_luo(run)
-    _show("Percent right", found.accuracies, 1, report, f"{paper}-accuracy")
+    out = _Report(report, overwrite)
+    out.show("Percent right", found.accuracies, 1, f"{paper}-accuracy")
     if isinstance(found, ge.GeResults):
-        _show("The visited asteroids, by AsterRF", found.visited, 2, report, "ge-visited")
-    if report:
-        figures.save_confusions(found.confusions, report / f"{paper}-confusion.png")
+        out.show("The visited asteroids, by AsterRF", found.visited, 2, "ge-visited")
+    out.draw(f"{paper}-confusion", partial(figures.save_confusions, found.confusions))
 
 
 def _run(device: str, seed: int, effort: float, progress: Progress) -> "Run":
@@ -90,8 +96,27 @@ def _run(device: str, seed: int, effort: float, progress: Progress) -> "Run":
     return replace(Run.of(plan, progress, complain), effort=effort)
 
 
-def _show(title: str, table: "pd.DataFrame", digits: int, report: Path | None, name: str) -> None:
-    print(f"{title}:\n{table.round(digits).to_string(na_rep='-')}\n", flush=True)
-    if report:
-        report.mkdir(parents=True, exist_ok=True)
-        table.to_csv(report / f"{name}.csv")
+@dataclass(frozen=True)
+class _Report:
+    """Where the tables and plots are kept. Without a folder, they are only printed."""
+
+    folder: Path | None
+    overwrite: bool
+
+    def show(self, title: str, table: "pd.DataFrame", digits: int, name: str = "") -> None:
+        print(f"{title}:\n{table.round(digits).to_string(na_rep='-')}\n", flush=True)
+        if name:
+            self.save(name, table)
+
+    def save(self, name: str, table: "pd.DataFrame") -> None:
+        kind = OutputKind.table(f"table of {name}", map(str, table.columns))
+        self._write(f"{name}.csv", kind, table.to_csv)
+
+    def draw(self, name: str, save_plot: Callable[[Path], object]) -> None:
+        self._write(f"{name}.png", PLOT, save_plot)
+
+    def _write(self, name: str, kind: OutputKind, write: Callable[[Path], object]) -> None:
+        if self.folder:
+            check_output(self.folder / name, kind, overwrite=self.overwrite)
+            with written_atomically(self.folder / name) as draft:
+                write(draft)

@@ -8,6 +8,7 @@ import typer
 
 from asterview.cli.console import complain, print_table, progress_line
 from asterview.cli.libraries import provide_training_libraries
+from asterview.cli.output import Overwrite
 
 Kind = Annotated[Literal["gaia", "visible", "visnir"], typer.Argument(help="The kind of model.")]
 Recipe = Annotated[Literal["default", "paper"], typer.Option(help="paper: as published.")]
@@ -69,6 +70,7 @@ def evaluate(
     kind: Kind,
     recipe: Recipe = "default",
     report: Report = None,
+    overwrite: Overwrite = False,
     device: Device = "auto",
     seed: Seed = 0,
     effort: Effort = 1.0,
@@ -83,6 +85,9 @@ def evaluate(
     from asterview.training.running import Run
 
     if report:
+        from asterview.training.report import check_report_folder
+
+        check_report_folder(report / kind, overwrite)
         report.mkdir(parents=True, exist_ok=True)
     with progress_line() as progress:
         run = replace(Run.of(plan, progress, complain), effort=effort)

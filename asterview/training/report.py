@@ -9,9 +9,19 @@ from matplotlib.figure import Figure
 
 from asterview.classification.card import Trial
 from asterview.classification.scoring import confidence_bins, confusion
+from asterview.folders import written_atomically
+from asterview.outputs import PLOT, OutputKind, check_output
 from asterview.training.evaluation import Methods
 
 _FEWEST_IN_A_BIN = 10
+_CONFUSION_MATRIX = OutputKind.table("confusion matrix", ("published", "predicted"))
+
+
+def check_report_folder(folder: Path, overwrite: bool) -> None:
+    """Raise `AsterViewError` if a report could replace a file that is not of an earlier one."""
+    for pattern, kind in (("*-confusion.csv", _CONFUSION_MATRIX), ("*.png", PLOT)):
+        for path in folder.glob(pattern):
+            check_output(path, kind, overwrite=overwrite)
 
 
 def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
@@ -19,7 +29,10 @@ def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for key, trial in methods[recipe_name].items():
         classes, counts = confusion(trial.truth, trial.predicted)
-        with (folder / f"{key}-confusion.csv").open("w", newline="", encoding="utf-8") as stream:
+        with (
+            written_atomically(folder / f"{key}-confusion.csv") as draft,
+            draft.open("w", newline="", encoding="utf-8") as stream,
+        ):
             rows = ([name, *row] for name, row in zip(classes, counts.tolist(), strict=True))
             csv.writer(stream).writerows([["published \\ predicted", *classes], *rows])
 
@@ -42,7 +55,8 @@ def write_report(methods: Methods, recipe_name: str, folder: Path) -> None:
         reliability.set(title="Reliability", xlabel="stated probability", ylabel="share right")
         noise.set(title="Accuracy against S/N", xlabel="S/N per channel", ylabel="share right")
         noise.set_xscale("log")
-        figure.savefig(folder / f"{key}.png", dpi=100)
+        with written_atomically(folder / f"{key}.png") as draft:
+            figure.savefig(draft, dpi=100)
 
 
 def draw_confusion(axes: Axes, classes: list[str], counts: np.ndarray) -> None:

@@ -59,6 +59,11 @@ def test_features_shows_what_assumed_values_add(imported, cli, tmp_path):
     assert pd.read_csv(tmp_path / "subsets.csv")["model"].notna().sum() == 2
     assert pd.read_csv(tmp_path / "spearman.csv", index_col=0).shape == (19, 19)
 
+    assert cli("features", *options)[0] == 0
+    (tmp_path / "spearman.csv").write_text("my own notes")
+    assert "--overwrite" in cli("features", *options)[2]
+    assert (tmp_path / "spearman.csv").read_text() == "my own notes"
+
 
 def test_both_papers_are_reproduced(imported, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(ge, "GE_CLONES", 60)
