@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from asterview.analysis.rotation.phases import Spin
 from asterview.catalog.names import asteroid_called, identified
 from asterview.catalog.search import Found, search
 from asterview.classification.explanation import explain
@@ -19,12 +20,11 @@ from asterview.errors import AsterViewError, ReadError
 from asterview.readers import File, Input, ReadOptions, read_inputs
 from asterview.readers.arrays import spectrum_from_arrays
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
-from asterview.workspace import export
+from asterview.workspace import result_tables
 from asterview.workspace.gathering import Gathered, describe, gather
-from asterview.workspace.measuring import measure
-from asterview.workspace.series import Rotation, Series, by_group
+from asterview.workspace.result_measurements import measure
+from asterview.workspace.rotation_series import Rotation, Series, by_group
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -148,7 +148,7 @@ def reflectance(
 ) -> Spectrum:
     """An asteroid's flux over that of solar analogs. `extinction` is a file or a site."""
     from asterview.reduction import fluxes
-    from asterview.spectra.reflectance import to_reflectance
+    from asterview.reduction.reflectance import to_reflectance
 
     own = fluxes.read_target(target)
     stars = fluxes.read_fluxes(
@@ -179,9 +179,9 @@ def to_frame(results: Sequence[Result] | Rotation) -> "pd.DataFrame":
     import pandas as pd
 
     table = (
-        export.phase_rows([results])
+        result_tables.phase_rows([results])
         if isinstance(results, Rotation)
-        else export.result_rows(results)
+        else result_tables.result_rows(results)
     )
     types = {int: "Int64", float: "float64", str: "str"}
     frame = pd.DataFrame(table.rows, columns=list(table.columns))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def main(launched: float, smass: Path, shared: Path, scratch: Path) -> None:
-    from asterview.gui.driving import open_window, run_until_idle
+    from asterview.gui.driver import open_window, run_until_idle
 
     window = open_window()
     print(f"{'window: launch to first paint':52} {time.time() - launched:7.2f} s")

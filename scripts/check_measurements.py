@@ -15,15 +15,16 @@ from pathlib import Path
 
 import numpy as np
 
-from asterview.catalog import labels
+from asterview.analysis import repeatability
+from asterview.analysis.measurements import Measured, Measurements, measure_reflectance
+from asterview.catalog import published_classes
 from asterview.readers import read_inputs
-from asterview.spectra import editing, repeatability
-from asterview.spectra.binning import binned
-from asterview.spectra.comparing import without_shared_parts
-from asterview.spectra.measurements import Measured, Measurements, measure_reflectance
+from asterview.spectra import edits as editing
+from asterview.spectra.bins import binned
+from asterview.spectra.duplicates import without_shared_parts
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.examples import fold_of
-from asterview.training.labelling import LabelBook
+from asterview.training.label_book import LabelBook
 
 VISIBLE, INFRARED = (0.5, 0.9), (0.95, 2.4)
 BIN_WIDTH = 0.01
@@ -51,9 +52,9 @@ def read_samples(folder: Path) -> list[Sample]:
     tables = folder / "labels"
     book = LabelBook(
         [
-            *labels.read_taxonomy((tables / "taxonomy10.tab").read_bytes()),
-            *labels.read_demeo((tables / "demeotax.tab").read_bytes()),
-            *labels.read_marsset((tables / "marsset2022_table7.txt").read_bytes()),
+            *published_classes.read_taxonomy((tables / "taxonomy10.tab").read_bytes()),
+            *published_classes.read_demeo((tables / "demeotax.tab").read_bytes()),
+            *published_classes.read_marsset((tables / "marsset2022_table7.txt").read_bytes()),
         ]
     )
     archives = sorted([*folder.glob("ground/*.zip"), *folder.glob("ground/*.tar.gz")])

@@ -14,8 +14,8 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from asterview.classification.managing import delete_model
-from asterview.gui.driving import open_window, run_until_idle
+from asterview.classification.model_store import delete_model
+from asterview.gui.driver import open_window, run_until_idle
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 from hypothesis import settings
 
-from asterview.catalog.importing import import_data
+from asterview.catalog.data_import import import_data
 from asterview.settings import change_settings
 from tests.built_services import BuiltServices
 from tests.made_up import SHARED, write_data_folder

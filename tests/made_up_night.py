@@ -3,8 +3,8 @@
 import numpy as np
 from astropy.io import fits
 
+from asterview.reduction.extinction import modelled
 from asterview.reduction.wavelengths import lines_of
-from asterview.spectra.extinction import modelled
 
 COLUMNS, ROWS = np.arange(900.0), np.arange(110.0)[:, None]
 ANGSTROM = 4000 + 5.4 * COLUMNS + 6e-4 * COLUMNS**2

@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from asterview.catalog import labels, parameter_tables
+from asterview.catalog import parameter_tables, published_classes
 from asterview.catalog.datasets import DATASETS, OTHER_GAIA, Dataset
-from asterview.catalog.labels import Label
+from asterview.catalog.published_classes import Label
 from asterview.errors import DataError, ReadError
 from asterview.progress import Progress, silent
 from asterview.readers import File, read_inputs
@@ -49,7 +49,9 @@ def read_contents(dataset: Dataset, path: Path, progress: Progress = silent) -> 
         if dataset.kind == "spectra":
             contents = Contents(spectra=_spectra(dataset, file, progress))
         elif dataset.kind == "labels":
-            contents = Contents(labels=list(getattr(labels, dataset.reader)(_table(dataset, file))))
+            contents = Contents(
+                labels=list(getattr(published_classes, dataset.reader)(_table(dataset, file)))
+            )
         else:
             contents = Contents.of_table(getattr(parameter_tables, dataset.reader)(file.read()))
     except ReadError as error:

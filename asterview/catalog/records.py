@@ -10,14 +10,14 @@ import numpy as np
 
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes, key_of
-from asterview.catalog.labels import TAXONOMIES
 from asterview.catalog.names import former_keys
-from asterview.catalog.refiling import refile_gaia
+from asterview.catalog.published_classes import TAXONOMIES
+from asterview.catalog.release_migration import refile_gaia
 from asterview.errors import DataError
 from asterview.progress import Progress, silent
 from asterview.spectra import gaia
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.comparing import without_copies
+from asterview.spectra.duplicates import without_copies
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import parse_time
 

@@ -142,9 +142,9 @@ class _Searcher:
         try:
             if self._may_ask(_SBDB, 1):
                 with self._asking(_SBDB):
-                    from asterview.catalog import online
+                    from asterview.catalog import reply_cache
 
-                    return online.ask_sbdb(typed, self.settings, self.progress)
+                    return reply_cache.ask_sbdb(typed, self.settings, self.progress)
             cause = "no table on this computer lists it, and the search is offline"
             raise self.failures.get(_SBDB) or SearchError(cause)
         except SearchError as error:
@@ -158,9 +158,9 @@ class _Searcher:
         unasked = sorted(set(numbers) - _asked(_GAIA, numbers).keys())
         if unasked and self._may_ask(_GAIA, len(unasked)):
             with self._asking(_GAIA):
-                from asterview.catalog import online
+                from asterview.catalog import reply_cache
 
-                online.ask_gaia(unasked, self.settings, self.progress)
+                reply_cache.ask_gaia(unasked, self.settings, self.progress)
         return set(numbers) - _asked(_GAIA, numbers).keys()
 
     def ask_sbdb(self, asteroids: Sequence[Asteroid]) -> dict[Asteroid, SearchError]:
@@ -169,15 +169,15 @@ class _Searcher:
         wanted = _without_sbdb_record(asteroids)
         if wanted and self._may_ask(_SBDB, len(wanted)):
             with self._asking(_SBDB):
-                from asterview.catalog import online
+                from asterview.catalog import reply_cache
 
                 if len(wanted) > _MOST_ASKED_SINGLY:
                     numbers = [asteroid.number for asteroid in wanted if asteroid.number]
-                    online.ask_sbdb_in_batches(numbers, self.settings, self.progress)
+                    reply_cache.ask_sbdb_in_batches(numbers, self.settings, self.progress)
                     wanted = [asteroid for asteroid in wanted if not asteroid.number]
                 for asteroid in wanted:
                     try:
-                        online.ask_sbdb(asteroid, self.settings, self.progress)
+                        reply_cache.ask_sbdb(asteroid, self.settings, self.progress)
                     except SearchError as error:
                         unknown[asteroid] = error
         if wanted and _SBDB in self.failures:

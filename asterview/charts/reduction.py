@@ -15,8 +15,8 @@ from asterview.charts.chart import (
     span_of,
 )
 from asterview.charts.spectrum import WAVELENGTH, points, thinned
-from asterview.spectra.binning import running_mean
-from asterview.spectra.reflectance import Reflectance
+from asterview.reduction.reflectance import Reflectance
+from asterview.spectra.bins import running_mean
 from asterview.spectra.spectrum import Floats
 
 

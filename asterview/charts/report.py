@@ -10,14 +10,14 @@ from asterview import __version__
 from asterview.catalog.datasets import DATASETS, OTHER_GAIA
 from asterview.catalog.parameters import facts_of
 from asterview.catalog.records import published_classes
-from asterview.charts.saving import draw_chart, figure_file
+from asterview.charts.figure_files import draw_chart, figure_file
 from asterview.charts.spectrum import likeliest, spectrum_chart
 from asterview.classification.explanation import explain
 from asterview.classification.result import Result
 from asterview.spectra.parameters import ANGLES, PARAMETERS
 from asterview.spectra.times import format_time
-from asterview.workspace.measuring import measure
-from asterview.workspace.series import Rotation
+from asterview.workspace.result_measurements import measure
+from asterview.workspace.rotation_series import Rotation
 
 _A4_INCHES = 8.27, 11.69
 _MOST_SPECTRA_LISTED = 5

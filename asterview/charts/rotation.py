@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from asterview.analysis.rotation.traits import Trait
 from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, class_colour, span_of
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.spectra.gaia import is_of_known_release, near_uv_factors
 from asterview.spectra.spectrum import Floats
-from asterview.spectra.traits import Trait
-from asterview.workspace.series import Rotation, Series
+from asterview.workspace.rotation_series import Rotation, Series
 
 _CHANNELS = 90
 _MOST_LABELS = 30

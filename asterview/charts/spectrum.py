@@ -17,7 +17,7 @@ from asterview.charts.chart import (
     level_line,
     span_of,
 )
-from asterview.classification.comparison import Comparison, compare
+from asterview.charts.class_means import Comparison, compare
 from asterview.classification.explanation import Explanation
 from asterview.classification.result import Result
 from asterview.spectra.spectrum import Bools, Floats

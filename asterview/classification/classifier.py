@@ -11,9 +11,9 @@ from asterview.classification import shapes
 from asterview.classification.disguises import disguises
 from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.model import Model, load_model, models_in_use, suitable_kind
-from asterview.classification.preparation import Prepared, prepared, without_bad_ends
+from asterview.classification.model_input import Prepared, prepared, without_bad_ends
+from asterview.classification.refusals import Reason, refusals, sunlit
 from asterview.classification.result import Result, Status
-from asterview.classification.screening import Reason, refusals, sunlit
 from asterview.progress import Progress, silent
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum

@@ -38,7 +38,7 @@ def classify(
 ) -> None:
     """Print a class and its probability for each spectrum."""
     from asterview.readers import ReadOptions
-    from asterview.workspace.export import VERDICT_COLUMNS, result_rows
+    from asterview.workspace.result_tables import VERDICT_COLUMNS, result_rows
 
     options = ReadOptions(tuple(filter(None, columns.split(","))), unit, keep_outliers)
     results, gathered = classify_inputs(

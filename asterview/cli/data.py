@@ -10,7 +10,7 @@ from asterview.cli.console import complain, print_table, progress_line
 from asterview.errors import DataError
 
 if TYPE_CHECKING:
-    from asterview.catalog.importing import Report
+    from asterview.catalog.data_import import Report
 
 app = typer.Typer(help="Catalogues, labels and surveys on this computer.", no_args_is_help=True)
 
@@ -28,9 +28,9 @@ def download(
     allow_shrink: AllowShrink = False,
 ) -> None:
     """Get data sets from their archives."""
-    from asterview.catalog import downloading
+    from asterview.catalog import downloads
     from asterview.catalog.datasets import DATASETS, default_downloads
-    from asterview.catalog.refiling import refile_gaia
+    from asterview.catalog.release_migration import refile_gaia
 
     refile_gaia()
     keys = [name.lower() for name in names or ()] or [d.key for d in default_downloads()]
@@ -39,7 +39,7 @@ def download(
         size = sum(dataset.megabytes for dataset in due)
         complain(f"downloading about {size:.0f} MB: {', '.join(d.key for d in due)}")
     with progress_line() as progress:
-        report = downloading.download(keys, keys if again else (), progress, allow_shrink)
+        report = downloads.download(keys, keys if again else (), progress, allow_shrink)
     if not due:
         complain("everything is held already; --again fetches it anew")
     _print_report(report)
@@ -51,7 +51,7 @@ def import_(
     allow_shrink: AllowShrink = False,
 ) -> None:
     """Copy the data sets found at PATH into AsterView's data folder."""
-    from asterview.catalog.importing import import_data
+    from asterview.catalog.data_import import import_data
 
     with progress_line() as progress:
         report = import_data(path, progress, allow_shrink)

@@ -25,7 +25,7 @@ def measure(
     offline: Offline = False,
 ) -> None:
     """Print each spectrum's slope, band centres and depths, and band area ratio."""
-    from asterview.workspace.export import measurement_rows, readable_measurement_rows
+    from asterview.workspace.result_tables import measurement_rows, readable_measurement_rows
 
     results, gathered = classify_inputs(inputs, offline)
     if output:
@@ -56,17 +56,17 @@ def export(
 ) -> None:
     """Write spectra as a table, or a plot or report as PNG, SVG or PDF."""
     from asterview.charts.picture_files import check_picture_name
-    from asterview.workspace import tables
-    from asterview.workspace.export import spectrum_rows
+    from asterview.workspace import table_formats
+    from asterview.workspace.result_tables import spectrum_rows
 
     if what == "spectra":
-        tables.format_for(output)
+        table_formats.format_for(output)
     else:
         check_picture_name(output)
     results, gathered = classify_inputs(inputs, offline)
     check_output(output, RESAMPLED if what == "spectra" else PLOT, gathered.paths, overwrite)
     if results and what == "spectra":
-        tables.save(spectrum_rows(results), output)
+        table_formats.save(spectrum_rows(results), output)
     elif results:
         _draw(what, results, gathered, output, offline or not ask_jpl)
     raise typer.Exit(1 if gathered.problems or not results else 0)
@@ -75,17 +75,17 @@ def export(
 def _draw(
     what: str, results: Sequence["Result"], gathered: "Gathered", output: Path, offline: bool
 ) -> None:
-    from asterview.charts import population, report, saving, spectrum
+    from asterview.analysis.rotation.phases import Spin
+    from asterview.charts import figure_files, population, report, spectrum
     from asterview.classification.explanation import explain
-    from asterview.spectra.rotation import Spin
     from asterview.workspace.population import Population
-    from asterview.workspace.series import Series, by_group
+    from asterview.workspace.rotation_series import Series, by_group
 
     first = results[0]
     if what in population.POPULATION_CHARTS:
         everything = Population(results)
         chart = population.POPULATION_CHARTS[what][1](everything, everything.where(""))
-        saving.save_chart(chart, output)
+        figure_files.save_chart(chart, output)
     elif len(groups := by_group(results, gathered.groups)) > 1:
         raise AsterViewError(f"a {what} is of one asteroid, and these are {len(groups):,}")
     elif what == "report":
@@ -96,4 +96,6 @@ def _draw(
         )
     else:
         why = explain(first) if first.class_ else None
-        saving.save_chart(spectrum.spectrum_chart(first, spectrum.likeliest(first), why), output)
+        figure_files.save_chart(
+            spectrum.spectrum_chart(first, spectrum.likeliest(first), why), output
+        )

@@ -22,28 +22,28 @@ def models(
     overwrite: Overwrite = False,
 ) -> None:
     """List the models with their cross-validated accuracy, or manage one."""
-    from asterview.classification import describing, managing
+    from asterview.classification import model_store, model_tables
     from asterview.classification.model import load_model
 
     if export:
         check_output(export, MODEL, overwrite=overwrite)
     if import_:
-        name = managing.import_model(import_, name)
+        name = model_store.import_model(import_, name)
     if not name and (use or rename or delete or export):
         raise typer.BadParameter("name the model")
     if export:
-        managing.export_model(name, export)
+        model_store.export_model(name, export)
     if use:
-        managing.use_model(name)
+        model_store.use_model(name)
     if delete:
-        managing.delete_model(name)
+        model_store.delete_model(name)
     elif rename:
-        managing.rename_model(name, rename)
+        model_store.rename_model(name, rename)
     if not name or use or rename or delete or export or import_:
-        print_table(describing.list_of_models())
+        print_table(model_tables.list_of_models())
         return
     model = load_model(name)
-    print_table(describing.card_of(model))
+    print_table(model_tables.card_of(model))
     if model.card.trials:
         print("\nTen-fold cross-validation by asteroid, in percent:")
-        print_table(describing.scores_of(model))
+        print_table(model_tables.scores_of(model))

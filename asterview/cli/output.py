@@ -12,11 +12,11 @@ import typer
 from asterview.cli.console import print_table
 
 if TYPE_CHECKING:
-    from asterview.workspace.tables import Rows
+    from asterview.workspace.table_formats import Rows
 
 
 def _check_table_name(context: typer.Context, path: Path | None) -> Path | None:
-    from asterview.workspace.tables import format_for
+    from asterview.workspace.table_formats import format_for
 
     if path:
         format_for(path, context.params.get("format"))
@@ -58,15 +58,15 @@ def emit(
 
     `shown` are the columns of the table format, which is for reading. The others have every column.
     """
-    from asterview.workspace import tables
+    from asterview.workspace import table_formats
 
     if output:
-        format = tables.format_for(output, format, default="table")
-    write: tables.Writer = partial(_write_table, shown)
+        format = table_formats.format_for(output, format, default="table")
+    write: table_formats.Writer = partial(_write_table, shown)
     if format and format != "table":
-        write = tables.WRITERS[format]
+        write = table_formats.WRITERS[format]
     if output:
-        tables.save(table, output, write)
+        table_formats.save(table, output, write)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

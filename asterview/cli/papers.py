@@ -19,7 +19,7 @@ from asterview.progress import Progress
 if TYPE_CHECKING:
     import pandas as pd
 
-    from asterview.training.running import Run
+    from asterview.training.run import Run
 
 
 def features(
@@ -90,7 +90,7 @@ def reproduce(
 
 def _run(device: str, seed: int, effort: float, progress: Progress) -> "Run":
     from asterview.training.plan import Plan
-    from asterview.training.running import Run
+    from asterview.training.run import Run
 
     plan = Plan("gaia", seed=seed, device=device)
     return replace(Run.of(plan, progress, complain), effort=effort)

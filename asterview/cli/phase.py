@@ -25,9 +25,9 @@ def phase(
     asteroid: Annotated[str, typer.Option("--object", help="The asteroid of them all.")] = "",
 ) -> None:
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
-    from asterview.spectra.rotation import Spin
-    from asterview.workspace import export
-    from asterview.workspace.series import Series, by_group
+    from asterview.analysis.rotation.phases import Spin
+    from asterview.workspace import result_tables
+    from asterview.workspace.rotation_series import Series, by_group
 
     spin = Spin(period, epoch)
     results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
@@ -48,7 +48,7 @@ def phase(
             for (name, group), single in zip(groups.items(), alone, strict=True)
         ]
     if results:
-        emit(export.phase_rows(rotations), format, output, _SHOWN)
+        emit(result_tables.phase_rows(rotations), format, output, _SHOWN)
     for rotation, single in zip(rotations, alone, strict=True):
         if single:
             continue
@@ -60,8 +60,8 @@ def phase(
         for line in filter(None, (*lines, rotation.headline, rotation.evidence, *rotation.caveats)):
             complain(f"{series.asteroid}: {line}".lstrip(": "))
     if plot and rotations:
+        from asterview.charts.figure_files import save_chart
         from asterview.charts.rotation import rotation_chart
-        from asterview.charts.saving import save_chart
 
         save_chart(rotation_chart(rotations[0]), plot)
     raise typer.Exit(1 if gathered.problems or not results else 0)

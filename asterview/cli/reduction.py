@@ -44,9 +44,9 @@ def reflectance(
         read_target,
         with_airmass,
     )
-    from asterview.spectra.reflectance import to_reflectance
+    from asterview.reduction.reflectance import to_reflectance
     from asterview.workspace.spectrum_files import reflectance_kind, save_spectrum
-    from asterview.workspace.tables import format_for
+    from asterview.workspace.table_formats import format_for
 
     format_for(output)
     analog = analog or []
@@ -76,8 +76,8 @@ def reflectance(
         complain(f"{flux.name}: {done} ({flux.why}){shifted}")
     save_spectrum(found.spectrum, output)
     if plot:
+        from asterview.charts.figure_files import save_chart
         from asterview.charts.reduction import reflectance_chart
-        from asterview.charts.saving import save_chart
 
         save_chart(reflectance_chart(found), plot)
     _print_class(found.spectrum, output)
@@ -86,7 +86,7 @@ def reflectance(
 def _print_class(spectrum: "Spectrum", saved: Path) -> None:
     """Classify the file if it can be read back, so that `classify` later gives the same answer."""
     from asterview import api
-    from asterview.workspace.export import VERDICT_COLUMNS, result_rows
+    from asterview.workspace.result_tables import VERDICT_COLUMNS, result_rows
     from asterview.workspace.spectrum_files import reads_back
 
     path = saved.absolute()
@@ -113,8 +113,8 @@ def reduce(
     from asterview.reduction.profiles import require_reduction_libraries
 
     require_reduction_libraries()
+    from asterview.charts.figure_files import save_chart
     from asterview.charts.reduction import extraction_chart
-    from asterview.charts.saving import save_chart
     from asterview.reduction.night import reduce_night
 
     roles = {name: kind.lower() for name, _, kind in (text.rpartition("=") for text in role or ())}

@@ -43,16 +43,16 @@ def train(
     ] = None,
 ) -> None:
     """Train a model on the data held."""
-    from asterview.classification.contest import contests
-    from asterview.classification.describing import side_by_side
     from asterview.classification.model import load_model, models_in_use, new_model_folder
+    from asterview.classification.model_comparison import contests
+    from asterview.classification.model_tables import side_by_side
     from asterview.training.plan import Plan, missing_data
 
     plan = Plan(kind, recipe, architecture, parameters, epochs, seed, device, labels)
     target = new_model_folder(name, folder)
     provide_training_libraries()
-    from asterview.training.building import train_model
-    from asterview.training.running import Run
+    from asterview.training.run import Run
+    from asterview.training.trainer import train_model
 
     with progress_line() as progress:
         run = Run.of(plan, progress, complain)
@@ -76,13 +76,13 @@ def evaluate(
     effort: Effort = 1.0,
 ) -> None:
     """Cross-validate a recipe by asteroid, beside the paper's and logistic regression."""
-    from asterview.classification.describing import with_interval
+    from asterview.classification.model_tables import with_interval
     from asterview.training.plan import Plan
 
     plan = Plan(kind, recipe, seed=seed, device=device)
     provide_training_libraries()
     from asterview.training import evaluation
-    from asterview.training.running import Run
+    from asterview.training.run import Run
 
     if report:
         from asterview.training.report import check_report_folder

@@ -15,7 +15,7 @@ from asterview.errors import AsterViewError
 from asterview.settings import stay_offline
 
 if TYPE_CHECKING:
-    from asterview.gui.application import Application
+    from asterview.gui.shell.application import Application
 
 
 def run(inputs: Sequence[str], offline: bool = False) -> int:
@@ -26,7 +26,7 @@ def run(inputs: Sequence[str], offline: bool = False) -> int:
     if offline:
         stay_offline()
     app = make_application()
-    from asterview.gui.window import MainWindow
+    from asterview.gui.shell.window import MainWindow
 
     log_errors()
     window = MainWindow()
@@ -50,7 +50,7 @@ def make_application() -> "Application":
     try:
         from PySide6.QtGui import QIcon
 
-        from asterview.gui.application import Application
+        from asterview.gui.shell.application import Application
     except ImportError as error:
         raise AsterViewError(f"Qt lacks a system library (see the README): {error}") from error
 

@@ -13,18 +13,18 @@ from asterview.progress import Progress
 
 def import_data(progress: Progress, path: str, allow_shrink: bool = False) -> dict[str, Any]:
     """The fields of the `Report` on importing the data sets at `path`."""
-    from asterview.catalog import importing
+    from asterview.catalog import data_import
 
-    return asdict(importing.import_data(path, progress, allow_shrink))
+    return asdict(data_import.import_data(path, progress, allow_shrink))
 
 
 def download(
     progress: Progress, keys: list[str], again: list[str], allow_shrink: bool = False
 ) -> dict[str, Any]:
     """The fields of the `Report` on downloading data sets."""
-    from asterview.catalog import downloading
+    from asterview.catalog import downloads
 
-    return asdict(downloading.download(keys, again, progress, allow_shrink))
+    return asdict(downloads.download(keys, again, progress, allow_shrink))
 
 
 def reduce_night(
@@ -38,7 +38,7 @@ def reduce_night(
 
 def gpu_name(progress: Progress) -> str:
     """The name of the GPU that training can use, or nothing."""
-    from asterview.training import running
+    from asterview.training import run as running
 
     return running.gpu_name()
 

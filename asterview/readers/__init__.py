@@ -5,7 +5,7 @@ the columns are, `series` puts them together, and `building` makes the spectra.
 """
 
 from asterview.readers.files import File
-from asterview.readers.reading import Input, Problem, Reading, read_file, read_inputs, table_behind
+from asterview.readers.inputs import Input, Problem, Reading, read_file, read_inputs, table_behind
 from asterview.readers.table import ReadOptions
 
 __all__ = [

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from asterview.errors import ReadError
-from asterview.readers.building import build_spectra
 from asterview.readers.files import File
 from asterview.readers.table import Column, ReadOptions, Table
+from asterview.readers.table_spectra import build_spectra
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 

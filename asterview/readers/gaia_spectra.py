@@ -6,8 +6,8 @@ import numpy as np
 
 from asterview.errors import ReadError
 from asterview.readers.gaia_release import other_release_in
-from asterview.readers.objects import Objects
 from asterview.readers.points import Points
+from asterview.readers.row_groups import Objects
 from asterview.readers.series import Series
 from asterview.readers.table import Table
 from asterview.spectra import gaia

@@ -15,11 +15,11 @@ from asterview.readers.formats import read_tables
 from asterview.readers.provenance import find_altitude
 from asterview.readers.quantities import FROM_MAGNITUDES
 from asterview.readers.units import PER_MICRON, settle_unit
+from asterview.reduction.extinction import USUAL_ALTITUDE, Extinction
 from asterview.reduction.profiles import require_reduction_libraries
+from asterview.reduction.reflectance import COUNTS, Flux
 from asterview.settings import load_settings
 from asterview.spectra.asteroid import designation
-from asterview.spectra.extinction import USUAL_ALTITUDE, Extinction
-from asterview.spectra.reflectance import COUNTS, Flux
 from asterview.spectra.spectrum import Floats
 
 SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")

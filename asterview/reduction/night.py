@@ -14,7 +14,7 @@ from asterview.progress import Progress, silent
 from asterview.readers.object_names import find_asteroid
 from asterview.readers.observation_time import find_time
 from asterview.readers.provenance import find_altitude
-from asterview.readers.writing import as_text, save_text
+from asterview.readers.text_output import as_text, save_text
 from asterview.reduction.calibration import Calibration, Image
 from asterview.reduction.extraction import Trace, extract, find_trace
 from asterview.reduction.frames import ROLES, Frame, find_frames

@@ -13,9 +13,9 @@ import asterview
 from asterview import folders
 from asterview.errors import AsterViewError
 from asterview.gui import tasks
-from asterview.gui.driving import open_window, run_until_idle
-from asterview.gui.exporting import EXPORTS
-from asterview.gui.window import MainWindow
+from asterview.gui.driver import open_window, run_until_idle
+from asterview.gui.shell.export_actions import EXPORTS
+from asterview.gui.shell.window import MainWindow
 from asterview.progress import silent
 from asterview.reduction.profiles import require_reduction_libraries
 from asterview.self_test import command_line, stand_ins

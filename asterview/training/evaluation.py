@@ -12,13 +12,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from asterview.classification.card import Score, Trial
-from asterview.classification.scoring import score
+from asterview.classification.scores import score
 from asterview.progress import Progress
-from asterview.training.datasets import training_set
 from asterview.training.examples import TUNING_FOLDS, fold_of
 from asterview.training.plan import RECIPES, Plan
 from asterview.training.recipes import recipe_of
-from asterview.training.running import Run
+from asterview.training.run import Run
+from asterview.training.training_sets import training_set
 from asterview.training.trials import TrialSet, trial_sets
 from asterview.training.validation import cross_validate, make_trial
 

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 
 from asterview.spectra.spectrum import Floats
 from asterview.training.examples import Inputs
-from asterview.training.exporting import OPSET, to_graph
 from asterview.training.features import apply, as_tensor
-from asterview.training.running import Run
+from asterview.training.onnx_export import OPSET, to_graph
+from asterview.training.run import Run
 
 
 class Forest:

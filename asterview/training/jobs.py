@@ -6,9 +6,9 @@ from typing import Any
 
 from asterview.classification.model import load_model, new_model_folder
 from asterview.progress import Progress
-from asterview.training.building import train_model, validate_model
 from asterview.training.plan import Plan
-from asterview.training.running import Epoch, Run
+from asterview.training.run import Epoch, Run
+from asterview.training.trainer import train_model, validate_model
 
 
 def train(

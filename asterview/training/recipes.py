@@ -19,11 +19,11 @@ from asterview.training.features import (
     WithProjections,
     apply,
 )
-from asterview.training.fitting import Batchable, Fitted, Networks, Schedule, fit_networks
 from asterview.training.forest import Forest
+from asterview.training.network_fit import Batchable, Fitted, Networks, Schedule, fit_networks
 from asterview.training.networks import A2Net, AsterNet, dense_ensemble
 from asterview.training.plan import ARCHITECTURES, Plan
-from asterview.training.running import Run, repeatable
+from asterview.training.run import Run, repeatable
 
 GE_CLONES, LUO_CLONES = 2500, 400
 _GE_UNUSED_BANDS = (0.374, 0.55, 1.034)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from asterview.classification.card import Trial
-from asterview.classification.scoring import confidence_bins, confusion
+from asterview.classification.scores import confidence_bins, confusion
 from asterview.folders import written_atomically
 from asterview.outputs import PLOT, OutputKind, check_output
 from asterview.training.evaluation import Methods

@@ -10,8 +10,8 @@ from asterview.classification.taxonomy import LUO_CLASSES, letter_of
 from asterview.spectra.cleaning import cleaned_spectrum
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from asterview.spectra.spectrum import Bools, Spectrum
-from asterview.training.datasets import REFERENCE_SCHEMES
 from asterview.training.examples import OWN, Examples, TrainingSet
+from asterview.training.training_sets import REFERENCE_SCHEMES
 
 _FAINT_SIGNAL_TO_NOISE = 30
 # Fixed, so that every recipe and seed meets the same simulated noise.

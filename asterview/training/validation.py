@@ -7,12 +7,12 @@ import numpy as np
 
 from asterview.classification import ensemble
 from asterview.classification.card import Trial
-from asterview.classification.scoring import score
+from asterview.classification.scores import score
 from asterview.spectra.spectrum import Bools, Floats
 from asterview.training.examples import Inputs, TrainingSet
-from asterview.training.fitting import Fitted
+from asterview.training.network_fit import Fitted
 from asterview.training.recipes import Recipe
-from asterview.training.running import Run
+from asterview.training.run import Run
 from asterview.training.trials import CALIBRATING_TRIALS, TrialSet
 
 _TEMPERATURES = np.geomspace(0.5, 2, 41)

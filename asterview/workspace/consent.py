@@ -5,7 +5,7 @@ from datetime import date
 
 from asterview.classification.result import Result
 from asterview.progress import Progress
-from asterview.workspace.series import Series
+from asterview.workspace.rotation_series import Series
 
 
 class JplConsent:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
+from asterview.analysis.rotation.phases import Spin
 from asterview.catalog.names import identified
 from asterview.catalog.queries import is_search
 from asterview.classification.classifier import classify_spectra
@@ -14,7 +15,6 @@ from asterview.errors import AsterViewError, NoSpectrumError, SearchError
 from asterview.progress import Progress, silent
 from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.files import paths_of
-from asterview.spectra.rotation import Spin
 from asterview.spectra.spectrum import Spectrum
 
 WORKSPACE_SUFFIX = ".asterview"
@@ -98,7 +98,7 @@ def is_workspace(given: object) -> bool:
 
 
 def _open(path: Path, progress: Progress, gathered: Gathered) -> None:
-    from asterview.workspace.storing import open_workspace
+    from asterview.workspace.file_format import open_workspace
 
     gathered.paths.add(str(path))
     try:

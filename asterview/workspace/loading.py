@@ -12,8 +12,8 @@ from asterview.classification.classifier import classify_spectra
 from asterview.classification.result import Result
 from asterview.progress import Progress, counted, silent
 from asterview.readers import Input, ReadOptions, read_inputs
-from asterview.readers.building import build_spectra
 from asterview.readers.table import Table
+from asterview.readers.table_spectra import build_spectra
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Quality, Spectrum
 from asterview.workspace.entries import INFERRED, Entry

@@ -14,7 +14,7 @@ from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.resampling import GAIA_GRID
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 from asterview.workspace.conditions import Columns, ConditionError, rows_meeting
-from asterview.workspace.measuring import is_reflectance
+from asterview.workspace.result_measurements import is_reflectance
 
 Rows = NDArray[np.intp]
 

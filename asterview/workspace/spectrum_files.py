@@ -5,9 +5,9 @@ from pathlib import Path
 
 from asterview.catalog.names import identified
 from asterview.outputs import REFLECTANCE, OutputKind
-from asterview.readers.writing import as_ecsv, as_text, quantity_of, save_text
+from asterview.readers.text_output import as_ecsv, as_text, quantity_of, save_text
 from asterview.spectra.spectrum import Spectrum
-from asterview.workspace import tables
+from asterview.workspace import table_formats
 
 _SEPARATORS = {"table": " ", "csv": ",", "tsv": "\t"}
 _SIGNIFICANT_DIGITS = 7
@@ -21,7 +21,7 @@ def save_spectrum(spectrum: Spectrum, path: Path) -> None:
     AsterViewError
         If the suffix names no format of table.
     """
-    format = tables.format_for(path, default="table")
+    format = table_formats.format_for(path, default="table")
     # In the header, a guess at the object would pass for a fact, so it is checked and noted first.
     [spectrum] = identified([spectrum])
     if format in _SEPARATORS:
@@ -29,12 +29,12 @@ def save_spectrum(spectrum: Spectrum, path: Path) -> None:
     elif format == "ecsv":
         save_text(as_ecsv(spectrum), path)
     else:
-        tables.save(_points(spectrum), path)
+        table_formats.save(_points(spectrum), path)
 
 
 def reads_back(path: Path) -> bool:
     """Whether a spectrum that is saved under this name can be read again with nothing lost."""
-    return tables.format_for(path, default="table") in (*_SEPARATORS, "ecsv")
+    return table_formats.format_for(path, default="table") in (*_SEPARATORS, "ecsv")
 
 
 def reflectance_kind(path: Path) -> OutputKind:
@@ -44,13 +44,13 @@ def reflectance_kind(path: Path) -> OutputKind:
     return OutputKind.table(REFLECTANCE.title, ("wavelength", "reflectance", "error", "mask"))
 
 
-def _points(spectrum: Spectrum) -> tables.Rows:
+def _points(spectrum: Spectrum) -> table_formats.Rows:
     columns = {"wavelength": float, quantity_of(spectrum): float, "error": float, "mask": int}
     arrays = (spectrum.wavelength, spectrum.reflectance, spectrum.error, spectrum.quality)
-    rows: list[list[tables.Cell]] = []
+    rows: list[list[table_formats.Cell]] = []
     for *numbers, mask in zip(*arrays, strict=True):
         rows.append([*map(_rounded, numbers), int(mask)])
-    return tables.Rows(columns, rows)
+    return table_formats.Rows(columns, rows)
 
 
 def _rounded(number: float) -> float | None:

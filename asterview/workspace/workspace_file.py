@@ -8,7 +8,7 @@ from pathlib import Path
 from asterview.folders import remove_abandoned_scratch
 from asterview.outputs import is_read_only
 from asterview.progress import Progress, silent
-from asterview.workspace.storing import Workspace, open_workspace, save_workspace
+from asterview.workspace.file_format import Workspace, open_workspace, save_workspace
 
 
 class WorkspaceFile:

@@ -7,8 +7,8 @@ import tarfile
 import pytest
 
 import asterview
+from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS
-from asterview.catalog.importing import import_data
 from asterview.catalog.parameters import facts_of
 from asterview.spectra.asteroid import Asteroid
 from tests.built_services import everything_held

@@ -9,7 +9,7 @@ from werkzeug import Response
 
 import asterview
 from asterview.catalog.datasets import DATASETS
-from asterview.catalog.downloading import download
+from asterview.catalog.downloads import download
 from asterview.errors import CancelledError
 from asterview.readers import limits
 from tests.built_services import MAINTENANCE, everything_held

@@ -8,15 +8,15 @@ import pytest
 
 import asterview
 from asterview.catalog.contents import Contents
+from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS, INDEX_FILE
-from asterview.catalog.importing import import_data
 from asterview.catalog.index import RELEASES_APART, indexes
-from asterview.catalog.indexing import write_index
+from asterview.catalog.index_writer import write_index
 from asterview.catalog.records import whole_gaia
 from asterview.charts.rotation import _on_one_scale
+from asterview.workspace.file_format import Workspace, save_workspace
 from asterview.workspace.loading import Choices, load
 from asterview.workspace.spectrum_files import save_spectrum
-from asterview.workspace.storing import Workspace, save_workspace
 from tests.built_services import DR3_SOLUTION, tap_reply
 from tests.made_up import gaia_table, read_text, write_gaia_file
 

@@ -5,8 +5,8 @@ import pytest
 
 import asterview
 from asterview.catalog.contents import held_labels
+from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS, INDEX_FILE
-from asterview.catalog.importing import import_data
 from asterview.catalog.parameters import Fact, facts_of, tabled_values
 from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid

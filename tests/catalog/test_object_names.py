@@ -5,8 +5,8 @@ import json
 import pytest
 
 import asterview
+from asterview.catalog.data_import import import_data
 from asterview.catalog.first_names import FIRST_NAMES
-from asterview.catalog.importing import import_data
 from asterview.catalog.parameter_tables import read_sbdb
 from asterview.catalog.parameters import facts_of, tabled_values
 from asterview.errors import AsterViewError

@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from asterview import folders
 from asterview.catalog.datasets import DATASETS
-from asterview.catalog.downloading import download
+from asterview.catalog.downloads import download
 from asterview.errors import CancelledError
 from tests.built_services import NAMES
 

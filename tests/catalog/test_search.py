@@ -7,13 +7,13 @@ import pytest
 from werkzeug import Response
 
 import asterview
-from asterview.catalog.importing import import_data
+from asterview.catalog.data_import import import_data
 from asterview.catalog.names import suggestions
 from asterview.catalog.queries import is_search, parse_search, rejoin
 from asterview.catalog.search import search
 from asterview.settings import change_settings, settings_path
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.comparing import without_copies
+from asterview.spectra.duplicates import without_copies
 from tests.built_services import GAIA_LETTERS, MAINTENANCE
 from tests.made_up import gaia_table, points
 

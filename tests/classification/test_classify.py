@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import asterview
-from asterview.classification.comparison import compare
+from asterview.charts.class_means import compare
 from tests.made_up import VISIBLE, VISNIR, gaia_table, points, read_text
 
 

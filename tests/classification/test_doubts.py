@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import asterview
-from asterview.spectra import editing
-from asterview.spectra.measurements import continuum_of
+from asterview.analysis.measurements import continuum_of
+from asterview.spectra import edits as editing
 from tests.classification.test_classify import classify
 from tests.made_up import VISIBLE, VISNIR, gaia_table, points, read_text
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from asterview.gui.window import MainWindow
+from asterview.gui.shell.window import MainWindow
 
 
 @pytest.fixture

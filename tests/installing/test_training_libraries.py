@@ -16,7 +16,7 @@ from PySide6.QtCore import Qt
 from werkzeug import Response
 
 from asterview.errors import ModelError
-from asterview.gui.window import MainWindow
+from asterview.gui.shell.window import MainWindow
 from asterview.progress import silent
 from asterview.training import libraries
 from asterview.training.plan import require_training_libraries

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import asterview
+from asterview.reduction.extinction import Extinction, modelled
 from asterview.reduction.fluxes import find_extinction, read_fluxes
-from asterview.spectra.extinction import Extinction, modelled
-from asterview.spectra.reflectance import to_reflectance
+from asterview.reduction.reflectance import to_reflectance
 from tests.made_up import as_text
 from tests.made_up_night import ALTITUDE, MICRON, sunlight, through_air
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import asterview
-from asterview.gui.window import MainWindow
+from asterview.analysis.rotation.phases import Spin
+from asterview.gui.shell.window import MainWindow
 from asterview.reduction.profiles import load_profile
 from asterview.settings import load_settings
-from asterview.spectra.rotation import Spin
-from asterview.workspace.storing import open_workspace, save_workspace
+from asterview.workspace.file_format import open_workspace, save_workspace
 
 
 @pytest.fixture

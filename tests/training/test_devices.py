@@ -6,7 +6,7 @@ import torch
 from asterview.errors import ModelError
 from asterview.progress import silent
 from asterview.training.plan import Plan
-from asterview.training.running import Run, gpu_name
+from asterview.training.run import Run, gpu_name
 
 
 @pytest.fixture

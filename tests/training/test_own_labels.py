@@ -1,8 +1,8 @@
 import pytest
 
 from asterview.errors import DataError
-from asterview.training.datasets import training_set
 from asterview.training.plan import Plan
+from asterview.training.training_sets import training_set
 from tests.made_up import write
 
 

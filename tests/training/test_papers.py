@@ -8,8 +8,8 @@ from asterview.errors import CancelledError
 from asterview.progress import silent
 from asterview.training.augmentation import with_clones
 from asterview.training.papers import ge
+from asterview.training.papers.checkpoints import run_tasks
 from asterview.training.papers.ge_data import ge_data
-from asterview.training.papers.resuming import run_tasks
 from asterview.training.papers.selection import gain_ratio
 
 

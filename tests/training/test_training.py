@@ -6,19 +6,19 @@ import torch
 
 import asterview
 from asterview import folders
-from asterview.catalog.importing import import_data
-from asterview.catalog.labels import Label
+from asterview.catalog.data_import import import_data
+from asterview.catalog.published_classes import Label
 from asterview.classification.ensemble import combine
-from asterview.classification.scoring import score
+from asterview.classification.scores import score
 from asterview.errors import CancelledError
 from asterview.spectra.asteroid import Asteroid
-from asterview.training.building import train_model
-from asterview.training.datasets import training_set
 from asterview.training.examples import fold_of
-from asterview.training.labelling import LabelBook
+from asterview.training.label_book import LabelBook
 from asterview.training.plan import Plan
 from asterview.training.recipes import Recipe, recipe_of
-from asterview.training.running import Run
+from asterview.training.run import Run
+from asterview.training.trainer import train_model
+from asterview.training.training_sets import training_set
 from asterview.training.trials import trial_sets
 from asterview.training.validation import cross_validate, predict
 from tests.made_up import points

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import asterview
-from asterview.spectra import editing
+from asterview.spectra import edits as editing
+from asterview.workspace.file_format import Workspace, save_workspace
 from asterview.workspace.loading import Choices, load
-from asterview.workspace.storing import Workspace, save_workspace
 from tests.made_up import VISIBLE, as_text, write
 
 

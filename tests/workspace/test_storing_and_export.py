@@ -11,11 +11,11 @@ import pytest
 from astropy.table import Table
 
 import asterview
-from asterview.spectra import editing
-from asterview.spectra.rotation import Spin
+from asterview.analysis.rotation.phases import Spin
+from asterview.spectra import edits as editing
 from asterview.workspace import loading
+from asterview.workspace.file_format import Workspace, open_workspace, save_workspace
 from asterview.workspace.loading import Choices
-from asterview.workspace.storing import Workspace, open_workspace, save_workspace
 from tests.made_up import as_text, gaia_table, points, write
 
 

@@ -9,9 +9,9 @@ from asterview.catalog.services.complaints import complaint_in
 from asterview.catalog.services.http import Service
 from asterview.errors import ReadError, ServiceError
 from asterview.readers import File, ReadOptions
-from asterview.readers.building import build_spectra
 from asterview.readers.formats.votable import parse_safely, tables_of
 from asterview.readers.table import Table
+from asterview.readers.table_spectra import build_spectra
 from asterview.settings import Settings
 from asterview.spectra import gaia
 from asterview.spectra.spectrum import Spectrum

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from asterview.errors import ReadError
 from asterview.readers.files import File
-from asterview.readers.labels import find_label
+from asterview.readers.pds_labels import find_label
 from asterview.readers.table import Table
 
 _HEAD_BYTES = 2048

@@ -13,7 +13,7 @@ from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers.files import File
 from asterview.readers.formats import text
 from asterview.readers.headings import Role, parse_heading
-from asterview.readers.labels import find_label, table_name
+from asterview.readers.pds_labels import find_label, table_name
 from asterview.readers.table import Column, Table
 
 _END_OF_LABEL = re.compile(rb"[\r\n]END[ \t]*[\r\n]")

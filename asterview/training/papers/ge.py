@@ -10,17 +10,17 @@ import pandas as pd
 from asterview.catalog.parameters import parameters_of
 from asterview.catalog.records import held_spectra
 from asterview.classification.ensemble import model_inputs
-from asterview.classification.scoring import confusion
+from asterview.classification.scores import confusion
 from asterview.progress import silent
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.gaia import is_of_known_release
 from asterview.training.augmentation import with_clones
 from asterview.training.examples import TrainingSet
+from asterview.training.papers.checkpoints import run_tasks
 from asterview.training.papers.ge_data import VISITED, GeData, as_listed
-from asterview.training.papers.resuming import run_tasks
 from asterview.training.plan import ARCHITECTURES, PARAMETER_SETS, Plan
 from asterview.training.recipes import GE_CLONES, recipe_of
-from asterview.training.running import Run
+from asterview.training.run import Run
 from asterview.training.validation import out_of_fold, predict
 
 Protocol = Literal["theirs", "honest", "honest, assumed values"]

@@ -11,10 +11,10 @@ from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import Floats
-from asterview.training.datasets import training_set
 from asterview.training.examples import TrainingSet
 from asterview.training.plan import Plan
 from asterview.training.recipes import recipe_of
+from asterview.training.training_sets import training_set
 
 VISITED = {1: "C", 4: "V", 21: "X", 243: "S", 433: "S", 951: "S", 2867: "X", 162173: "C"}
 """The asteroids that spacecraft have seen, with their classes."""

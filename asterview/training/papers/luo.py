@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from asterview.classification.ensemble import combine
-from asterview.classification.scoring import confusion
-from asterview.training.datasets import training_set
+from asterview.classification.scores import confusion
 from asterview.training.papers.ge import Matrix, cloned_and_shuffled
 from asterview.training.plan import Plan
 from asterview.training.recipes import LUO_CLONES, recipe_of
-from asterview.training.running import Run
+from asterview.training.run import Run
+from asterview.training.training_sets import training_set
 from asterview.training.validation import out_of_fold, predict
 
 _TRAINING_FOLDS = 8  # Their split is 4:1.

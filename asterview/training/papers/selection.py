@@ -14,11 +14,11 @@ from sklearn.metrics import mutual_info_score
 from asterview.progress import silent
 from asterview.spectra.spectrum import Floats
 from asterview.training.examples import TUNING_FOLDS, TrainingSet
+from asterview.training.papers.checkpoints import run_tasks
 from asterview.training.papers.ge_data import GeData
-from asterview.training.papers.resuming import run_tasks
 from asterview.training.plan import Plan
 from asterview.training.recipes import ge_bands, recipe_of
-from asterview.training.running import Run
+from asterview.training.run import Run
 from asterview.training.validation import predict
 
 _BINS = 10

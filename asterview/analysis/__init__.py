@@ -1,0 +1,1 @@
+"""What is measured on classified spectra: slopes, bands and rotation."""

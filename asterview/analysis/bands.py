@@ -1,0 +1,159 @@
+"""Absorption bands: where each is sought, whether it is there, and its centre, depth and area."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.spectra.bins import Binned, smoother
+from asterview.spectra.spectrum import Floats
+
+Window = tuple[float, float]
+
+_WIDEST_GAP = 0.25  # Micron.
+_SAMPLES = 250
+_TANGENT_STEPS = 4
+
+
+class Absence(Enum):
+    """Why a quantity has no value. Each value is the words for it."""
+
+    NOT_COVERED = "not covered"
+    NOT_DETECTED = "not detected"
+    NO_SHOULDER = "not detected: the curve there has no shoulder"
+    THERMAL = "hidden by the thermal tail"
+    NEEDS_BOTH_BANDS = "needs the 1 and 2 µm bands"
+
+
+@dataclass(frozen=True)
+class BandShape:
+    """Where a band is sought, in micron.
+
+    The continuum is the line that touches the spectrum once in `left` and once in `right`, after
+    smoothing over a σ of `smoothing`.
+    """
+
+    left: Window
+    centre: Window
+    right: Window
+    smoothing: float
+
+
+BANDS = {
+    "0.7": BandShape((0.53, 0.58), (0.63, 0.78), (0.82, 0.88), 0.025),
+    "1": BandShape((0.68, 0.80), (0.84, 1.15), (1.25, 1.70), 0.035),
+    "2": BandShape((1.25, 1.70), (1.75, 2.25), (2.36, 2.42), 0.08),
+}
+
+
+@dataclass(frozen=True)
+class BandDraws:
+    """A band's centre (micron), depth (percent) and area (micron) in each draw of a spectrum."""
+
+    centres: Floats
+    depths: Floats
+    areas: Floats
+
+
+def covers(points: Binned, shape: BandShape) -> bool:
+    """Whether both shoulders lie well inside the spectrum, with no wide gap between them."""
+    x = points.between(shape.left[0] - 0.05, shape.right[1] + 0.05).wavelength
+    if len(x) <= 5:
+        return False
+    latest_start = np.mean(shape.left)
+    earliest_end = min(np.mean(shape.right), shape.right[0] + 0.25)
+    widest_gap = min(_WIDEST_GAP, 0.6 * (shape.centre[1] - shape.centre[0]) + 0.01)
+    return bool(x[0] <= latest_start and x[-1] >= earliest_end and np.diff(x).max() < widest_gap)
+
+
+def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
+    """The deepest point under the tangent continuum, in each row of `draws`."""
+    at = np.linspace(max(shape.left[0], x[0]), min(shape.right[1], x[-1]), _SAMPLES)
+    step = at[1] - at[0]
+    width = max(shape.smoothing, 0.8 * float(np.median(np.diff(x))))
+    curves = draws @ smoother(x, at, width).T
+    rows = np.arange(len(curves))
+
+    continuum = np.zeros_like(curves)
+    for _ in range(_TANGENT_STEPS):
+        left = _highest(at, curves - continuum, shape.left)
+        right = _highest(at, curves - continuum, shape.right)
+        rise = (curves[rows, right] - curves[rows, left]) / (at[right] - at[left])
+        continuum = curves[rows, left, None] + rise[:, None] * (at - at[left, None])
+    depths = 1 - curves / np.maximum(continuum, 1e-9 * curves.max())
+
+    # One step wider than the window, so that a dip which lies outside it can be told.
+    deepest = _highest(at, depths, (shape.centre[0] - step, shape.centre[1] + step))
+    deepest = deepest.clip(1, len(at) - 2)
+    before, middle, after = (depths[rows, deepest + side] for side in (-1, 0, 1))
+    shift = (after - before) / np.maximum(2 * (2 * middle - before - after), 1e-12)
+    inside = (at >= at[left, None]) & (at <= at[right, None])
+    return BandDraws(
+        centres=at[deepest] + step * shift.clip(-1, 1),
+        depths=100 * middle,
+        areas=(depths * inside).sum(axis=1) * step,
+    )
+
+
+def _highest(at: Floats, values: Floats, window: Window) -> NDArray[np.intp]:
+    start = np.searchsorted(at, window[0])
+    stop = np.searchsorted(at, window[1], "right")
+    return np.asarray(start + values[:, start:stop].argmax(axis=1))
+
+
+def height_over_chord(
+    x: Floats, values: Floats, windows: tuple[Window, Window, Window]
+) -> Floats | None:
+    """How far the middle window's mean stands over the line between the outer two.
+
+    Parameters
+    ----------
+    x
+        Wavelengths in micron.
+    values
+        One spectrum, or one in each row.
+    windows
+        Three ranges of wavelength, in rising order.
+
+    Returns
+    -------
+    ndarray or None
+        The height in percent of the line, negative in a band. None if a window has no point.
+    """
+    inside = np.array([(x >= low) & (x <= high) for low, high in windows])
+    if not inside.any(axis=1).all():
+        return None
+    means = inside / inside.sum(axis=1, keepdims=True)
+    blue, middle, red = means @ x
+    share = (middle - blue) / (red - blue)
+    chord = values @ ((1 - share) * means[0] + share * means[2])
+    return np.asarray(100 * (values @ means[1] / chord - 1))
+
+
+def silicate_shoulder(x: Floats, values: Floats) -> Floats | None:
+    """How far a spectrum near 1.55 micron stands over the line from 1 to 2 micron, in percent.
+
+    A 2 micron band falls away from such a shoulder. A gentle curve or a thermal tail has none.
+    """
+    # A spectrum that starts after the 1 micron band gives its own first points instead.
+    first = float(x[np.searchsorted(x[:-1], 0.95)])
+    if first > 1.3:
+        return None
+    return height_over_chord(x, values, ((first, first + 0.15), (1.45, 1.65), (1.95, 2.15)))
+
+
+def shoulder_of(name: str, x: Floats, values: Floats, centre: float) -> Floats | None:
+    """The height, in percent, of the shoulder that tells a silicate band from a gentle curve.
+
+    The 1 micron band's is near 0.75 micron, or else the one that it shares with the 2 micron
+    band. None for the 0.7 micron band, or where the spectrum is too short to show one.
+    """
+    if name == "0.7":
+        return None
+    if name == "1":
+        floor = (centre - 0.05, centre + 0.05)
+        heights = height_over_chord(x, values, ((0.5, 0.6), (0.68, 0.78), floor))
+        if heights is not None:
+            return heights
+    return silicate_shoulder(x, values)

@@ -1,0 +1,298 @@
+"""A spectrum's slope and absorption bands, with errors that repeated observations bear out.
+
+The limits here were chosen on half of the surveys' asteroids. `scripts/check_measurements.py`
+scores them on the other half.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from asterview.analysis import repeatability
+from asterview.analysis.bands import (
+    BANDS,
+    Absence,
+    BandDraws,
+    Window,
+    covers,
+    fit_band,
+    height_over_chord,
+    shoulder_of,
+)
+from asterview.analysis.thermal import thermal_onset
+from asterview.spectra.bins import Binned, binned, scatter, smoother
+from asterview.spectra.spectrum import Floats, Quality, Spectrum
+
+_RANGE = (0.4, 2.46)  # Micron.
+_BIN_WIDTH = 0.005
+_FEWEST_BINS = 4
+_FEWEST_FOR_SCATTER = 30
+_DRAWS = 200
+
+# Noise alone gives a dip of 1 to 2 errors. The 2 micron band has its shoulder as a second witness.
+_NOISE_ERRORS = {"0.7": 4.0, "1": 4.0, "2": 3.0}
+_SHALLOWEST = {"0.7": 1.2, "1": 2.0, "2": 1.5}  # Percent.
+_LOWEST_SHOULDER = {"1": 1.5, "2": 4.0}  # Percent.
+_SHOULDER_ERRORS = 3.0
+
+# Gaia's two photometers meet at 0.64 micron and leave a false dip, which reaches 0.68 in the
+# brightest asteroids. So its 0.7 micron band is judged by the two points beyond them.
+_GAIA_JOIN = (0.62, 0.66)
+_GAIA_WINDOWS = ((0.53, 0.61), (0.71, 0.79), (0.84, 0.92))
+_GAIA_SMOOTHING = 0.06  # Micron: wide enough to bridge the join.
+_GAIA_SHALLOWEST = 2.1
+_GAIA_NOISE_ERRORS = 2.5
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A value with its standard error.
+
+    `noise` is the part of `error` that the spectrum's own points give. The rest is how far
+    separate observations of one asteroid differ.
+    """
+
+    value: float
+    error: float
+    noise: float = 0.0
+
+    def rounded(self) -> tuple[float, float]:
+        """The value and the error, both to the error's second significant digit."""
+        decimals = self._first_decimal() + 1
+        return round(self.value, decimals) or 0.0, round(self.error, decimals)
+
+    def __str__(self) -> str:
+        decimals = self._first_decimal()
+        if self.error * 10**decimals < 2.5:  # One digit would round such an error by too much.
+            decimals += 1
+        decimals = max(decimals, 0)
+        return f"{self.value:z.{decimals}f} ± {self.error:.{decimals}f}"
+
+    def _first_decimal(self) -> int:
+        return -math.floor(math.log10(max(self.error, 1e-6)))
+
+
+@dataclass(frozen=True)
+class Band:
+    """An absorption band's centre (micron), depth (percent of the continuum) and area (micron)."""
+
+    centre: Measured
+    depth: Measured
+    area: Measured
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """What one spectrum shows.
+
+    Attributes
+    ----------
+    slope
+        In percent per micron, over `slope_range`, of the reflectance at `anchor`.
+    bands
+        The bands that the spectrum covers, by name: None for one that is not found.
+    area_ratio
+        The 2 micron band's area over the 1 micron band's.
+    absences
+        Why each missing quantity is missing, by its title, such as "2 µm band".
+    thermal_onset
+        Where a thermal tail begins, in micron. Nothing is measured beyond it.
+    status
+        "refused" if the values are no asteroid's reflectance. Then nothing is measured.
+    remarks
+        The reason for a refusal, or the steps that the spectrum has.
+    """
+
+    slope: Measured | None = None
+    slope_range: Window = (math.nan, math.nan)
+    anchor: float = math.nan
+    bands: dict[str, Band | None] = field(default_factory=dict)
+    area_ratio: Measured | None = None
+    absences: dict[str, Absence] = field(default_factory=dict)
+    thermal_onset: float | None = None
+    status: Literal["ok", "refused"] = "ok"
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def note(self) -> str:
+        """Why each quantity without a value has none."""
+        reasons = list(self.remarks)
+        if self.thermal_onset:
+            reasons.append(f"the rise beyond {self.thermal_onset:.1f} µm looks thermal")
+        reasons += [f"{title} {absence.value}" for title, absence in self.absences.items()]
+        return "; ".join(reasons)
+
+    def in_words(self) -> list[str]:
+        """One line for the slope, each band that is covered, and the area ratio."""
+        if self.status == "refused":
+            return [f"Not measured: {self.note}"]
+        if self.slope is None:
+            return ["Too few points to measure"]
+        low, high = self.slope_range
+        lines = [f"Slope {self.slope} %/µm ({low:.2f}–{high:.2f} µm; 1 at {self.anchor:.2f})"]
+        for name, band in self.bands.items():
+            title = _title(name)
+            if band:
+                lines.append(f"{title} at {band.centre} µm, {band.depth} % deep")
+            else:
+                lines.append(f"{title} {self.absences[title].value}")
+        if self.area_ratio:
+            lines.append(f"Band area ratio {self.area_ratio}")
+        return [*lines, *(remark.capitalize() for remark in self.remarks)]
+
+
+def measure_reflectance(spectrum: Spectrum, onset: float | None = None) -> Measurements:
+    """The slope and bands of a spectrum that is known to be a reflectance.
+
+    `onset` is where a thermal tail begins, in micron, if it has been found and masked already.
+    """
+    points = _points_of(spectrum)
+    onset = onset or thermal_onset(spectrum)
+    reflected = points.between(0, onset) if onset else points
+    if len(reflected.wavelength) < _FEWEST_BINS:
+        titles = ["slope", *map(_title, BANDS), "area ratio"]
+        return Measurements(absences=dict.fromkeys(titles, Absence.NOT_COVERED))
+    is_gaia = spectrum.instrument == "gaia"
+
+    bands: dict[str, Band | None] = {}
+    absences: dict[str, Absence] = {}
+    for name, shape in BANDS.items():
+        found: Band | Absence
+        if onset and name == "2":
+            found = Absence.THERMAL
+        elif not covers(points, shape):
+            found = Absence.NOT_COVERED
+        elif is_gaia:
+            found = _gaia_band(spectrum)
+        else:
+            found = _ground_band(points, name)
+        if isinstance(found, Absence):
+            absences[_title(name)] = found
+        if found is not Absence.NOT_COVERED:
+            bands[name] = found if isinstance(found, Band) else None
+
+    area_ratio = _area_ratio(bands.get("1"), bands.get("2"))
+    if area_ratio is None:
+        absences["area ratio"] = Absence.NEEDS_BOTH_BANDS
+
+    slope, anchor = _slope(reflected, is_gaia)
+    return Measurements(
+        slope=slope,
+        slope_range=(float(reflected.wavelength[0]), float(reflected.wavelength[-1])),
+        anchor=anchor,
+        bands=bands,
+        area_ratio=area_ratio,
+        absences=absences,
+        thermal_onset=onset,
+    )
+
+
+def _title(band_name: str) -> str:
+    return f"{band_name} µm band"
+
+
+def _points_of(spectrum: Spectrum) -> Binned:
+    """The binned points, with errors that are no smaller than their scatter."""
+    points = binned(spectrum, _BIN_WIDTH).between(*_RANGE)
+    if len(points.values) < _FEWEST_FOR_SCATTER:
+        return points
+    return replace(points, errors=np.maximum(points.errors, scatter(points.values)))
+
+
+def _draws_of(points: Binned) -> Floats:
+    """The spectrum itself in the first row, and draws from its errors in the rest."""
+    return points.values + _unit_noise()[:, : len(points.values)] * points.errors
+
+
+@cache
+def _unit_noise() -> Floats:
+    """The same draws every time, for as many bins as a spectrum can have."""
+    bins = round(_RANGE[1] / _BIN_WIDTH)
+    noise = np.random.default_rng(0).normal(size=(1 + _DRAWS, bins))
+    noise[0] = 0
+    return noise
+
+
+def _summary(draws: Floats, between_repeats: float) -> Measured:
+    noise = float(draws[1:].std())
+    return Measured(float(draws[0]), math.hypot(noise, between_repeats), noise)
+
+
+def _slope(points: Binned, is_gaia: bool) -> tuple[Measured, float]:
+    """Return the slope, and the wavelength whose reflectance it is a percentage of."""
+    x, draws = points.wavelength, _draws_of(points)
+    middle = float(x[0] + x[-1]) / 2
+    anchor = next((at for at in (0.55, 1.2) if x[0] <= at <= x[-1]), middle)
+    width = max(0.02, 0.6 * float(np.median(np.diff(x))))
+    levels = draws @ smoother(x, np.array([anchor]), width)[0]
+    slopes = 100 * draws @ (x - x.mean()) / (len(x) * x.var()) / levels
+    between_repeats = repeatability.SLOPES[repeatability.slope_kind(x[0], x[-1], is_gaia)]
+    return _summary(slopes, between_repeats), anchor
+
+
+def _ground_band(points: Binned, name: str) -> Band | Absence:
+    x, draws, shape = points.wavelength, _draws_of(points), BANDS[name]
+    fitted = fit_band(x, draws, shape)
+    depth, noise = fitted.depths[0], fitted.depths[1:].std()
+    is_inside = shape.centre[0] < fitted.centres[0] < shape.centre[1]
+    if not is_inside or depth < max(_SHALLOWEST[name], _NOISE_ERRORS[name] * noise):
+        return Absence.NOT_DETECTED
+    shoulders = shoulder_of(name, x, draws, fitted.centres[0])
+    if shoulders is not None:
+        lowest = max(_LOWEST_SHOULDER[name], _SHOULDER_ERRORS * shoulders[1:].std())
+        if shoulders[0] < lowest:
+            return Absence.NO_SHOULDER
+    elif name == "2":
+        return Absence.NOT_COVERED
+    return _band(fitted, repeatability.BANDS[name])
+
+
+def _gaia_band(spectrum: Spectrum) -> Band | Absence:
+    """The 0.7 micron band, which is the only one that Gaia covers."""
+    at_the_join = (spectrum.wavelength > _GAIA_JOIN[0]) & (spectrum.wavelength < _GAIA_JOIN[1])
+    doubtful = at_the_join | (spectrum.quality == Quality.POOR)
+    quality = np.where(doubtful, Quality.FLAGGED.value, spectrum.quality).astype(np.uint8)
+    points = _points_of(replace(spectrum, quality=quality))
+    x, draws = points.wavelength, _draws_of(points)
+    heights = height_over_chord(x, draws, _GAIA_WINDOWS)
+    if heights is None or x[0] > BANDS["0.7"].left[1]:
+        return Absence.NOT_COVERED
+    depths = -heights
+    if depths[0] < max(_GAIA_SHALLOWEST, _GAIA_NOISE_ERRORS * depths[1:].std()):
+        return Absence.NOT_DETECTED
+    fitted = fit_band(x, draws, replace(BANDS["0.7"], smoothing=_GAIA_SMOOTHING))
+    return _band(replace(fitted, depths=depths), repeatability.BANDS["0.7"])
+
+
+def _band(fitted: BandDraws, repeats: repeatability.BandScatter) -> Band:
+    depth = float(fitted.depths[0])
+    depth_error = repeats.depth_error(depth)
+    return Band(
+        centre=_summary(fitted.centres, repeats.centre_error(depth)),
+        depth=_summary(fitted.depths, depth_error),
+        area=_summary(fitted.areas, fitted.areas[0] * depth_error / depth),
+    )
+
+
+def _area_ratio(one: Band | None, two: Band | None) -> Measured | None:
+    if one is None or two is None or min(one.area.value, two.area.value) <= 0:
+        return None
+    ratio = two.area.value / one.area.value
+    noise = ratio * math.hypot(one.area.noise / one.area.value, two.area.noise / two.area.value)
+    return Measured(ratio, math.hypot(noise, repeatability.AREA_RATIO * ratio**0.5), noise)
+
+
+def continuum_of(x: Floats, values: Floats) -> Floats:
+    """The upper convex hull of a smooth curve."""
+    hull: list[tuple[float, float]] = []
+    for point in zip(x.tolist(), values.tolist(), strict=True):
+        while len(hull) > 1:
+            (x0, y0), (x1, y1) = hull[-2:]
+            if (y1 - y0) * (point[0] - x0) > (point[1] - y0) * (x1 - x0):
+                break
+            hull.pop()
+        hull.append(point)
+    return np.asarray(np.interp(x, *np.transpose(hull)))

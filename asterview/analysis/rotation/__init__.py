@@ -1,0 +1,1 @@
+"""One asteroid's spectra by rotational phase, and whether they differ."""

@@ -1,0 +1,93 @@
+"""Fetch data sets from their archives. They are then checked and stored as an import is."""
+
+from collections.abc import Container, Sequence
+
+from asterview.catalog.data_import import Report, take_in
+from asterview.catalog.datasets import DATASETS, OTHER_GAIA, Dataset
+from asterview.catalog.file_transfer import FileTransfer
+from asterview.catalog.partial_downloads import PartialDownload
+from asterview.catalog.release_migration import refile_gaia
+from asterview.catalog.services.http import PassingError
+from asterview.errors import DataError, ServiceError, cause_of
+from asterview.progress import Progress, silent
+from asterview.settings import Settings, load_settings
+
+
+def download(
+    keys: Sequence[str],
+    again: Container[str] = (),
+    progress: Progress = silent,
+    allow_shrink: bool = False,
+) -> Report:
+    """Fetch and store data sets. What came of a file that failed is kept for the next try.
+
+    Parameters
+    ----------
+    again
+        The keys whose files are fetched even if they are held.
+    allow_shrink
+        Whether a file may replace one that has more records.
+    """
+    settings, report = load_settings(), Report()
+    if settings.offline:
+        raise DataError("the `offline` setting is on, so nothing is downloaded")
+    datasets = [_downloadable(key) for key in keys]
+    refile_gaia()
+    for dataset in datasets:
+        wanted = (dataset.downloads or {}) if dataset.key in again else dataset.missing_downloads()
+        try:
+            fetched = _fetch_files(dataset, wanted, settings, report, progress)
+            files = {one.file: f"{dataset.title}: {one.name}" for one in fetched}
+            take_in(dataset, files, report, progress, allow_shrink)
+        except OSError as error:
+            report.problems.append(f"{dataset.title} was not stored: {cause_of(error)}")
+            continue
+        if dataset.key not in report.shrinking:  # Else the user may yet consent to these files.
+            for one in fetched:
+                one.discard()
+    if OTHER_GAIA.key in report.records:
+        title = DATASETS["gaia"].title
+        report.problems.append(f"{title}: the archive sent another release, which is kept apart")
+    return report
+
+
+def _downloadable(key: str) -> Dataset:
+    if key not in DATASETS:
+        raise DataError(f"there is no data set called {key!r}: see `asterview data status`")
+    if not DATASETS[key].downloads:
+        raise DataError(f"{DATASETS[key].title} has no public address: it can only be imported")
+    return DATASETS[key]
+
+
+def _fetch_files(
+    dataset: Dataset,
+    wanted: dict[str, str],
+    settings: Settings,
+    report: Report,
+    progress: Progress,
+) -> list[PartialDownload]:
+    """Stop at the first failure, and return the files that came before it."""
+    start = getattr(settings, dataset.service)
+    fetched = []
+    for position, (name, path) in enumerate(wanted.items(), 1):
+        stage = f"Downloading {dataset.title}"
+        if len(wanted) > 1:
+            stage += f", file {position} of {len(wanted)}"
+        one = PartialDownload(f"{start.rstrip('/')}/{path}" if path else start, name)
+        try:
+            if dataset.service == "sbdb_query":
+                from asterview.catalog.sbdb_transfer import SbdbTransfer  # It loads astroquery.
+
+                SbdbTransfer(one, settings.timeout, stage, progress).run()
+            else:
+                FileTransfer(one, settings.timeout, stage, progress).run()
+        except ServiceError as error:
+            problem = f"{dataset.title}: {error}"
+            if not (one.version and one.version.mark):
+                one.discard()
+            elif isinstance(error, PassingError):
+                problem += "; the next download goes on from what has come"
+            report.problems.append(problem)
+            break
+        fetched.append(one)
+    return fetched

@@ -1,0 +1,1 @@
+"""The dialogs, and the forms that stand in them."""

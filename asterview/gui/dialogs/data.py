@@ -1,0 +1,172 @@
+"""Download and import data sets, and set the services' addresses."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHeaderView,
+    QMessageBox,
+    QPushButton,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asterview import folders
+from asterview.catalog.datasets import DATASETS, default_downloads
+from asterview.gui import tasks
+from asterview.gui.dialogs.settings_form import SettingsForm
+from asterview.gui.jobs import JobRunner
+from asterview.gui.widgets.status import JobStatus
+from asterview.gui.widgets.style import plain_label, row_of
+from asterview.progress import Progress, counted, listed
+from asterview.subprocesses import run_apart
+
+_LANE = "data"
+_MOST_PROBLEMS_SHOWN = 5
+
+
+class DataDialog(QDialog):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Data")
+        self.resize(780, 540)
+        self._jobs = jobs
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAlternatingRowColors(True)
+        self.table.setHeaderLabels(["Data set", "Held", "Download", "Credit"])
+        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        for column, width in enumerate((230, 150, 110)):
+            self.table.setColumnWidth(column, width)
+        self.items = {}
+        for key, dataset in sorted(DATASETS.items(), key=lambda item: not item[1].downloads):
+            size = f"{dataset.megabytes:g} MB" if dataset.downloads else "import only"
+            self.items[key] = QTreeWidgetItem(self.table, [dataset.title, "", size, dataset.credit])
+        self.download_button = QPushButton(autoDefault=False)
+        self.folder_button = QPushButton("Import a &folder…", autoDefault=False)
+        self.file_button = QPushButton("&Import a file…", autoDefault=False)
+        self.status, self.settings = JobStatus(jobs, _LANE), SettingsForm()
+
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.addWidget(self.table, 1)
+        where = f"The data belong to their authors: credit them. Kept in {folders.user_data()}"
+        layout.addWidget(plain_label(where, size=0.88, dim=True))
+        layout.addWidget(self.status)
+        layout.addLayout(row_of(self.folder_button, self.file_button, None, self.download_button))
+        tabs = QTabWidget()
+        tabs.addTab(page, "Data sets")
+        tabs.addTab(self.settings, "Services")
+        QVBoxLayout(self).addWidget(tabs)
+
+        self.table.itemChanged.connect(self._show_total)
+        self.download_button.clicked.connect(lambda: self._download(self.ticked))
+        self.folder_button.clicked.connect(
+            lambda: self.import_path(QFileDialog.getExistingDirectory(self, "Import data"))
+        )
+        self.file_button.clicked.connect(
+            lambda: self.import_path(QFileDialog.getOpenFileName(self, "Import data")[0])
+        )
+        self.status.idle.connect(self._on_idle)
+
+    @property
+    def ticked(self) -> list[str]:
+        return [k for k, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
+
+    def tick(self, keys: Collection[str] = ()) -> None:
+        """These, or else all the usual ones that are not held."""
+        if not self.status.busy:
+            self._refresh(keys or [d.key for d in default_downloads() if d.missing_downloads()])
+
+    def import_path(self, path: str, allow_shrink: bool = False) -> None:
+        """Import the data sets at a path, unless that is empty."""
+        if path:
+            self._run(
+                lambda progress: run_apart(tasks.import_data, progress, path, allow_shrink),
+                on_consent=lambda _: self.import_path(path, allow_shrink=True),
+            )
+
+    def _download(self, keys: list[str], allow_shrink: bool = False) -> None:
+        again = [key for key in keys if not DATASETS[key].missing_downloads()]
+        self._run(
+            lambda progress: run_apart(tasks.download, progress, keys, again, allow_shrink),
+            on_consent=lambda shrinking: self._download(shrinking, allow_shrink=True),
+        )
+
+    def _run(
+        self, work: Callable[[Progress], dict[str, Any]], on_consent: Callable[[list[str]], None]
+    ) -> None:
+        """`on_consent` gets the keys of the data sets that the user then allows to shrink."""
+
+        def on_done(report: dict[str, Any]) -> None:
+            self._report(report)
+            if report["shrinking"]:
+                self._ask_to_shrink(report["shrinking"], on_consent)
+
+        self.status.say("")
+        self._jobs.submit(_LANE, work, on_done, self.status.complain)
+        self._show_total()
+
+    def _ask_to_shrink(
+        self, shrinking: dict[str, list[str]], on_consent: Callable[[list[str]], None]
+    ) -> None:
+        titles = listed([DATASETS[key].title for key in shrinking])
+        problems = [problem for own in shrinking.values() for problem in own]
+        lines = [f"{titles} would lose records. A smaller file may have been cut short."]
+        question = QMessageBox(QMessageBox.Icon.Warning, "Data", "", parent=self)
+        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setText("\n\n".join(lines + _first_of(problems)))
+        keep = question.addButton("&Keep what is held", QMessageBox.ButtonRole.RejectRole)
+        replace = question.addButton("&Replace it", QMessageBox.ButtonRole.DestructiveRole)
+        replace.clicked.connect(lambda: on_consent(list(shrinking)))
+        question.setDefaultButton(keep)
+        question.open()
+
+    def _report(self, report: dict[str, Any]) -> None:
+        lines = []
+        if report["records"]:
+            lines.append(f"Stored {counted(len(report['records']), 'data set')}.")
+        self.status.say("\n".join(lines + _first_of(report["problems"])))
+        stored = [key for key in report["records"] if not DATASETS[key].missing_downloads()]
+        self._refresh(set(self.ticked) - set(stored))
+
+    def _on_idle(self) -> None:
+        """What failed or was cancelled stays ticked, so that Download tries it again."""
+        newly_whole = [
+            key
+            for key in self.ticked
+            if self.items[key].text(1) != DATASETS[key].state
+            and not DATASETS[key].missing_downloads()
+        ]
+        self._refresh(set(self.ticked) - set(newly_whole))
+        self.changed.emit()
+
+    def _refresh(self, ticked: Collection[str]) -> None:
+        for key, item in self.items.items():
+            item.setText(1, DATASETS[key].state)
+            if DATASETS[key].downloads:
+                item.setCheckState(0, Qt.CheckState(2 * (key in ticked)))
+        self._show_total()
+
+    def _show_total(self) -> None:
+        size = sum(DATASETS[key].megabytes for key in self.ticked)
+        self.download_button.setText(f"&Download about {size:.3g} MB" if size else "&Download")
+        self.download_button.setEnabled(bool(size) and not self.status.busy)
+        for button in (self.folder_button, self.file_button):
+            button.setEnabled(not self.status.busy)
+
+
+def _first_of(problems: list[str]) -> list[str]:
+    lines = problems[:_MOST_PROBLEMS_SHOWN]
+    if more := problems[_MOST_PROBLEMS_SHOWN:]:
+        lines.append(f"and {counted(len(more), 'more problem')}")
+    return lines

@@ -1,0 +1,114 @@
+"""List the models and show their cards; select, rename, delete, export and import them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QInputDialog,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asterview.classification import model_store, model_tables
+from asterview.classification.model import load_model
+from asterview.errors import ModelError
+from asterview.gui.dialogs.file_dialogs import ask_where_to_save
+from asterview.gui.jobs import JobRunner
+from asterview.gui.widgets.status import JobStatus
+from asterview.gui.widgets.style import row_of
+from asterview.gui.widgets.text_table import TextTable
+
+_LANE = "models"
+
+
+class ModelManager(QDialog):
+    models_changed = Signal()
+
+    def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Models")
+        self.resize(1060, 600)
+        self._jobs, self.status = jobs, JobStatus(jobs, _LANE)
+        self.table, self.card, self.scores = map(TextTable, ("Models", "Card", "Scores"))
+        actions = {
+            "&Use": lambda: self._run(partial(model_store.use_model, self.name), "In use"),
+            "&Rename…": self._rename,
+            "&Delete…": self._delete,
+            "&Export…": self._export,
+            "&Import…": self._import,
+        }
+        self.buttons = {}
+        for text, action in actions.items():
+            self.buttons[text.strip("&…")] = button = QPushButton(text, autoDefault=False)
+            button.clicked.connect(action)
+        details = QHBoxLayout()
+        details.addWidget(self.card, 4)
+        details.addWidget(self.scores, 6)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.table, 2)
+        layout.addLayout(row_of(*self.buttons.values(), None))
+        layout.addLayout(details, 3)
+        layout.addWidget(self.status)
+        self.table.itemSelectionChanged.connect(self._show_card)
+
+    @property
+    def name(self) -> str:
+        return self.table.text_at(self.table.currentRow(), 0)
+
+    def refresh(self) -> None:
+        def show(listed: model_tables.Rows) -> None:
+            before, names = self.name, [row[0] for row in listed[1:]]
+            self.table.show_rows(listed[0], listed[1:])
+            self.table.selectRow(names.index(before) if before in names else 0)
+            self._show_card()
+
+        self._jobs.submit(
+            _LANE, lambda _: model_tables.list_of_models(), show, self.status.complain
+        )
+
+    def _show_card(self) -> None:
+        try:
+            model = load_model(self.name)
+            card, scores = model_tables.card_of(model), model_tables.scores_of(model)
+        except ModelError as error:
+            card, scores = [["", str(error)]], [[""]]
+        self.card.show_rows(["", ""], card)
+        self.scores.show_rows(scores[0], scores[1:])
+        for key in ("Rename", "Delete"):
+            self.buttons[key].setEnabled(not model_store.is_shipped(self.name))
+
+    def _run(self, action: Callable[[], object], message: str) -> None:
+        def done(_: object) -> None:
+            self.status.say(message)
+            self.models_changed.emit()
+
+        self._jobs.submit(_LANE, lambda _: action(), done, self.status.complain)
+
+    def _rename(self) -> None:
+        new_name, accepted = QInputDialog.getText(self, "Rename", "New name", text=self.name)
+        if accepted and new_name != self.name:
+            self._run(partial(model_store.rename_model, self.name, new_name), "Renamed")
+
+    def _delete(self) -> None:
+        answers = QMessageBox.StandardButton
+        question = QMessageBox(self, text=f"Delete the model {self.name} for good?")
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setStandardButtons(answers.Yes | answers.Cancel)
+        question.setDefaultButton(answers.Cancel)
+        if question.exec() == answers.Yes:
+            self._run(partial(model_store.delete_model, self.name), "Deleted")
+
+    def _export(self) -> None:
+        if path := ask_where_to_save(self, "Export", f"{self.name}.zip", {"zip": "Model"}):
+            self._run(partial(model_store.export_model, self.name, path), f"Written to {path}")
+
+    def _import(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "Import a model", "", "*.zip")[0]:
+            self._run(partial(model_store.import_model, Path(path)), "Imported")

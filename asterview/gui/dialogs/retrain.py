@@ -1,0 +1,196 @@
+"""Train a model, cross-validate it beside the one in use, and choose between them."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asterview.catalog.datasets import DATASETS
+from asterview.charts.training import training_chart
+from asterview.classification.model import (
+    load_model,
+    models_in_use,
+    new_model_folder,
+    suitable_kind,
+)
+from asterview.classification.model_comparison import Contest, contests
+from asterview.classification.model_store import use_model
+from asterview.errors import AsterViewError
+from asterview.gui import tasks
+from asterview.gui.dialogs.install_offer import InstallOffer
+from asterview.gui.dialogs.model_comparison import ContestView
+from asterview.gui.dialogs.plan_form import PlanForm
+from asterview.gui.jobs import JobRunner
+from asterview.gui.plot.canvas import Canvas
+from asterview.gui.shell.entry_list import EntryList
+from asterview.gui.widgets.status import JobStatus
+from asterview.gui.widgets.style import plain_label, row_of
+from asterview.progress import Progress, counted
+from asterview.subprocesses import run_apart, run_apart_with_events
+from asterview.training import libraries
+from asterview.training.own_labels import Labelled
+from asterview.training.plan import Plan, missing_data
+
+_LANE = "training"
+
+
+class RetrainDialog(QDialog):
+    """Closing it only hides it: the work goes on."""
+
+    models_changed = Signal()
+    data_wanted = Signal(object)  # keys of data sets
+    _epoch_ended = Signal(object)
+
+    def __init__(self, parent: QWidget, jobs: JobRunner, entries: EntryList) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Retrain")
+        self.resize(1020, 600)
+        self._jobs, self._list = jobs, entries
+        self._epochs: list[dict[str, float]] = []
+        self._trained: tuple[str, Plan] | None = None
+        self.form, self.curves, self.contest = PlanForm(), Canvas(), ContestView()
+        self.form.setFixedWidth(300)
+        self.about_data, self.status = plain_label(dim=True), JobStatus(jobs, _LANE)
+        self.data_button, self.validate_button, self.use_button, self.train_button = (
+            QPushButton(text, autoDefault=False)
+            for text in ("Download them…", "&Cross-validate", "&Use the new model", "&Train")
+        )
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.curves)
+        self.pages.addWidget(self.contest)
+        self.offer = InstallOffer(jobs, _LANE, self.status)
+        self.pages.addWidget(self.offer)
+        self.curves.show_chart(training_chart([]))
+
+        left, body = QVBoxLayout(), QHBoxLayout()
+        for widget in (self.form, self.about_data, self.data_button):
+            left.addWidget(widget)
+        left.addStretch(1)
+        body.addLayout(left)
+        body.addWidget(self.pages, 1)
+        layout = QVBoxLayout(self)
+        layout.addLayout(body, 1)
+        layout.addWidget(self.status)
+        layout.addLayout(row_of(self.train_button, None, self.validate_button, self.use_button))
+
+        self.form.kind_changed.connect(self.refresh)
+        self.status.idle.connect(self.refresh)
+        self.data_button.clicked.connect(
+            lambda: self.data_wanted.emit(missing_data(self.form.kind.currentData()))
+        )
+        self.train_button.clicked.connect(self._train)
+        self.validate_button.clicked.connect(self._validate)
+        self.use_button.clicked.connect(self._use)
+        self._epoch_ended.connect(self._show_epoch, Qt.ConnectionType.QueuedConnection)
+        self.offer.started.connect(self.refresh)
+        self.offer.installed.connect(self._get_ready)
+        if libraries.are_installed():
+            self._get_ready()
+        else:
+            self.pages.setCurrentWidget(self.offer)
+            self.offer.prepare()
+        self.refresh()
+
+    def _get_ready(self) -> None:
+        self.pages.setCurrentWidget(self.curves)
+        self._jobs.submit("devices", _find_gpu, self.form.offer_devices, self._cannot_train)
+
+    def _cannot_train(self, error: Exception) -> None:
+        self.form.offer_devices("")
+        self.status.complain(error)
+
+    def refresh(self) -> None:
+        missing = [DATASETS[key].title for key in missing_data(self.form.kind.currentData())]
+        lines = [f"{counted(len(self._labelled()), 'spectrum', 'spectra')} labelled in the window."]
+        if missing:
+            lines.append(f"Training data not held: {'; '.join(missing)}.")
+        self.about_data.setText("\n\n".join(lines))
+        self.data_button.setVisible(bool(missing))
+        idle = not self.status.busy
+        self.form.setEnabled(idle)
+        self.offer.button.setEnabled(idle)
+        self.train_button.setEnabled(idle and self.pages.currentWidget() is not self.offer)
+        self.use_button.setEnabled(idle and self._trained is not None)
+        self.validate_button.setEnabled(
+            self.use_button.isEnabled() and self.pages.currentWidget() is self.curves
+        )
+
+    def _labelled(self) -> list[Labelled]:
+        return [
+            Labelled(entry.spectrum, entry.label)
+            for entry in self._list.entries
+            if entry.label
+            and entry.spectrum
+            and suitable_kind(entry.spectrum) == self.form.kind.currentData()
+        ]
+
+    def _train(self) -> None:
+        name = self.form.name.text().strip()
+        try:
+            new_model_folder(name)
+            plan = replace(self.form.plan, labelled=[one.as_json() for one in self._labelled()])
+        except AsterViewError as error:
+            self.status.complain(error)
+            return
+        self._epochs, self._trained = [], None
+        self.curves.show_chart(training_chart([]))
+        self.pages.setCurrentWidget(self.curves)
+
+        def done(_: None) -> None:
+            self._trained = name, plan
+            self.form.suggest_name()
+            self.status.say(f"{name} is trained. Cross-validate it to measure and calibrate it.")
+            self.models_changed.emit()
+
+        def work(progress: Progress) -> None:
+            run_apart_with_events(tasks.train, progress, self._epoch_ended.emit, name, asdict(plan))
+
+        self._jobs.submit(_LANE, work, done, self.status.complain)
+        self.refresh()
+
+    def _show_epoch(self, epoch: dict[str, Any]) -> None:
+        self._epochs.append(epoch)
+        self.curves.show_chart(training_chart(self._epochs))
+
+    def _validate(self) -> None:
+        assert self._trained
+        name, plan = self._trained
+
+        def work(progress: Progress) -> tuple[list[Contest], list[str]]:
+            run_apart(tasks.validate, progress, name, asdict(plan))
+            in_use = models_in_use()[plan.kind]
+            rival = load_model(in_use)
+            if in_use == name or not rival.card.trials:
+                rival = load_model(plan.kind)
+            return contests(load_model(name).card, rival.card), [name, rival.name]
+
+        def done(found: tuple[list[Contest], list[str]]) -> None:
+            self.contest.show_contests(*found)
+            self.pages.setCurrentWidget(self.contest)
+            self.status.say(f"{name} is measured and calibrated. Both models are kept.")
+            self.models_changed.emit()
+
+        self._jobs.submit(_LANE, work, done, self.status.complain)
+        self.refresh()
+
+    def _use(self) -> None:
+        assert self._trained
+        name, plan = self._trained
+
+        def done(_: None) -> None:
+            self.status.say(f"{name} now classifies {plan.kind} spectra. Models… can undo that.")
+            self.models_changed.emit()
+
+        self._jobs.submit(_LANE, lambda _: use_model(name), done, self.status.complain)
+
+
+def _find_gpu(progress: Progress) -> str:
+    return run_apart(tasks.gpu_name, progress)

@@ -1,0 +1,131 @@
+"""The Population tab: every listed spectrum in one plot and one table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from asterview.charts.population import POPULATION_CHARTS
+from asterview.gui.jobs import JobRunner
+from asterview.gui.plot.canvas import Canvas
+from asterview.gui.plot.class_switches import ClassSwitches
+from asterview.gui.population.table import PopulationTable
+from asterview.gui.widgets.style import plain_label, row_of, sentence, warning_colour
+from asterview.progress import Progress, counted
+from asterview.workspace.conditions import ConditionError
+from asterview.workspace.entries import Entry
+from asterview.workspace.population import Population, Rows
+
+LANE = "population"
+
+
+class PopulationView(QWidget):
+    chosen = Signal(object)  # entry
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self._jobs, self.population = jobs, Population([])
+        self._entries: list[Entry] = []
+        self._hidden: set[str] = set()
+        self._meeting_filter = self.population.where("")
+        self._rows, self._without_orbit = self.population.where(""), 0
+        self.canvas, self.table, self.switches = Canvas(), PopulationTable(), ClassSwitches()
+        self.plot_box = QComboBox()
+        for key, (title, _) in POPULATION_CHARTS.items():
+            self.plot_box.addItem(title, key)
+        self.filter = QLineEdit(placeholderText="p>0.9  S/N>30  a<2.5  or a name", maxLength=300)
+        self.filter.setClearButtonEnabled(True)
+        self.filter.setToolTip("Conditions may be joined with and, or, not and brackets")
+        self.filter_problem = plain_label()
+        self.filter_problem.hide()
+        self.count = plain_label()
+        self.orbits_button = QPushButton("Get the orbits…")
+        self.canvas.setToolTip("Click a dot, or drag with Shift, to select")
+
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.canvas)
+        splitter.addWidget(self.table)
+        splitter.setSizes([360, 200])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 6, 6, 2)
+        layout.addLayout(row_of("&Plot", self.plot_box, "&Where", self.filter, self.switches))
+        layout.addWidget(self.filter_problem)
+        layout.addWidget(splitter, 1)
+        layout.addLayout(row_of(self.count, self.orbits_button))
+
+        self.plot_box.activated.connect(lambda: self._draw(keep_view=False))
+        self.filter.textChanged.connect(lambda: self._apply_filter(keep_view=False))
+        self.switches.switched.connect(self._on_switch)
+        self.canvas.picked.connect(self._list_rows)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(
+            lambda: self._list_rows(self.table.selected_rows())
+        )
+        self.table.selectionModel().selectionChanged.connect(self._on_selection)
+
+    @property
+    def shown_entries(self) -> list[Entry]:
+        return [self._entries[row] for row in self.table.cells.rows.tolist()]
+
+    @property
+    def selected_entries(self) -> list[Entry]:
+        return [self._entries[row] for row in self.table.selected_rows().tolist()]
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        def work(progress: Progress) -> tuple[list[Entry], Population]:
+            classified = [entry for entry in entries if entry.result]
+            return classified, Population([e.result for e in classified if e.result], progress)
+
+        self._jobs.replace(LANE, work, lambda made: self._show(*made))
+
+    def _show(self, entries: list[Entry], population: Population) -> None:
+        self.table.clearSelection()
+        self._entries, self.population = entries, population
+        self._meeting_filter = population.where("")
+        letters = set(population.by_class(self._meeting_filter))
+        self.switches.offer(letters, letters - self._hidden)
+        self._without_orbit = population.without_orbit()
+        self.orbits_button.setVisible(bool(self._without_orbit))
+        self._apply_filter(keep_view=False)
+
+    def _on_switch(self, letter: str, on: bool) -> None:
+        (self._hidden.discard if on else self._hidden.add)(letter)
+        self._apply_filter(keep_view=True)
+
+    def _apply_filter(self, keep_view: bool) -> None:
+        try:
+            self._meeting_filter = self.population.where(self.filter.text())
+            self.filter_problem.hide()
+        except ConditionError as error:
+            self._show_problem(error)
+        classes = self.population.classes[self._meeting_filter]
+        self._rows = self._meeting_filter[~np.isin(classes, list(self._hidden))]
+        words = [f"{len(self._rows):,} of {counted(len(self.population), 'spectrum', 'spectra')}"]
+        if self._without_orbit:
+            words.append(f"no orbit is held for {counted(self._without_orbit, 'asteroid')}")
+        self.count.setText(sentence("; ".join(words)))
+        self._draw(keep_view)
+        self._list_rows(self.table.selected_rows())
+
+    def _show_problem(self, error: ConditionError) -> None:
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.WindowText, warning_colour(self.palette()))
+        self.filter_problem.setPalette(palette)
+        self.filter_problem.setText(sentence(f"this filter is not applied, because {error}"))
+        self.filter_problem.show()
+
+    def _draw(self, keep_view: bool) -> None:
+        _, chart = POPULATION_CHARTS[self.plot_box.currentData()]
+        self.canvas.show_chart(chart(self.population, self._rows), keep_view)
+
+    def _list_rows(self, selected: Rows) -> None:
+        rows = self.population.ordered(self._rows, *self.table.order)
+        self.table.show_rows(self.population, rows, selected)
+        self.canvas.highlight(self.table.selected_rows())
+
+    def _on_selection(self) -> None:
+        selected = self.table.selected_rows()
+        self.canvas.highlight(selected)
+        if len(selected) == 1:
+            self.chosen.emit(self._entries[selected[0]])

@@ -1,0 +1,175 @@
+"""The panel that gives the class, its probability, and the reasons for it."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from asterview.analysis.measurements import Measurements
+from asterview.classification.asteroid_answer import Combined
+from asterview.classification.explanation import Explanation, TrackRecord
+from asterview.classification.refusals import is_flux
+from asterview.classification.result import Result
+from asterview.classification.taxonomy import MEANINGS, letters_in
+from asterview.gui.spectrum.bars import Badge, Bar, Bars
+from asterview.gui.spectrum.facts import FactsPanel
+from asterview.gui.widgets.style import percent, plain_label, section, sentence
+from asterview.spectra.parameters import PARAMETERS
+
+_BARS_SHOWN = 4
+_NOTABLE_SUPPORT = 0.15
+
+
+class AnswerPanel(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.badge = Badge()
+        self.headline = plain_label(size=1.7, bold=True)
+        self.verdict = plain_label()
+        self.meaning, self.flux_button = plain_label(), QPushButton("Divide by a solar analog…")
+        self.anyway_button = QPushButton("Classify anyway")
+        self.anyway_button.setToolTip("The class is marked as forced. Undo takes it back")
+        self.probabilities, self.votes = Bars(), Bars()
+        self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
+        self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
+        self._measured = section("Measurements", self.measurements)
+        self._together = section("All its spectra", self.combined)
+        self.model = plain_label(size=0.88, dim=True)
+
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        words.addWidget(self.headline)
+        words.addWidget(self.verdict)
+        top = QHBoxLayout()
+        top.setSpacing(10)
+        top.addWidget(self.badge)
+        top.addLayout(words, 1)
+
+        self._sections = [
+            section("Probabilities", self.probabilities),
+            self._measured,
+            section("Members' votes", self.votes),
+            section("What drove it", self.drivers, self.parameters),
+            section("How far to trust it", self.record),
+        ]
+
+        body = QWidget()
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(8, 10, 12, 6)
+        layout.addLayout(top)
+        chances, *reasons = self._sections
+        for widget in (
+            self.meaning,
+            self.flux_button,
+            self.anyway_button,
+            chances,
+            self._together,
+            self.facts,
+            *reasons,
+            self.facts.also_known,
+            self.model,
+        ):
+            layout.addWidget(widget)
+        layout.addStretch(1)
+        self.setWidget(body)
+
+    def show_result(self, result: Result) -> None:
+        card = result.model.card
+        self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
+        self.badge.show_class(result.class_ or "–", result.status == "ok")
+        self.flux_button.setVisible(is_flux(result))
+        self.anyway_button.setVisible(result.status == "refused" and result.signal_to_noise > 0)
+        for widget in self._sections:
+            widget.setVisible(result.probability is not None)
+        if result.refusal:
+            self._measured.hide()
+            self._together.hide()
+        if result.probability is None:
+            self.headline.setText("Refused")
+            self.verdict.setText("No class is given")
+            self.meaning.setText(sentence(result.remarks[0]))
+            return
+        self.headline.setText(percent(result.probability))
+        self.verdict.setText(_verdict(result))
+        others = [sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
+        self.meaning.setText("\n".join([_meaning(result), *others]))
+        ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
+        self.probabilities.show_bars([Bar(*item) for item in ranked[:_BARS_SHOWN]])
+        self.votes.show_bars([Bar(*vote, member) for member, vote in result.votes.items()])
+        for label in (self.drivers, self.parameters, self.record, self.measurements):
+            label.clear()
+
+    def show_context(self, measured: Measurements, together: Combined | None) -> None:
+        self.measurements.setText("\n".join(measured.in_words()))
+        self._measured.show()  # A spectrum that is too short for a class can still be measured.
+        self.combined.setText(together.in_words() if together else "")
+        self._together.setVisible(together is not None)
+
+    def show_explanation(self, result: Result, explanation: Explanation) -> None:
+        self.drivers.setText(_drivers(explanation))
+        self.parameters.setText(_parameters(result, explanation))
+        self.parameters.setVisible(bool(result.model.card.parameters))
+        trained = {
+            True: "This asteroid was in the training set, so the model may be surer of it.",
+            False: "This asteroid was not in the training set.",
+            None: "Give the asteroid's number to see if it was in the training set.",
+        }[explanation.in_training_set]
+        self.record.setText(f"{_record(result, explanation.track_record)}\n{trained}")
+
+
+def _verdict(result: Result) -> str:
+    if result.status == "forced":
+        return f"Classified anyway: {' or '.join(result.plausible)}"
+    if result.status == "uncertain":
+        return f"Uncertain: {' or '.join(result.plausible)}"
+    words = [f"{result.class_} type"]
+    if result.subclass_probability is not None and result.subclass != result.class_:
+        words.append(f"subclass {result.subclass} ({percent(result.subclass_probability)})")
+    if result.group != result.class_:
+        words.append(f"in the {result.group} group")
+    return ", ".join(words)
+
+
+def _meaning(result: Result) -> str:
+    merged = [letter for letter in letters_in(result.class_) if letter not in result.model.classes]
+    includes = result.model.card.kind == "gaia" and merged
+    return MEANINGS[result.class_] + (f" Here it includes {', '.join(merged)}." if includes else "")
+
+
+def _drivers(explanation: Explanation) -> str:
+    support, edges = explanation.range_support, explanation.range_edges
+    strong = support >= max(_NOTABLE_SUPPORT, 0.6 * support.max())
+    runs = np.flatnonzero(np.diff(np.concatenate([[False], strong, [False]]))).reshape(-1, 2)
+    if not len(runs):
+        return "The spectrum as a whole: no one range decides it."
+    return "Mostly " + " and ".join(f"{edges[a]:.2f}–{edges[b]:.2f}" for a, b in runs[:3]) + " µm."
+
+
+def _parameters(result: Result, explanation: Explanation) -> str:
+    lines = []
+    for key, value in result.parameters.items():
+        support = explanation.parameter_support[key]
+        side = "for" if support > 0 else "against"
+        effect = f"{side} {result.class_}" if abs(support) >= _NOTABLE_SUPPORT else "little effect"
+        lines.append(PARAMETERS[key].in_words(value, effect))
+    return "\n".join(lines) or "No albedo or orbit was used."
+
+
+def _record(result: Result, record: TrackRecord | None) -> str:
+    if record is None:
+        if result.doubted:
+            return "No test of the model covers a spectrum with the fault named above."
+        return "The model was not tested on spectra like this one in range and probability."
+    low, high = record.signal_to_noise
+    least, most = map(percent, record.probability)
+    chances = least if least == most else f"{least} to {most}"
+    text = (
+        f"Right on {record.accuracy:.0%} of {record.count} held-out spectra to which it gave "
+        f"{chances}, of S/N "
+        f"{low:.0f}–{high:.0f} (this one: {result.signal_to_noise:.0f})"
+    )
+    if record.class_accuracy is not None:
+        called = f"the {record.class_count} that it called {result.class_}"
+        text += f", and on {record.class_accuracy:.0%} of {called}"
+    return f"{text}. Test: {record.trial}."

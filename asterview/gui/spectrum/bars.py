@@ -1,0 +1,75 @@
+"""Painted pieces of the answer: the big class badge, and rows of probability bars."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from asterview.gui.widgets import style
+
+
+class Badge(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.letter, self._filled = "", True
+        side = 4 * self.fontMetrics().height()
+        self.setFixedSize(side, side)
+
+    def show_class(self, letter: str, filled: bool) -> None:
+        self.letter, self._filled = letter, filled
+        self.setAccessibleName(f"Class {letter}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            style.paint_badge(painter, box, self.letter, self._filled)
+
+
+@dataclass(frozen=True)
+class Bar:
+    letter: str
+    probability: float
+    caption: str = ""
+
+
+class Bars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars: Sequence[Bar] = ()
+        self._row_height = self.fontMetrics().height() + 3
+
+    def show_bars(self, bars: Sequence[Bar]) -> None:
+        self.bars = bars
+        self.setFixedHeight(self._row_height * len(bars))
+        words = (f"{bar.caption} {bar.letter} {bar.probability:.0%}" for bar in bars)
+        self.setAccessibleName(", ".join(words))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        width_of = self.fontMetrics().horizontalAdvance
+        captions = max(
+            (width_of(f"{bar.caption}  ") for bar in self.bars if bar.caption), default=0
+        )
+        start, end = captions + width_of("W "), self.width() - width_of("  >99%")
+        ink = self.palette().windowText().color()
+        middle = Qt.AlignmentFlag.AlignVCenter
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for position, bar in enumerate(self.bars):
+                row = QRectF(0, position * self._row_height, self.width(), self._row_height)
+                painter.setPen(ink)
+                painter.drawText(row, middle, bar.caption)
+                painter.drawText(row.adjusted(captions, 0, 0, 0), middle, bar.letter)
+                painter.drawText(
+                    row, middle | Qt.AlignmentFlag.AlignRight, style.percent(bar.probability)
+                )
+                painter.setPen(Qt.PenStyle.NoPen)
+                track = QRectF(start, row.center().y() - 4, end - start, 8)
+                painter.setBrush(style.faded(ink, 0.1))
+                painter.drawRoundedRect(track, 3, 3)
+                track.setWidth(track.width() * bar.probability)
+                painter.setBrush(style.class_colour(bar.letter))
+                painter.drawRoundedRect(track, 3, 3)

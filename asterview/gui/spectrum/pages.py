@@ -1,0 +1,115 @@
+"""What stands in the plot's place when there is no spectrum to show."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QKeySequence
+from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QVBoxLayout, QWidget
+
+from asterview import folders
+from asterview.errors import SearchError, ServiceError
+from asterview.gui.spectrum.facts import FactsPanel
+from asterview.gui.widgets.style import plain_label, row_of, sentence
+from asterview.workspace.entries import Entry
+
+
+class MessagePage(QWidget):
+    """A title, some words and a row of buttons, in the middle of the space."""
+
+    def __init__(self, *buttons: QPushButton, with_icon: bool = False) -> None:
+        super().__init__()
+        self.title, self.words = plain_label(size=1.6, bold=True), plain_label(size=1.1)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(40, 20, 40, 20)
+        self.column.setSpacing(14)
+        self.column.addStretch(2)
+        labels = [self.title, self.words]
+        if with_icon:
+            labels.insert(0, QLabel())
+            labels[0].setPixmap(QIcon(str(folders.RESOURCES / "icon.svg")).pixmap(112))
+        for label in labels:
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.column.addWidget(label)
+        for button in buttons:
+            button.setMinimumHeight(32)
+            button.setMinimumWidth(button.sizeHint().width() + 24)
+        self.column.addLayout(row_of(None, *buttons, None))
+        self.column.addStretch(3)
+
+    def say(self, title: str, words: str) -> None:
+        self.title.setText(title)
+        self.words.setText(words)
+
+
+class WelcomePage(MessagePage):
+    path_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        self.open_button = QPushButton("Open files…")
+        self.examples_button = QPushButton("Try the simulated examples")
+        self.catalogue_button = QPushButton("Browse all of Gaia")
+        buttons = self.open_button, self.examples_button, self.catalogue_button
+        super().__init__(*buttons, with_icon=True)
+        self.say(
+            "Drop an asteroid spectrum here, or type a number above",
+            "Gaia tables, text, CSV, xlsx, FITS and PDS files, whole folders and archives.\n"
+            "Or paste columns of wavelength and reflectance.",
+        )
+        self.recent = QListWidget()
+        self.recent.setAccessibleName("Recent")
+        self.recent.setFixedSize(420, 6 * (self.fontMetrics().height() + 4))
+        self.column.insertLayout(self.column.count() - 1, row_of(None, self.recent, None))
+        self._offers: dict[str, Path] = {}
+        _on_choice(self.recent, lambda title: self.path_wanted.emit(self._offers[title]))
+
+    def offer(self, paths: dict[str, Path]) -> None:
+        self._offers = paths
+        self.recent.clear()
+        self.recent.addItems(list(paths))
+        self.recent.setVisible(bool(paths))
+
+
+def _on_choice(choices: QListWidget, slot: Callable[[str], None]) -> None:
+    """One click, or Return. A double click must not count twice."""
+    choices.itemClicked.connect(lambda item: slot(item.text()) if item else None)
+    for key in ("Return", "Enter"):
+        action = choices.addAction("Choose", QKeySequence(key))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: choices.itemClicked.emit(choices.currentItem()))
+
+
+class ProblemPage(MessagePage):
+    """Why a row has no spectrum, the ways on, and whatever is known of its asteroid."""
+
+    search_wanted = Signal(str)
+
+    def __init__(self) -> None:
+        self.columns_button = QPushButton("Choose columns and unit…")
+        self.retry_button = QPushButton("Try again")
+        self.data_button = QPushButton("Download the data…")
+        super().__init__(self.columns_button, self.retry_button, self.data_button)
+        self.choices, self.facts = QListWidget(), FactsPanel()
+        self.choices.setAccessibleName("Choices")
+        self.choices.setMaximumHeight(170)
+        for widget in (self.choices, self.facts):
+            widget.setFixedWidth(460)
+            self.column.insertLayout(self.column.count() - 1, row_of(None, widget, None))
+        _on_choice(self.choices, self.search_wanted.emit)
+        self.retry_button.clicked.connect(lambda: self.search_wanted.emit(self.title.text()))
+
+    def show_entry(self, entry: Entry | None) -> None:
+        problem = entry and entry.problem
+        choices = problem.choices if isinstance(problem, SearchError) else ()
+        if entry is None:
+            self.say("Nothing matches the filter", "")
+        else:
+            after = "Did you mean:" if choices else entry.source
+            self.say(entry.title, f"{sentence(str(problem))}\n\n{after}".strip())
+        self.choices.clear()
+        self.choices.addItems(choices)
+        self.choices.setVisible(bool(choices))
+        self.facts.setVisible(entry is not None)
+        self.columns_button.setVisible(bool(entry and entry.file))
+        self.retry_button.setVisible(isinstance(problem, ServiceError))
+        self.data_button.setVisible(isinstance(problem, ServiceError))

@@ -1,0 +1,58 @@
+"""The current spectrum's chart, with a switch for each class's mean."""
+
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+
+from asterview.charts.spectrum import likeliest, spectrum_chart
+from asterview.classification.explanation import Explanation
+from asterview.classification.result import Result
+from asterview.gui.plot.canvas import Canvas
+from asterview.gui.plot.class_switches import ClassSwitches
+from asterview.gui.spectrum.edit_bar import EditBar
+from asterview.gui.widgets.style import row_of
+
+
+class SpectrumPlot(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: Result | None = None
+        self._explanation: Explanation | None = None
+        self._pinned: set[str] = set()
+        self.canvas, self.switches = Canvas(), ClassSwitches()
+        self.switches.switched.connect(self._on_switch)
+        self.edits, self.continuum = EditBar(), QCheckBox("Remove continuum")
+        self.edits.range_changed.connect(lambda: self._draw(keep_view=True))
+        self.canvas.boxed.connect(self.edits.set_span)
+        self.continuum.clicked.connect(lambda: self._draw(keep_view=False))
+        bottom = row_of("Mean ± 1σ", self.switches, None, self.continuum)
+        bottom.setContentsMargins(8, 0, 8, 0)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas, 1)
+        layout.addLayout(bottom)
+        layout.addWidget(self.edits)
+
+    def show_result(self, result: Result) -> None:
+        """Switch on the likeliest classes, and those that the user switched on before."""
+        self.result, self._explanation = result, None
+        self.switches.offer(result.model.classes, {*likeliest(result), *self._pinned})
+        self._draw(keep_view=False)
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        self._explanation = explanation
+        self._draw(keep_view=True)
+        self.canvas.plots[-1].setYRange(*self.canvas.chart.panels[-1].y_range, padding=0)
+
+    def _on_switch(self, letter: str, on: bool) -> None:
+        (self._pinned.add if on else self._pinned.discard)(letter)
+        self._draw(keep_view=True)
+
+    def _draw(self, keep_view: bool) -> None:
+        if self.result:
+            chart = spectrum_chart(
+                self.result,
+                self.switches.checked,
+                self._explanation,
+                self.continuum.isChecked(),
+                self.edits.span,
+            )
+            self.canvas.show_chart(chart, keep_view)

@@ -1,0 +1,1 @@
+"""Small widgets and colours that every view shares."""

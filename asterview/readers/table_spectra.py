@@ -1,0 +1,169 @@
+"""Make spectra out of a table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
+from asterview.readers import limits
+from asterview.readers.files import File
+from asterview.readers.flags import as_flag_column, flagged_points
+from asterview.readers.gaia_release import states_a_release
+from asterview.readers.gaia_spectra import gaia_spectra, is_on_gaia_bands
+from asterview.readers.headings import Role, parse_heading
+from asterview.readers.object_names import find_asteroid
+from asterview.readers.observation_time import find_time, unread_date
+from asterview.readers.points import Points, points_of
+from asterview.readers.provenance import find_airmass, find_phase_angle
+from asterview.readers.quantities import distortion_in
+from asterview.readers.row_groups import Objects, find_objects
+from asterview.readers.series import Series, find_series, series_labels
+from asterview.readers.table import ReadOptions, Table
+from asterview.readers.wide_tables import one_point_per_row
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.cleaning import cleaned_spectrum, is_placeholder
+from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
+
+OWN_MASK = "MASK_CODES", "AsterView"
+"""The keyword, and its value, by which a file says that its flags are `Quality` codes."""
+_FEWEST_POINTS = 3
+_FEWEST_DISTINCT_WAVELENGTHS = 0.6  # As a share of the rows. Two copies of each would give 0.5.
+
+
+def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Spectrum]:
+    """Yield the spectra that a table holds, side by side or one below the other.
+
+    Raises
+    ------
+    ReadError
+        If it holds none, or can be read in more than one way.
+    """
+    if not table.columns:
+        raise NotASpectrumError("not a spectrum: it holds no table of numbers")
+    table = _with_numeric_flags(one_point_per_row(table))
+    headings = [parse_heading(column.name) for column in table.columns]
+    has_gaia_headings = any(heading.is_gaias for heading in headings)
+    if not options.columns:
+        if has_gaia_headings and all(heading.role is not Role.WAVELENGTH for heading in headings):
+            raise ReadError("this Gaia table lacks its wavelength column: export it again with one")
+        if words := distortion_in((file.name,)):
+            raise AmbiguousError(f"its name says `{words}`: is it plain reflectance?", "columns")
+
+    all_series = find_series(table, options.columns)
+    asteroid = find_asteroid(table.header, file.name)
+    for series, label in zip(all_series, series_labels(all_series), strict=True):
+        part = f"{table.part} {label}".strip()
+        source = f"{file.source} [{part}]" if part else file.source
+        points = points_of(series, table, options.unit)
+        is_gaia = (
+            has_gaia_headings or states_a_release(table) or is_on_gaia_bands(points.wavelength)
+        )
+        heading_asteroid = _named_in(series.reflectance.name) if len(all_series) > 1 else None
+        objects = find_objects(series, points.wavelength, heading_asteroid or asteroid, is_gaia)
+        if is_gaia:
+            yield from gaia_spectra(table, points, objects, series, source)
+        else:
+            yield from _ground_spectra(file, table, series, points, objects, source, options)
+
+
+def _with_numeric_flags(table: Table) -> Table:
+    if all(column.numeric for column in table.columns):
+        return table
+    columns = [
+        as_flag_column(column) if parse_heading(column.name).role is Role.FLAG else column
+        for column in table.columns
+    ]
+    return replace(table, columns=columns)
+
+
+def _named_in(label: str) -> Asteroid | None:
+    """Spectra side by side may be headed by their asteroids."""
+    heading = parse_heading(label)
+    if heading.role is Role.UNKNOWN and not heading.is_blank and len(label) > 1:
+        return Asteroid.parse(label)
+    return None
+
+
+def _ground_spectra(
+    file: File,
+    table: Table,
+    series: Series,
+    points: Points,
+    objects: Objects,
+    source: str,
+    options: ReadOptions,
+) -> Iterator[Spectrum]:
+    header = table.header
+    notes = list(points.notes)
+    if day := unread_date(header):
+        notes.append(f"the date {day} is ambiguous: write it as 2005-05-10")
+    is_ours = header.get(OWN_MASK[0]) == OWN_MASK[1]
+    flagged = points.has_no_weight
+    if is_ours:
+        notes += header.get("HISTORY", "").split("; ")
+    elif series.flag:
+        flagged, note = _flagged(series, points, table, options)
+        notes.append(note)
+
+    all_rows = objects.rows()
+    for index, rows in enumerate(all_rows):
+        spectrum = _ground_spectrum(points, rows, flagged, options)
+        if is_ours and not options.keep_outliers:
+            spectrum = _with_own_mask(spectrum, points.wavelength[rows], points.flags[rows])
+        yield replace(
+            spectrum,
+            source=f"{source} [{index + 1}]" if len(all_rows) > 1 else source,
+            asteroid=objects.asteroids[index],
+            parameters=objects.parameters[index],
+            time=objects.times[index] or find_time(header, file.name),
+            notes=tuple(filter(None, (*notes, *spectrum.notes))),
+            flux_unit=points.flux_unit,
+            airmass=find_airmass(header),
+            phase_angle=find_phase_angle(header),
+        )
+
+
+def _flagged(
+    series: Series, points: Points, table: Table, options: ReadOptions
+) -> tuple[Bools, str]:
+    """Return the rows that the file marks as bad, and a note."""
+    assert series.flag
+    is_empty = is_placeholder(points.values) | points.has_no_weight
+    try:
+        flagged, note = flagged_points(series.flag, table, is_empty)
+    except AmbiguousError:
+        if not options.columns:
+            raise
+        flagged, note = None, f"column {series.flag.name} not used"
+    if flagged is None:
+        return points.has_no_weight, note
+    return flagged | points.has_no_weight, note
+
+
+def _with_own_mask(spectrum: Spectrum, wavelength: Floats, codes: Floats) -> Spectrum:
+    """A file that AsterView wrote gives each point's `Quality`."""
+    known = np.isin(codes, list(Quality)) & np.isin(wavelength, spectrum.wavelength)
+    quality = spectrum.unmasked().quality.copy()
+    places = np.searchsorted(spectrum.wavelength, wavelength[known])
+    quality[places] = np.where(quality[places], quality[places], codes[known])
+    return replace(spectrum, quality=quality)
+
+
+def _ground_spectrum(
+    points: Points, rows: NDArray[np.intp], flagged: Bools, options: ReadOptions
+) -> Spectrum:
+    if len(rows) > limits.MAX_POINTS:
+        raise ReadError(f"it has more than {limits.MAX_POINTS:,} points in one spectrum")
+    spectrum = cleaned_spectrum(
+        points.wavelength[rows], points.values[rows], points.errors[rows], flagged[rows]
+    )
+    usable = spectrum.wavelength[spectrum.quality != Quality.PLACEHOLDER.value]
+    distinct = np.count_nonzero(np.diff(usable)) + 1
+    if distinct < _FEWEST_POINTS:
+        raise NotASpectrumError(f"not a spectrum: it has fewer than {_FEWEST_POINTS} usable points")
+    if distinct < _FEWEST_DISTINCT_WAVELENGTHS * len(usable):
+        note = "most wavelengths repeat: taken as one spectrum"
+        spectrum = replace(spectrum, notes=(*spectrum.notes, note))
+    return spectrum.unmasked() if options.keep_outliers else spectrum

@@ -1,0 +1,82 @@
+"""What the user can do to a spectrum. Each gives a new one, so that the old can come back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from asterview.errors import AsterViewError
+from asterview.spectra.bins import binned, running_mean, smoother
+from asterview.spectra.spectrum import Bools, Quality, Spectrum
+
+_SMOOTHED = "smoothed, but classified from the points as they were"
+_ROUNDING = 1e-9
+
+
+def masked(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    return _without(spectrum, (spectrum.wavelength >= low) & (spectrum.wavelength <= high))
+
+
+def trimmed(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    return _without(spectrum, (spectrum.wavelength < low) | (spectrum.wavelength > high))
+
+
+def _without(spectrum: Spectrum, points: Bools) -> Spectrum:
+    if (spectrum.mask | points).all():
+        raise AsterViewError("that would leave no point")
+    points = points & (spectrum.quality != Quality.PLACEHOLDER.value)
+    quality = np.where(points, Quality.BY_USER.value, spectrum.quality)
+    return replace(spectrum, quality=quality.astype(np.uint8))
+
+
+def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
+    """A running mean over `width` micron.
+
+    The error bars stay, because neighbours now share their noise. The values from before stay
+    too, in `unsmoothed`, so that no model takes the spectrum for a better one than it is.
+    """
+    used = ~spectrum.mask
+    x, values = spectrum.wavelength[used], spectrum.reflectance.copy()
+    values[used] = running_mean(x, values[used], width)
+    errors = spectrum.error
+    if np.isnan(errors[used]).all() and used.any():  # Its scatter was all that told its noise.
+        noise = binned(spectrum, 1e-7)
+        errors = np.interp(spectrum.wavelength, noise.wavelength, noise.errors)
+    notes = tuple(dict.fromkeys((*spectrum.notes, _SMOOTHED)))
+    before = spectrum.reflectance if spectrum.unsmoothed is None else spectrum.unsmoothed
+    return replace(spectrum, reflectance=values, error=errors, notes=notes, unsmoothed=before)
+
+
+def without_smoothing(spectrum: Spectrum) -> Spectrum:
+    """A spectrum with its other edits, and with the values that it had before any smoothing."""
+    if spectrum.unsmoothed is None:
+        return spectrum
+    return replace(spectrum, reflectance=spectrum.unsmoothed, unsmoothed=None)
+
+
+def with_unsmoothed(edited: Spectrum, as_read: Spectrum) -> Spectrum:
+    """An edited spectrum whose `unsmoothed` values are recovered from the one that was read.
+
+    Every other edit multiplies all values by one factor, so any other change is a smoothing.
+    """
+    if edited is as_read or not np.array_equal(edited.wavelength, as_read.wavelength):
+        return edited
+    real = as_read.quality != Quality.PLACEHOLDER.value
+    ratios = edited.reflectance[real] / as_read.reflectance[real]
+    if not len(ratios) or np.ptp(ratios) <= _ROUNDING * ratios[0]:
+        return edited
+    # A running mean leaves the first point as it was.
+    return replace(edited, unsmoothed=as_read.reflectance * ratios[0])
+
+
+def normalised(spectrum: Spectrum, at: float) -> Spectrum:
+    points = binned(spectrum, 0.002)
+    x = points.wavelength
+    if len(x) < 3 or not x[0] <= at <= x[-1]:
+        raise AsterViewError(f"the spectrum does not cover {at:g} µm")
+    width = max(0.008, 0.4 * np.median(np.diff(x)))
+    level = float(smoother(x, np.array([at]), width)[0] @ points.values)
+    if np.abs(x - at).min() > 0.05 or level <= 0:
+        raise AsterViewError(f"the spectrum has no points near {at:g} µm")
+    values, errors = spectrum.reflectance / level, spectrum.error / level
+    before = None if spectrum.unsmoothed is None else spectrum.unsmoothed / level
+    return replace(spectrum, reflectance=values, error=errors, anchor=at, unsmoothed=before)

@@ -1,0 +1,44 @@
+"""Measurements of those spectra that are asteroids' reflectances, and refusals of the rest."""
+
+from dataclasses import replace
+
+from asterview.analysis.measurements import Measurements, measure_reflectance
+from asterview.analysis.thermal import thermal_onset
+from asterview.classification.classifier import classify_spectra
+from asterview.classification.result import Refusal, Result
+from asterview.spectra.spectrum import Spectrum
+
+
+def is_reflectance(result: Result) -> bool:
+    """Whether the points can be used: the spectrum has a class, or is only too short for one."""
+    return result.refusal in (None, Refusal.COVERAGE)
+
+
+def measure(spectrum: Spectrum | Result) -> Measurements:
+    """A spectrum's slope, absorption bands and band area ratio.
+
+    Parameters
+    ----------
+    spectrum
+        A spectrum, or the result of classifying one.
+
+    Returns
+    -------
+    Measurements
+        Its `note` says why each missing quantity is missing. What `classify` refuses as flux,
+        noise or nonsense has the `status` "refused", and no values.
+
+    Examples
+    --------
+    >>> found = asterview.measure(*asterview.read("eros.txt"))
+    >>> found.status, found.bands["1"].centre.value
+    """
+    if isinstance(spectrum, Result):
+        result = spectrum
+    else:
+        (result,) = classify_spectra([spectrum], use_parameters=False)
+    if not is_reflectance(result):
+        return Measurements(status="refused", remarks=result.remarks)
+    # As the model saw it, because a step or a wild end would pass for a band.
+    found = measure_reflectance(result.seen, thermal_onset(result.spectrum))
+    return replace(found, remarks=tuple(f"it has {step.in_words()}" for step in result.steps))
