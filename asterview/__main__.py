@@ -1,3 +1,5 @@
+"""`python -m asterview`, and the entry point of the desktop builds."""
+
 import sys
 
 from asterview.cli import main

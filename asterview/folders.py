@@ -26,32 +26,39 @@ _SECONDS_IN_A_DAY = 86400
 
 
 def home() -> Path:
+    """Return the folder of all that the user stores, which `ASTERVIEW_HOME` can move."""
     return Path(os.environ.get("ASTERVIEW_HOME") or user_data_path("asterview", appauthor=False))
 
 
 def user_data() -> Path:
+    """Return the folder of the data sets held."""
     return home() / "data"
 
 
 def user_cache() -> Path:
+    """Return the folder of what can be fetched again."""
     if os.environ.get("ASTERVIEW_HOME"):
         return home() / "cache"
     return user_cache_path("asterview", appauthor=False)
 
 
 def user_profiles() -> Path:
+    """Return the folder of the user's instrument profiles."""
     return home() / "profiles"
 
 
 def log_file() -> Path:
+    """Return the file in which unexpected errors are noted."""
     return home() / "errors.log"
 
 
 def unsaved_work() -> Path:
+    """Return the folder of the copies of unsaved work."""
     return home() / "unsaved"
 
 
 def user_models() -> Path:
+    """Return the folder of the user's models."""
     return home() / "models"
 
 

@@ -13,11 +13,18 @@ def silent(stage: str, done: int, total: int) -> None:
 
 
 def prefixed(progress: Progress, prefix: str) -> Progress:
-    return lambda stage, done, total: progress(f"{prefix}: {stage.lower()}", done, total)
+    """Return a callback that puts `prefix` before the name of each stage."""
+
+    def report(stage: str, done: int, total: int) -> None:
+        progress(f"{prefix}: {stage.lower()}", done, total)
+
+    return report
 
 
 def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    """Return a number with its noun, such as `3 files`. Give `many` for an irregular plural."""
+    noun = one if number == 1 else many or f"{one}s"
+    return f"{number:,} {noun}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -29,7 +36,7 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 
 
 def portion(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:
-    """For a step that takes the work from the share `start` to the share `end` of the whole."""
+    """Return a callback for a step that takes the work from the share `start` to `end`."""
 
     def report(stage: str, done: int, total: int) -> None:
         share = start + (end - start) * done / max(total, 1)
@@ -39,6 +46,7 @@ def portion(progress: Progress, start: float, end: float, prefix: str = "") -> P
 
 
 def in_words(stage: str, done: int, total: int) -> str:
+    """Return a progress report as the user sees it."""
     if total == WHOLE:
         return f"{stage}: {done / total:.0%}"
     return f"{stage} {done:,} of {total:,}" if total > 1 else f"{stage}…"

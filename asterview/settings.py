@@ -16,6 +16,8 @@ Address = Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")]
 
 
 class Settings(BaseModel):
+    """What the user can set: the models in use, and how to reach each service."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     offline: bool = Field(default=False, description="Never use the network")
@@ -50,6 +52,7 @@ SERVICE_SETTINGS = tuple(key for key in Settings.model_fields if key not in ("of
 
 
 def settings_path() -> Path:
+    """Return the file in which the settings are stored."""
     return folders.home() / "settings.json"
 
 
@@ -59,12 +62,12 @@ def stay_offline() -> None:
 
 
 def is_kept_offline() -> bool:
-    """Whether `stay_offline` overrules the stored `offline` setting."""
+    """Return whether `stay_offline` overrules the stored `offline` setting."""
     return os.environ.get(_STAY_OFFLINE) == "1"
 
 
 def load_settings() -> Settings:
-    """The settings in force: those that are stored, and offline after `stay_offline`."""
+    """Return the settings in force: those that are stored, and offline after `stay_offline`."""
     settings = _stored_settings()
     if is_kept_offline():
         return settings.model_copy(update={"offline": True})
@@ -86,7 +89,10 @@ def _stored_settings() -> Settings:
 
 
 def change_settings(**changes: Any) -> Settings:
-    """A change to None restores the default. Defaults are not stored, so that they can improve."""
+    """Store changes, and return the settings in force.
+
+    A change to None restores the default. Defaults are not stored, so that they can improve.
+    """
     wanted = _stored_settings().model_dump() | changes
     settings = _validated({key: value for key, value in wanted.items() if value is not None})
     stored = {"format": FORMAT, **settings.model_dump(exclude_defaults=True)}

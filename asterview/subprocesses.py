@@ -51,7 +51,7 @@ def run_apart(
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> T:
-    """The result of `task(progress, *args, **kwargs)`, called in a new process.
+    """Return the result of `task(progress, *args, **kwargs)`, called in a new process.
 
     The task is a function at the top level of a module. If `progress` raises, or if this process
     dies, the task is interrupted and has a moment to tidy up.
@@ -75,7 +75,7 @@ def run_apart_with_events(
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> T:
-    """The same as `run_apart`, for a task whose second argument passes events to `on_event`."""
+    """Do as `run_apart` does, for a task whose second argument passes events to `on_event`."""
     result: T = _supervise(partial(task, **kwargs), args, progress, on_event)
     return result
 

@@ -1,7 +1,6 @@
 """Numbers as people and spreadsheets spell them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -17,6 +16,9 @@ NULLS = (
     *("", "-", "--", "---", "nan", "null", "none", "na", "n/a", "indef", "?"),
     *(error.lower() for error in SPREADSHEET_ERRORS),
 )
+_LONGEST_NUMBER = 39  # In characters. The limit keeps the pattern quick on any text.
+_LONGEST_ERROR_BAR = 100
+_SAMPLE_ROWS = 10
 _GROUPING = "' \xa0\u202f"
 _NUMBER = re.compile(
     rf"[-+−]?(\d+([.,{_GROUPING}]\d{{3}})*([.,]\d*)?(?<!,)|[.,]\d+)([eEdD][-+−]?\d+)?( ?%)?"
@@ -26,21 +28,23 @@ _ARRAY = re.compile(r"[(\[{]\s*+(?:(?:[-+.\de]++|nan|null)[,\s]*+){5,}+[)\]}]", 
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 40 and _NUMBER.fullmatch(cell) is not None
+    """Return whether a cell is a number, with either decimal mark."""
+    return len(cell) <= _LONGEST_NUMBER and _NUMBER.fullmatch(cell) is not None
 
 
 def is_array(cell: str) -> bool:
-    """Such as `[0.9, 1.0, 1.1, 1.1, 1.0]`."""
+    """Return whether a cell holds a whole array, such as `[0.9, 1.0, 1.1, 1.1, 1.0]`."""
     return _ARRAY.fullmatch(cell) is not None
 
 
 def is_text(cell: str) -> bool:
+    """Return whether a cell is neither a number nor a way to say that there is none."""
     return not is_number(cell) and cell.lower() not in NULLS
 
 
 def with_error_bars_apart(rows: Sequence[Row]) -> Sequence[Row]:
     """Return the rows with each column of cells such as `0.95 ± 0.01` split in two."""
-    sample = rows[len(rows) // 2 :: max(1, len(rows) // 10)]
+    sample = rows[len(rows) // 2 :: max(1, len(rows) // _SAMPLE_ROWS)]
     places = {i for row in sample for i, cell in enumerate(row) if _has_error_bar(cell)}
     if not places:
         return rows
@@ -55,24 +59,26 @@ def with_error_bars_apart(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _has_error_bar(cell: str) -> bool:
-    parts = _PLUS_OR_MINUS.split(cell[:100])
+    parts = _PLUS_OR_MINUS.split(cell[:_LONGEST_ERROR_BAR])
     return len(parts) == 2 and all(map(is_number, parts))
 
 
 def _value_and_error(cell: str) -> list[str]:
     if _has_error_bar(cell):
         return _PLUS_OR_MINUS.split(cell)
-    heading = _PLUS_OR_MINUS.split(cell[:100])[0]
+    heading = _PLUS_OR_MINUS.split(cell[:_LONGEST_ERROR_BAR])[0]
     return [heading, f"{heading} error" if is_text(cell) else ""]
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
-    """The mark that cannot be grouping thousands. `4,350` and `4.350` leave it open."""
+    """Return the mark that cannot be grouping thousands. `4,350` and `4.350` leave it open."""
     cells = list(cells)
     if not any("," in cell and is_number(cell) for cell in cells):
         return "."
-    fits = Counter(m for cell in filter(is_number, cells) for m in ".," if _fits_mark(cell, m))
-    return "." if fits["."] > fits[","] else ","
+    numbers = [cell for cell in cells if is_number(cell)]
+    with_point = sum(_fits_mark(cell, ".") for cell in numbers)
+    with_comma = sum(_fits_mark(cell, ",") for cell in numbers)
+    return "." if with_point > with_comma else ","
 
 
 def to_numbers(cells: Row | NDArray[Any], decimal: str) -> tuple[NDArray[np.float64], int]:
@@ -90,22 +96,27 @@ def to_numbers(cells: Row | NDArray[Any], decimal: str) -> tuple[NDArray[np.floa
     for row, cell in enumerate(cells):
         if isinstance(cell, float):  # pandas has already parsed part of this column.
             values[row] = cell
-        elif is_number(cell := str(cell).strip()) and _fits_mark(cell, decimal):
-            values[row] = float(cell.translate(spelling)) / (100 if cell.endswith("%") else 1)
-        else:
-            failures += cell.lower() not in NULLS
+            continue
+        text = str(cell).strip()
+        if is_number(text) and _fits_mark(text, decimal):
+            values[row] = float(text.translate(spelling))
+            if text.endswith("%"):
+                values[row] /= 100
+        elif text.lower() not in NULLS:
+            failures += 1
     return values, failures
 
 
 def text_or_arrays(cells: Row | NDArray[Any]) -> NDArray[Any]:
-    """Text stays text, unless each cell holds an array."""
+    """Return cells as text, or as rows of numbers if each holds an array."""
     if not (len(cells) and is_array(str(cells[0]))):
         return np.asarray(cells, dtype=object)
     arrays = [re.split(r"\s*,\s*|\s+", str(cell).strip("()[]{} ")) for cell in cells]
     width = len(arrays[0])
     if any(len(array) != width for array in arrays):
         raise ReadError("the arrays in one column differ in length")
-    return to_numbers([item for array in arrays for item in array], ".")[0].reshape(-1, width)
+    numbers, _ = to_numbers([item for array in arrays for item in array], ".")
+    return numbers.reshape(-1, width)
 
 
 def _fits_mark(cell: str, decimal: str) -> bool:

@@ -24,6 +24,11 @@ _MORE_UNEVEN_THAN_ANY_SPECTRUM = 2.5  # From the 5th to the 95th percentile.
 _FIXED_SHARE = 1.02
 _SAME_SIZE = (0.5, 2.0)
 
+# The other limits are our choices.
+_MOST_ROWS = 0.8  # The share of the rows that must fit, since real files have stray ones.
+_NEARLY_ALL_ROWS = 0.9
+_EVEN_STEPS = 0.75  # The share of an axis' steps that are within half of the usual one.
+_COPY_ROUNDING = 3e-4
 _NORMALISED = (0.3, 3.0)  # Where the median of a normalised reflectance lies.
 _MOST_WIDTHS = 3  # The 52-colour survey gives two: 2.5 and 5 percent.
 _MOST_FILTERS = 60
@@ -99,7 +104,7 @@ def _require_one_unit(values: Floats) -> None:
         return
     middle = median(positive)
     is_near = (positive > middle / _WIDEST_SPECTRUM) & (positive < middle * _WIDEST_SPECTRUM)
-    if np.count_nonzero(is_near) < 0.8 * len(positive):
+    if np.count_nonzero(is_near) < _MOST_ROWS * len(positive):
         raise NotASpectrumError(
             f"not a spectrum: {positive.min():g} to {positive.max():g} is no range of "
             "wavelengths in one unit"
@@ -197,7 +202,7 @@ def _is_filter_width(values: Floats, centres: Floats) -> bool:
     if not np.ptp(gaps) > 0.2 * median(gaps):
         return False
     fits = (values > 0.25 * gaps) & (values < 2 * gaps)
-    return bool(fits.mean() > 0.85)
+    return bool(fits.mean() > _MOST_ROWS)
 
 
 def _counts_rows(values: Floats) -> bool:
@@ -209,7 +214,7 @@ def _numbers_spectra(key: Column, axis: Column) -> bool:
     if not _is_whole(key.values):
         return False
     stays = np.diff(key.values) == 0
-    return len(stays) > 0 and stays.mean() > 0.75 and _is_monotonic(axis.values)
+    return len(stays) > 0 and stays.mean() > _MOST_ROWS and _is_monotonic(axis.values)
 
 
 def _counts_up(values: Floats) -> bool:
@@ -221,7 +226,7 @@ def _counts_up(values: Floats) -> bool:
 def _is_monotonic(values: Floats) -> bool:
     """Whether the values rise, or fall, from most rows to the next."""
     steps = np.diff(values[values > 0])
-    return len(steps) > 0 and bool(max(np.mean(steps > 0), np.mean(steps < 0)) > 0.8)
+    return len(steps) > 0 and bool(max(np.mean(steps > 0), np.mean(steps < 0)) > _MOST_ROWS)
 
 
 def _is_axis(values: Floats) -> bool:
@@ -232,14 +237,14 @@ def _is_axis(values: Floats) -> bool:
     steps = np.diff(values)
     typical = median(steps)
     even = int(np.count_nonzero(np.abs(steps - typical) < 0.5 * abs(typical)))
-    return even > 0.75 * len(steps)
+    return even > _EVEN_STEPS * len(steps)
 
 
 def _are_bin_edges(lower: Floats, upper: Floats) -> bool:
     """Whether each row's second value is about the next row's first, and never below its own."""
     if len(lower) < 4 or not (upper > lower).all():
         return False
-    return bool(np.mean(upper[:-1] - lower[:-1] < 3 * np.abs(np.diff(lower))) > 0.9)
+    return bool(np.mean(upper[:-1] - lower[:-1] < 3 * np.abs(np.diff(lower))) > _NEARLY_ALL_ROWS)
 
 
 def _is_another_axis(column: Column, axis: Column, measured: Floats) -> bool:
@@ -256,8 +261,8 @@ def _is_another_axis(column: Column, axis: Column, measured: Floats) -> bool:
 
 
 def _is_copy(values: Floats, original: Floats) -> bool:
-    alike = int(np.count_nonzero(np.abs(values - original) <= 3e-4 * np.abs(original)))
-    return alike > 0.9 * len(values)
+    alike = int(np.count_nonzero(np.abs(values - original) <= _COPY_ROUNDING * np.abs(original)))
+    return alike > _NEARLY_ALL_ROWS * len(values)
 
 
 def _is_whole(values: Floats) -> bool:

@@ -3,30 +3,53 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import cells, limits
 from asterview.readers.cells import Row, is_number, is_text
 from asterview.readers.headings import Role
+from asterview.readers.numeric_headings import (
+    FEWEST_WAVELENGTHS_IN_A_ROW,
+    is_row_of_bands,
+    is_row_of_wavelengths,
+    is_ruler,
+    pivot_headings,
+)
 from asterview.readers.preamble import comments_in, headings_in, keywords_in, roles_of, uncommented
 from asterview.readers.table import Column, Table
-from asterview.readers.units import plausible_units
 
 COMMENT_MARKS = ("#", "%", "!", "//", "\\")
-_SAMPLE_ROWS = 5
-_FEWEST_WAVELENGTHS_IN_A_ROW = 8
-_FEWEST_ROWS_IN_A_BLOCK = 3
+"""What can start a line that is no data."""
 _PADDED_NUMBER = re.compile(r"0\d{3,6}")
+
+# These are our choices.
+_SAMPLE_ROWS = 5  # From each half of a file, to learn its columns from.
+_TITLE_ROWS = 3  # That are never sampled from the first half.
+_FEWEST_ROWS_IN_A_BLOCK = 3  # Fewer rows of numbers above a table are a date or a count.
+_MOST_TRANSPOSED_ROWS = 50
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Where the data start, what each column is, and the keywords found above them."""
+    """How a table lies in its rows.
+
+    Attributes
+    ----------
+    first_row : int
+        Where the data start.
+    names, units : list of str
+        Each column's heading and unit, or empty strings.
+    numeric : list of bool
+        Whether each column holds numbers.
+    decimal : str
+        The decimal mark.
+    header, comments, notes
+        As in `Table`.
+    """
 
     first_row: int
     names: list[str]
@@ -39,10 +62,12 @@ class Layout:
 
 
 def is_comment(row: Row) -> bool:
+    """Return whether a row is empty, or is marked as a comment."""
     return not any(row) or (row[0].startswith(COMMENT_MARKS) and is_text(row[0]))
 
 
 def holds_data(row: Row) -> bool:
+    """Return whether a row has enough numbers to be one of a spectrum's table."""
     if is_comment(row):
         return False
     return sum(map(is_number, row)) >= 2 or any(map(cells.is_array, row))
@@ -55,61 +80,75 @@ def is_mostly_numbers(row: Row) -> bool:
 
 
 def table_from_rows(rows: Sequence[Row], split_at_blanks: bool = False) -> Table:
-    """Return the one table in rows of cells."""
+    """Return the one table in rows of cells. `split_at_blanks` is as for `find_layout`."""
     if _is_transposed(rows):
-        rows = list(zip_longest(*(row for row in rows if not is_comment(row)), fillvalue=""))
+        rows = _transposed([row for row in rows if not is_comment(row)])
     layout = find_layout(rows, split_at_blanks)
     width = len(layout.names)
     body = [_closed_up(row, width) for row in rows[layout.first_row :] if not is_comment(row)]
+
+    notes = list(layout.notes)
     if len(body) > 1 and body[-1][0].lower() in ("total", "sum"):
         body.pop()
-        layout = replace(layout, notes=(*layout.notes, "the row of totals is not used"))
+        notes.append("the row of totals is not used")
     overlong = sum(any(map(is_number, row[width:])) for row in body if len(row) > width)
     if overlong:
-        note = f"rows with numbers beyond the last column, which are not used: {overlong}"
-        layout = replace(layout, notes=(*layout.notes, note))
-    table = build_table(layout, list(zip_longest(*(row[:width] for row in body), fillvalue="")))
-    return replace(table, ragged=split_at_blanks and any(1 < len(row) < width for row in body))
+        notes.append(f"rows with numbers beyond the last column, which are not used: {overlong}")
+
+    by_column = _transposed([row[:width] for row in body])
+    table = build_table(replace(layout, notes=tuple(notes)), by_column)
+    has_short_rows = any(1 < len(row) < width for row in body)
+    return replace(table, ragged=split_at_blanks and has_short_rows)
 
 
 def find_layout(rows: Sequence[Row], split_at_blanks: bool) -> Layout:
-    """With `split_at_blanks`, any sentence looks like a row of headings, so fewer are believed."""
+    """Find where the data start, and what stands above them.
+
+    Parameters
+    ----------
+    rows : sequence of sequence of str
+        The cells of a table, or of its first part.
+    split_at_blanks : bool
+        Whether blanks parted the cells. Any sentence then looks like a row of headings, so fewer
+        are believed.
+    """
     sample = _sample_of_data(rows)
-    counts = [
-        (sum(map(is_number, column)), sum(map(is_text, column)))
-        for column in zip_longest(*sample, fillvalue="")
-    ]
-    numeric = [numbers >= max(words, 1) for numbers, words in counts]
+    sampled_columns = _transposed(sample)
+    numeric = [_is_numeric(column) for column in sampled_columns]
     decimal = cells.decimal_mark(cell for row in sample for cell in row)
-    first = _first_data_row(rows, numeric, decimal)
-    above = [row for row in rows[:first] if not _is_ruler(row)]
+    first_row = _first_data_row(rows, numeric, decimal)
+
+    above = [row for row in rows[:first_row] if not is_ruler(row)]
     names, units = headings_in(above, len(numeric), split_at_blanks)
-    if not names and _is_row_of_wavelengths(rows[first], decimal):
-        names, first = list(rows[first]), first + 1
-    elif not names and _has_padded_key(rows[first:]):
+    if not names and is_row_of_wavelengths(rows[first_row], decimal):
+        names = list(rows[first_row])
+        first_row += 1
+    elif not names and _has_padded_key(rows[first_row:]):
         names = ["number"]
     preamble = [row for row in above if any(row) and uncommented(row) != names]
-    names = _two_level_headings(rows[:first], decimal) or names
-    unused = sum(map(is_mostly_numbers, preamble))
-    is_block = unused >= _FEWEST_ROWS_IN_A_BLOCK
-    notes = (f"rows of numbers above the table, which are not used: {unused}",) if is_block else ()
+    names = pivot_headings(rows[:first_row], decimal) or names
+
     width = max(len(numeric), len(names))
-    names, units = ([*row, *[""] * (width - len(row))] for row in (names, units))
-    # A column that is empty in every sampled row is judged by its heading.
-    numeric = [
-        numeric[i] if i < len(counts) and any(counts[i]) else role not in (Role.NAME, Role.TIME)
-        for i, role in enumerate(roles_of(names))
-    ]
-    header, comments = keywords_in(preamble), comments_in(preamble)
-    return Layout(first, names, units, numeric, decimal, header, comments, notes)
+    names = _padded(names, width)
+    return Layout(
+        first_row=first_row,
+        names=names,
+        units=_padded(units, width),
+        numeric=_numeric_columns(sampled_columns, names),
+        decimal=decimal,
+        header=keywords_in(preamble),
+        comments=comments_in(preamble),
+        notes=_notes_on(preamble),
+    )
 
 
 def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Table:
+    """Return the table that has these cells in each of a layout's columns."""
     columns = []
     unreadable = 0
     described = zip(layout.names, layout.units, layout.numeric, by_column, strict=False)
-    for name, unit, numeric, column in described:
-        if numeric:
+    for name, unit, is_numeric, column in described:
+        if is_numeric:
             values, failures = cells.to_numbers(column, layout.decimal)
             unreadable = max(unreadable, failures)
         else:
@@ -121,6 +160,38 @@ def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Tabl
     if unreadable:
         notes.append(f"rows with text in place of a number: {unreadable}")
     return Table(columns, layout.header, notes=tuple(notes), comments=layout.comments)
+
+
+def _transposed(rows: Sequence[Row]) -> list[Row]:
+    return list(zip_longest(*rows, fillvalue=""))
+
+
+def _padded(row: list[str], width: int) -> list[str]:
+    return row + [""] * (width - len(row))
+
+
+def _is_numeric(column: Row) -> bool:
+    numbers = sum(map(is_number, column))
+    return numbers > 0 and numbers >= sum(map(is_text, column))
+
+
+def _numeric_columns(sampled_columns: list[Row], names: list[str]) -> list[bool]:
+    """A column that is empty in every sampled row is judged by its heading."""
+    numeric = []
+    for position, role in enumerate(roles_of(names)):
+        column = sampled_columns[position] if position < len(sampled_columns) else ()
+        if any(is_number(cell) or is_text(cell) for cell in column):
+            numeric.append(_is_numeric(column))
+        else:
+            numeric.append(role not in (Role.NAME, Role.TIME))
+    return numeric
+
+
+def _notes_on(preamble: Sequence[Row]) -> tuple[str, ...]:
+    unused = sum(map(is_mostly_numbers, preamble))
+    if unused < _FEWEST_ROWS_IN_A_BLOCK:
+        return ()
+    return (f"rows of numbers above the table, which are not used: {unused}",)
 
 
 def _closed_up(row: Row, width: int) -> Row:
@@ -138,83 +209,47 @@ def _sample_of_data(rows: Sequence[Row]) -> list[Row]:
     rows = [row for row in rows if not is_comment(row)]
     half = len(rows) // 2
     step = max(1, half // _SAMPLE_ROWS)
-    early = [row for row in rows[min(3, half) : half : step] if not any(map(is_text, row))]
-    spread = [*early, *rows[half::step]]
-    if sample := list(filter(holds_data, spread)) or list(filter(holds_data, rows)):
-        return sample
+    early = [row for row in rows[_TITLE_ROWS:half:step] if not any(map(is_text, row))]
+    for candidates in ([*early, *rows[half::step]], rows):
+        sample = [row for row in candidates if holds_data(row)]
+        if sample:
+            return sample
     raise NotASpectrumError("not a spectrum: it has no columns of numbers")
 
 
 def _first_data_row(rows: Sequence[Row], numeric: list[bool], decimal: str) -> int:
-    def is_clean(row: Row) -> bool:
-        stray_text = any(n and is_text(cell) for n, cell in zip(numeric, row, strict=False))
-        return holds_data(row) and not stray_text and not _is_ruler(row)
-
-    def is_damaged(row: Row) -> bool:
-        numbers = list(filter(is_number, row))
-        if len(row) != len(numeric) or 2 * len(numbers) < len(row) or is_comment(row):
-            return False
-        # A title such as `4 Vesta 2004` has whole numbers only.
-        is_heading = _is_row_of_wavelengths(row, decimal) or _is_row_of_bands(row, decimal)
-        return any(decimal in cell for cell in numbers) and not is_heading
-
     for position, row in enumerate(rows):
-        below = rows[position + 1] if position + 1 < len(rows) else ()
+        if not _is_clean(row, numeric):
+            continue
         # Column numbers, or a date, can stand on a line above the headings.
-        if is_clean(row) and (is_clean(below) or Role.WAVELENGTH not in roles_of(below)):
-            if position and _two_level_headings([rows[position - 1], row], decimal):
-                continue
-            while position and is_damaged(rows[position - 1]):
-                position -= 1
-            return position
+        below = rows[position + 1] if position + 1 < len(rows) else ()
+        if not _is_clean(below, numeric) and Role.WAVELENGTH in roles_of(below):
+            continue
+        if position and pivot_headings([rows[position - 1], row], decimal):
+            continue
+        first = position
+        while first and _is_damaged_data(rows[first - 1], len(numeric), decimal):
+            first -= 1
+        return first
     raise NotASpectrumError("not a spectrum: its numbers do not line up in columns")
 
 
-def _is_row_of_wavelengths(row: Row, decimal: str) -> bool:
-    """In a table of one spectrum per row, the headings are themselves numbers."""
-    if len(row) < _FEWEST_WAVELENGTHS_IN_A_ROW:
+def _is_clean(row: Row, numeric: list[bool]) -> bool:
+    """Whether a row is data, with no text where a number belongs."""
+    pairs = zip(numeric, row, strict=False)
+    has_stray_text = any(is_numeric and is_text(cell) for is_numeric, cell in pairs)
+    return holds_data(row) and not has_stray_text and not is_ruler(row)
+
+
+def _is_damaged_data(row: Row, width: int, decimal: str) -> bool:
+    """Whether a row above the first clean one is data too, with text in one of its cells."""
+    numbers = [cell for cell in row if is_number(cell)]
+    if len(row) != width or 2 * len(numbers) < len(row) or is_comment(row):
         return False
-    values, _ = cells.to_numbers(list(filter(is_number, row)), decimal)
-    return _are_wavelengths(values)
-
-
-def _is_row_of_bands(row: Row, decimal: str) -> bool:
-    """As `_is_row_of_wavelengths`, where they stand once for the values and once for the errors."""
-    if len(row) < _FEWEST_WAVELENGTHS_IN_A_ROW:
+    if is_row_of_wavelengths(row, decimal) or is_row_of_bands(row, decimal):
         return False
-    bands, _ = cells.to_numbers(list(filter(is_number, row)), decimal)
-    return _are_wavelengths(np.array(list(dict.fromkeys(bands.tolist()))))
-
-
-def _are_wavelengths(values: NDArray[np.float64]) -> bool:
-    is_rising = len(values) >= _FEWEST_WAVELENGTHS_IN_A_ROW and np.all(np.diff(values) > 0)
-    return bool(is_rising and plausible_units(values))
-
-
-def _two_level_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
-    """Join the headings of a pivot table: quantities over bands, over the names of its index."""
-    lines = [row for row in preamble if any(row)][-3:]
-    for position, (above, bands) in enumerate(pairwise(lines)):
-        if Role.REFLECTANCE not in roles_of(above) or not _is_row_of_bands(bands, decimal):
-            continue
-        index_names = lines[position + 2] if position + 2 < len(lines) else ()
-        names, quantity = [], ""
-        for top, band, index_name in zip_longest(above, bands, index_names, fillvalue=""):
-            quantity = top or quantity  # A spreadsheet merges the cells of one quantity.
-            if is_number(band):
-                names.append(f"{quantity} {cells.to_numbers([band], decimal)[0][0]:f}")
-            else:
-                names.append(index_name or top)
-        return names
-    return []
-
-
-def _is_ruler(row: Row) -> bool:
-    """Such as the `0,1,2` that pandas writes above columns which have no headings."""
-    filled = [cell for cell in row if cell]
-    if len(filled) < 2 or filled[0] not in ("0", "1"):
-        return False
-    return filled == [str(int(filled[0]) + step) for step in range(len(filled))]
+    # A title such as `4 Vesta 2004` has whole numbers only.
+    return any(decimal in cell for cell in numbers)
 
 
 def _has_padded_key(body: Sequence[Row]) -> bool:
@@ -225,9 +260,11 @@ def _has_padded_key(body: Sequence[Row]) -> bool:
 
 def _is_transposed(rows: Sequence[Row]) -> bool:
     """Wavelength, reflectance and error each along a row, named in its first cell or not at all."""
-    if len(rows) > 50:
+    if len(rows) > _MOST_TRANSPOSED_ROWS:
         return False
-    firsts = [row[0] for row in rows if len(row) > _FEWEST_WAVELENGTHS_IN_A_ROW and holds_data(row)]
-    named = {Role.WAVELENGTH, Role.REFLECTANCE} <= set(roles_of(firsts))
-    unnamed = len(firsts) in (2, 3) and all(is_number(c) for row in rows for c in row if c)
-    return named or unnamed
+    long_rows = [row for row in rows if len(row) > FEWEST_WAVELENGTHS_IN_A_ROW and holds_data(row)]
+    roles = roles_of([row[0] for row in long_rows])
+    if Role.WAVELENGTH in roles and Role.REFLECTANCE in roles:
+        return True
+    has_only_numbers = all(is_number(cell) for row in rows for cell in row if cell)
+    return len(long_rows) in (2, 3) and has_only_numbers

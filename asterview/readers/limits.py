@@ -10,4 +10,5 @@ MAX_SHEET_CELLS = 20_000_000
 
 
 def gigabytes(size: int) -> str:
+    """Return a number of bytes in words."""
     return f"{size / 1024**3:g} GB"

@@ -64,7 +64,7 @@ _HEADER_NUMBER = re.compile(r"(?i:ast(?:eroid)?|mp)[ _#:-]*(?=\(?\d)|a(?=\d+$)|A
 
 
 def find_asteroid(header: Mapping[str, str], file_name: str) -> Asteroid:
-    """The asteroid that a header states, or else the one that a file's name suggests.
+    """Return the asteroid that a header states, or else the one that a file's name suggests.
 
     Parameters
     ----------

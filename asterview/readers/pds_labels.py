@@ -11,15 +11,20 @@ _LABEL_SUFFIXES = (".lbl", ".xml", ".lblx")
 _POINTER = re.compile(
     rb'\^\w*(?:TABLE|SPECTRUM|SPREADSHEET)\s*=\s*\(?\s*"([^"]+)"|<file_name>\s*([^<\s]+)'
 )
+_BYTES_SEARCHED = 1 << 20
 
 
 def table_name(label: bytes) -> str:
-    match = _POINTER.search(label, 0, 1 << 20)
-    return (match[1] or match[2]).decode("latin-1") if match else ""
+    """Return the name of the file that a label points to, or an empty string."""
+    pointer = _POINTER.search(label, 0, _BYTES_SEARCHED)
+    if pointer is None:
+        return ""
+    in_pds3, in_pds4 = pointer.groups()
+    return (in_pds3 or in_pds4).decode("latin-1")
 
 
 def table_of(file: File) -> File:
-    """The table that a label describes; any other file stands for itself."""
+    """Return the table that a label describes. Any other file stands for itself."""
     if file.suffix in _LABEL_SUFFIXES:
         with suppress(ReadError):  # Reading it as a spectrum will report the cause.
             if table := file.sibling(table_name(file.read())):
@@ -28,8 +33,12 @@ def table_of(file: File) -> File:
 
 
 def find_label(file: File) -> File | None:
+    """Return the label that stands beside a file under the same name, and points to it."""
     if file.label or file.suffix in _LABEL_SUFFIXES:
         return file.label
-    stem = file.name[: -len(file.suffix) or None]
-    labels = filter(None, (file.sibling(stem + suffix) for suffix in _LABEL_SUFFIXES))
-    return next((x for x in labels if table_of(x).source == file.source), None)
+    stem = file.name[: len(file.name) - len(file.suffix)]
+    for suffix in _LABEL_SUFFIXES:
+        label = file.sibling(stem + suffix)
+        if label and table_of(label).source == file.source:
+            return label
+    return None

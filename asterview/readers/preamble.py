@@ -8,33 +8,60 @@ from asterview.readers.headings import Role, parse_heading
 from asterview.readers.units import canonical_unit
 
 _COMMENT_CHARACTERS = "#%!/\\ \t"
-_HEADING_LINES = 4
-_MOST_COMMENTS, _LONGEST_COMMENT = 300, 500
+# These are our choices.
+_HEADING_LINES = 4  # VizieR puts a line of units and a rule between the headings and the data.
+_LONGEST_SENTENCE = 5  # In words. A title is seldom as wide as a table of more columns.
+_MOST_COMMENTS = 300
+_LONGEST_COMMENT = 500  # In characters.
 _KEY_AND_VALUE = re.compile(r"([^=:]+)[=:]\s*(?:'([^']*)'|(.*?)(?: /.*)?$)")
 _ADJECTIVE_AND_NOUN = re.compile(r"\b(normali[sz]ed|relative) (refl|flux|intens)", re.IGNORECASE)
 _COLUMN_KEY = re.compile(r"COL(?:UMN)?\.? ?(\d{1,2})")
 
 
-def headings_in(preamble: Sequence[Row], width: int, doubtful: bool) -> tuple[list[str], list[str]]:
-    """The nearest line above the data that reads as headings, and a line of units below it."""
+def headings_in(
+    preamble: Sequence[Row], width: int, split_at_blanks: bool
+) -> tuple[list[str], list[str]]:
+    """Return the headings of a table's columns, and their units if a line below gives them.
+
+    Parameters
+    ----------
+    preamble : sequence of sequence of str
+        The rows above the data. The nearest that reads as headings is taken.
+    width : int
+        The number of columns that the data have.
+    split_at_blanks : bool
+        Whether blanks parted the cells, so that any sentence looks like a row of headings.
+    """
     lines = [uncommented(row) for row in preamble if any(row)][-_HEADING_LINES:]
-    lines = [line for line in lines if any(cell.strip("-=_: ") for cell in line)]
+    lines = [line for line in lines if not _is_rule(line)]
     units: list[str] = []
     for line in reversed(lines):
-        roles = roles_of(line)
-        known = not {Role.WAVELENGTH, Role.REFLECTANCE, Role.NUMBER}.isdisjoint(roles)
         if not units and line is not lines[0] and _is_units(line):
             units = [cell.strip("()[] ") for cell in line]
-        elif any(cell.endswith(":") or cell == "=" for cell in line):
+        elif _is_keyword(line):
             continue
-        elif doubtful:
-            if len(line) == width and _cannot_be_a_sentence(line, roles):
+        elif split_at_blanks:
+            if len(line) == width and _cannot_be_a_sentence(line):
                 return line, units[:width]
-        elif (known and len(line) >= width) or (
-            line is lines[-1] and len(line) == width and all(line[1:])
-        ):
+        elif _can_head_the_table(line, width, is_nearest=line is lines[-1]):
             return line, units[: len(line)]
     return _numbered_headings(keywords_in(preamble), width), units[:width]
+
+
+def _is_rule(line: Row) -> bool:
+    return not any(cell.strip("-=_: ") for cell in line)
+
+
+def _is_keyword(line: Row) -> bool:
+    return any(cell.endswith(":") or cell == "=" for cell in line)
+
+
+def _can_head_the_table(line: Row, width: int, is_nearest: bool) -> bool:
+    """It names a column that we know, or it stands right above the data and fills every one."""
+    names_a_column = not {Role.WAVELENGTH, Role.REFLECTANCE, Role.NUMBER}.isdisjoint(roles_of(line))
+    if names_a_column and len(line) >= width:
+        return True
+    return is_nearest and len(line) == width and all(line[1:])
 
 
 def _numbered_headings(header: dict[str, str], width: int) -> list[str]:
@@ -48,13 +75,15 @@ def _numbered_headings(header: dict[str, str], width: int) -> list[str]:
     return [found.get(position + min(found), "") for position in range(width)]
 
 
-def _cannot_be_a_sentence(line: Row, roles: list[Role]) -> bool:
+def _cannot_be_a_sentence(line: Row) -> bool:
     """Unlike `Vesta wavelength reflectance`, or `wavelength normalised reflectance`."""
-    if len(roles) > 5:
+    roles = roles_of(line)
+    if len(roles) > _LONGEST_SENTENCE:
         return True
     if Role.WAVELENGTH not in roles or _ADJECTIVE_AND_NOUN.search(" ".join(line)):
         return False
-    last_named = max(i for i, r in enumerate(roles) if r in (Role.WAVELENGTH, Role.REFLECTANCE))
+    spectral = (Role.WAVELENGTH, Role.REFLECTANCE)
+    last_named = max(position for position, role in enumerate(roles) if role in spectral)
     return Role.UNKNOWN not in roles[:last_named]
 
 
@@ -67,7 +96,8 @@ def roles_of(row: Row) -> list[Role]:
 def uncommented(row: Row) -> list[str]:
     """Return a row without the mark that makes it a comment."""
     first = row[0].lstrip(_COMMENT_CHARACTERS)
-    return [first, *row[1:]] if first or not row[0] else list(row[1:])
+    is_only_the_mark = bool(row[0]) and not first
+    return list(row[1:]) if is_only_the_mark else [first, *row[1:]]
 
 
 def _is_units(line: Row) -> bool:
@@ -82,11 +112,13 @@ def keywords_in(preamble: Sequence[Row]) -> dict[str, str]:
     header: dict[str, str] = {}
     for row in filter(any, preamble):
         filled = [cell for cell in uncommented(row) if cell]
-        line = " ".join(filled)[:500]
-        two_cells = len(filled) == 2 and not re.search("[=:]", filled[0] + filled[1][0])
-        if entry := _KEY_AND_VALUE.match(": ".join(filled)[:500] if two_cells else line):
-            value = entry[2] if entry[2] is not None else entry[3]
-            header.setdefault(" ".join(entry[1].upper().split()), value.strip(' "'))
+        is_pair = len(filled) == 2 and not re.search("[=:]", filled[0] + filled[1][0])
+        line = ": ".join(filled) if is_pair else " ".join(filled)
+        entry = _KEY_AND_VALUE.match(line[:_LONGEST_COMMENT])
+        if entry:
+            key, quoted, bare = entry.groups()
+            value = bare if quoted is None else quoted
+            header.setdefault(" ".join(key.upper().split()), value.strip(' "'))
     return header
 
 

@@ -24,24 +24,33 @@ _ALTITUDE_KEYS = (
     "ALTITUDE",
 )
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
-_EQUATOR_METRES, _FLATTENING_METRES = 6378137, 21385
+_EQUATOR_METRES, _FLATTENING_METRES = 6378137, 21385  # Of the WGS 84 ellipsoid.
+# What can be real. Outside these ranges, a value is a placeholder or something else.
+_AIRMASSES = (0.99, 40)
+_PHASE_ANGLES = (0, 180)
+_SITE_METRES = (91, 6000)  # A number up to 90 may be the telescope's altitude, in degrees.
+_EARTH_RADII_METRES = (6.35e6, 6.39e6)
 
 
 def find_airmass(header: Mapping[str, str]) -> float:
-    return _number(header, _AIRMASS_KEYS, 0.99, 40)
+    """Return the airmass, or NaN."""
+    return _number(header, _AIRMASS_KEYS, *_AIRMASSES)
 
 
 def find_phase_angle(header: Mapping[str, str]) -> float:
-    return _number(header, _PHASE_ANGLE_KEYS, 0, 180)
+    """Return the solar phase angle in degrees, or NaN."""
+    return _number(header, _PHASE_ANGLE_KEYS, *_PHASE_ANGLES)
 
 
 def find_altitude(header: Mapping[str, str]) -> float:
-    """In metres. A number under 90 may be the telescope's, in degrees."""
-    x, y, z = (_number(header, (f"OBSGEO-{axis}",), -7e6, 7e6) for axis in "XYZ")
+    """Return the site's height in metres, or NaN."""
+    smallest, largest = _EARTH_RADII_METRES
+    x, y, z = (_number(header, (f"OBSGEO-{axis}",), -largest, largest) for axis in "XYZ")
     radius = hypot(x, y, z)
-    if 6.35e6 < radius < 6.39e6:
-        return max(0, radius - (_EQUATOR_METRES - _FLATTENING_METRES * (z / radius) ** 2))
-    return _number(header, _ALTITUDE_KEYS, 91, 6000)
+    if smallest < radius < largest:
+        sea_level = _EQUATOR_METRES - _FLATTENING_METRES * (z / radius) ** 2
+        return max(0, radius - sea_level)
+    return _number(header, _ALTITUDE_KEYS, *_SITE_METRES)
 
 
 def _number(header: Mapping[str, str], keys: tuple[str, ...], low: float, high: float) -> float:

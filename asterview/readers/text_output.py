@@ -15,7 +15,7 @@ from asterview.spectra.times import format_time
 
 
 def as_text(spectrum: Spectrum, separator: str = " ", **more_keys: object) -> str:
-    """A spectrum as columns, under comments that hold its header."""
+    """Return a spectrum as columns, under comments that hold its header."""
     lines = []
     for key, text in _header(spectrum, more_keys).items():
         if separator == "," and "," in text:
@@ -32,7 +32,7 @@ def as_text(spectrum: Spectrum, separator: str = " ", **more_keys: object) -> st
 
 
 def as_ecsv(spectrum: Spectrum) -> str:
-    """A spectrum as ECSV, with its header as the table's metadata."""
+    """Return a spectrum as ECSV, with its header as the table's metadata."""
     from astropy.table import Table
 
     table = Table(
@@ -47,7 +47,7 @@ def as_ecsv(spectrum: Spectrum) -> str:
 
 
 def quantity_of(spectrum: Spectrum) -> str:
-    """The heading of a spectrum's values."""
+    """Return the heading of a spectrum's values."""
     return "flux" if spectrum.flux_unit else "reflectance"
 
 
@@ -70,5 +70,6 @@ def _header(spectrum: Spectrum, more_keys: Mapping[str, object]) -> dict[str, st
 
 
 def save_text(text: str, path: Path) -> None:
+    """Write text as UTF-8, replacing `path` only once all of it is written."""
     with written_atomically(path) as draft:
         draft.write_text(text, "utf-8", "replace")

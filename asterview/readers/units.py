@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
 from asterview.spectra.cleaning import median
 from asterview.spectra.spectrum import Floats
@@ -15,22 +13,35 @@ _SPELLINGS = {
     "Angstrom": r"aa?|å|[aå]ng|[aå]ngstr(o|oe|ö)ms?|0\.1 ?nm",
     "m": r"met(er|re)s?",
 }
-# Where the middle of a reflectance spectrum can lie, in micron.
+# Our choices, in micron. The middle of a reflectance spectrum lies between the near ultraviolet
+# and the thermal infrared.
 _LOWEST_MIDDLE, _HIGHEST_MIDDLE = 0.2, 5.5
-_ATMOSPHERIC_CUTOFF = 0.3
+# A middle of 2000 to 5500 fits both nm and Angstrom, and then the ends decide.
+_SHORTEST_ANGSTROM = 1500  # No reflectance spectrum starts further in the ultraviolet.
+_ATMOSPHERIC_CUTOFF_ANGSTROM = 3000
+_LONGEST_NANOMETRES = 5500
 
 
 def canonical_unit(text: str) -> str | None:
+    """Return the key in `PER_MICRON` of a unit in any spelling, or None."""
     text = text.strip().lower()
-    return next((unit for unit, names in _SPELLINGS.items() if re.fullmatch(names, text)), None)
+    for unit, spellings in _SPELLINGS.items():
+        if re.fullmatch(spellings, text):
+            return unit
+    return None
 
 
 def plausible_units(wavelength: Floats) -> list[str]:
+    """Return the units in which these values would be visible or infrared wavelengths."""
     positive = wavelength[wavelength > 0]
     if not len(positive):
         return []
     middle = median(positive)
-    return [u for u, n in PER_MICRON.items() if _LOWEST_MIDDLE <= middle / n <= _HIGHEST_MIDDLE]
+    return [
+        unit
+        for unit, per_micron in PER_MICRON.items()
+        if _LOWEST_MIDDLE <= middle / per_micron <= _HIGHEST_MIDDLE
+    ]
 
 
 def settle_unit(wavelength: Floats, stated: str, chosen: str) -> tuple[str, bool]:
@@ -55,9 +66,8 @@ def settle_unit(wavelength: Floats, stated: str, chosen: str) -> tuple[str, bool
         raise AmbiguousError(f"the wavelengths are marked {unit} but run from {span}", "unit")
     if len(plausible) == 1:
         return plausible[0], True
-    # A middle of 2000 to 5500 fits both; the two ends usually settle it.
-    if np.min(positive) < 1500:
+    if positive.min() < _SHORTEST_ANGSTROM:
         return "nm", True
-    if np.min(positive) >= _ATMOSPHERIC_CUTOFF * 1e4 and np.max(positive) > 5500:
+    if positive.min() >= _ATMOSPHERIC_CUTOFF_ANGSTROM and positive.max() > _LONGEST_NANOMETRES:
         return "Angstrom", True
     raise AmbiguousError(f"wavelengths from {span} could be nm or Angstrom", "unit")

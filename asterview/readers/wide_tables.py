@@ -12,7 +12,8 @@ from asterview.readers.table import Column, Table
 from asterview.readers.units import canonical_unit, plausible_units
 from asterview.spectra import gaia
 
-_FEWEST_BANDS = 5
+_FEWEST_BANDS = 5  # Our choice. Fewer numbered headings are more likely numbered spectra.
+_LONGEST_HEADING = 100
 _BAND_HEADING = re.compile(r"(\D*?)[ _]*(\d+(?:[.,]\d+)?)[ _]*(\D*)")
 _BAND_LABELS = {"": "spectrum", "e": "error", "f": "flag", "q": "flag"}
 
@@ -24,25 +25,33 @@ def one_point_per_row(table: Table) -> Table:
     if not arrays:
         return table
     widths = {column.values.shape[1] for column in arrays if _is_spectral(column)}
-    if others := [column.name for column in arrays if not _is_spectral(column)]:
-        note = f"{'column' if len(others) == 1 else 'columns'} {listed(others)} not used"
-        table = replace(table, notes=(*table.notes, note))
+    unused = [column.name for column in arrays if not _is_spectral(column)]
+    if unused:
+        noun = "column" if len(unused) == 1 else "columns"
+        table = replace(table, notes=(*table.notes, f"{noun} {listed(unused)} not used"))
     if not widths:
-        return replace(table, columns=[c for c in columns if c.values.ndim == 1])
+        return replace(table, columns=[column for column in columns if column.values.ndim == 1])
     if len(widths) > 1:
         raise ReadError("its wavelength, reflectance and error arrays differ in length")
-    columns = _without_footer(columns)
-    width, rows = widths.pop(), len(columns[0].values)
-    roles = {parse_heading(column.name).role for column in columns}
-    flat = [
-        replace(c, values=np.repeat(c.values, width) if c.values.ndim == 1 else c.values.ravel())
-        for c in columns
-        if c.values.ndim == 1 or _is_spectral(c)
-    ]
-    if Role.WAVELENGTH not in roles and width == len(gaia.BANDS):
-        flat.append(Column("wavelength", np.tile(gaia.BANDS, rows), "micron"))
-    flat.insert(0, Column("spectrum id", np.repeat(np.arange(1.0, rows + 1), width)))
-    return replace(table, columns=flat)
+    return replace(table, columns=_unrolled(_without_footer(columns), widths.pop()))
+
+
+def _unrolled(columns: list[Column], width: int) -> list[Column]:
+    """Give each of a row's `width` points a row, and number the spectra."""
+    count = len(columns[0].values)
+    unrolled = [Column("spectrum id", np.repeat(np.arange(1.0, count + 1), width))]
+    for column in columns:
+        if column.values.ndim == 1:
+            unrolled.append(replace(column, values=np.repeat(column.values, width)))
+        elif _is_spectral(column):
+            unrolled.append(replace(column, values=column.values.ravel()))
+    if not _has_wavelengths(columns) and width == len(gaia.BANDS):
+        unrolled.append(Column("wavelength", np.tile(gaia.BANDS, count), "micron"))
+    return unrolled
+
+
+def _has_wavelengths(columns: list[Column]) -> bool:
+    return any(parse_heading(column.name).role is Role.WAVELENGTH for column in columns)
 
 
 def _without_footer(columns: list[Column]) -> list[Column]:
@@ -66,7 +75,7 @@ def _gather_bands(columns: list[Column]) -> list[Column]:
     bands: dict[str, dict[float, Column]] = {}
     others = []
     for column in columns:
-        match = _BAND_HEADING.fullmatch(column.name[:100]) if column.numeric else None
+        match = _BAND_HEADING.fullmatch(column.name[:_LONGEST_HEADING]) if column.numeric else None
         if match and column.values.ndim == 1:
             words = re.findall(r"[^\W_]+", f"{match[1]} {match[3]}")
             label = " ".join(word for word in words if not canonical_unit(word))
@@ -76,8 +85,8 @@ def _gather_bands(columns: list[Column]) -> list[Column]:
             others.append(column)
     spectra = [bands[label] for label in bands if parse_heading(label).role is Role.REFLECTANCE]
     wavelengths = np.array(max(map(sorted, spectra), key=len) if spectra else [])
-    has_wavelengths = any(parse_heading(c.name).role is Role.WAVELENGTH for c in columns)
-    if len(wavelengths) < _FEWEST_BANDS or has_wavelengths or not plausible_units(wavelengths):
+    are_bands = len(wavelengths) >= _FEWEST_BANDS and plausible_units(wavelengths)
+    if not are_bands or _has_wavelengths(columns):
         return columns
 
     rows = len(columns[0].values)

@@ -13,7 +13,7 @@ NAMES = ["Šteins λ.txt", "a000004.[2]"]
 
 
 def classify_into_a_pipe(folder: Path) -> subprocess.CompletedProcess[bytes]:
-    """The outcome of classifying files called `NAMES` as ECSV, the first by a wildcard."""
+    """Classify files called `NAMES` as ECSV, the first by a wildcard."""
     for name in NAMES:
         shutil.copyfile(folders.EXAMPLES / "simulated_visible_V.txt", folder / name)
     inputs = [folder / name for name in NAMES]

@@ -18,7 +18,9 @@ from asterview.classification.model import load_model
 
 
 def gaia_table(letters: dict[int, str]) -> Any:
-    model, tables = load_model("gaia"), []
+    """Return a table in the Gaia archive's form, with a class's mean for each asteroid's number."""
+    model = load_model("gaia")
+    tables = []
     for number, letter in letters.items():
         noise = np.random.default_rng(number).normal(0, 0.005, len(model.wavelengths))
         table = Table({"wavelength": 1000 * model.wavelengths})
@@ -29,7 +31,7 @@ def gaia_table(letters: dict[int, str]) -> Any:
 
 
 def write_every_format(folder: Path) -> int:
-    """A V type in each format that has a library of its own. Return how many."""
+    """Write a V type in each format that has a library of its own, and return how many."""
     x = np.linspace(0.44, 0.92, 121)
     model = load_model("visible")
     y = np.interp(x, model.wavelengths, model.card.templates["V"].mean)
@@ -62,6 +64,7 @@ def write_every_format(folder: Path) -> int:
 
 
 def write_training_data(folder: Path) -> None:
+    """Write the smallest set of spectra and labels that a Gaia model can be trained on."""
     letters = dict(enumerate("CSVX" * 10, 1))
     gaia_table(letters).write(folder / "SsoReflectanceSpectrum_00.csv")
     rows = (f"{number:7}{'':73}{letter:20}" for number, letter in letters.items())
@@ -93,6 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def loopback_service() -> Iterator[str]:
+    """Run a stand-in for the online services, and give its address."""
     with HTTPServer(("127.0.0.1", 0), _Handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"

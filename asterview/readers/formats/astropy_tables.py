@@ -8,6 +8,7 @@ from asterview.readers.table import Column
 
 
 def columns_of(table: Any) -> list[Column]:
+    """Return the columns of an astropy table, with NaN or no text in the masked cells."""
     columns = []
     for column in table.itercols():
         values = np.ma.asarray(column.data)

@@ -30,6 +30,7 @@ class _Field:
 
 
 def read(file: File, data: bytes) -> list[Table]:
+    """Return a table, with the names, units and keywords that its label gives."""
     label = find_label(file)
     label_end = _END_OF_LABEL.search(data) if label is None else None
     if label_end and not table_name(data) and data[label_end.end() :].strip():

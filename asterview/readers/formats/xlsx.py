@@ -18,6 +18,7 @@ from asterview.spectra.asteroid import Asteroid, designation
 
 
 def read(file: File, data: bytes) -> list[Table]:
+    """Return the tables of every sheet. A sheet that holds only text gives one with no columns."""
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         parts = package.infolist()
         check_expansion(sum(part.file_size for part in parts), len(parts))
