@@ -65,7 +65,7 @@ def read(
     reading = read_inputs(given, ReadOptions(tuple(map(str, columns)), unit, keep_outliers))
     if reading.problems:
         raise ReadError("\n".join(map(str, reading.problems)))
-    return identified(reading.spectra)
+    return list(identified(reading.spectra))
 
 
 def from_arrays(

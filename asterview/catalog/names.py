@@ -8,6 +8,7 @@ from asterview.catalog.clues import Tables, Verdict, judge, spellings_in, withou
 from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes
 from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
 from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 _KINDS = ("parameters", "spectra", "labels")
 _MOST_NAMESAKES = 20
@@ -85,25 +86,33 @@ def asteroid_called(text: str) -> Asteroid:
     return checked(text).asteroid
 
 
-def identified(spectra: Sequence[Spectrum]) -> list[Spectrum]:
+def identified(spectra: Sequence[Spectrum]) -> Spectra:
     """The spectra with their asteroids checked against the tables, and completed from them.
 
     A note says where the object was guessed from the file's name, or is contradicted.
     """
+    spectra = Spectra.of(spectra)
+    asteroids = spectra.asteroids
+    whole = completed(asteroid for asteroid in asteroids if not asteroid.clues)
+    in_doubt = [position for position, asteroid in enumerate(asteroids) if asteroid.clues]
+    judged = _judged(list(spectra.take(in_doubt)))
+    if whole:
+        spectra = spectra.with_asteroids(whole.get(asteroid, asteroid) for asteroid in asteroids)
+    return spectra.replaced(in_doubt, judged)
+
+
+def _judged(spectra: Sequence[Spectrum]) -> Spectra:
+    """Return spectra whose asteroids came with clues, as the tables settle them."""
     spectra = without_running_numbers(spectra)
-    tables = _tables_for([spectrum.asteroid for spectrum in spectra if spectrum.asteroid.clues])
-    whole = completed(spectrum.asteroid for spectrum in spectra if not spectrum.asteroid.clues)
+    tables = _tables_for([spectrum.asteroid for spectrum in spectra])
     named = []
     for spectrum in spectra:
         if spectrum.asteroid.clues:
             verdict = judge(spectrum.asteroid, spectrum.source, tables)
             notes = (*spectrum.notes, verdict.note) if verdict.note else spectrum.notes
-            named.append(replace(spectrum, asteroid=verdict.asteroid, notes=notes))
-        elif whole:
-            named.append(spectrum.of(whole.get(spectrum.asteroid, spectrum.asteroid)))
-        else:
-            named.append(spectrum)
-    return named
+            spectrum = replace(spectrum, asteroid=verdict.asteroid, notes=notes)
+        named.append(spectrum)
+    return Spectra.of(named)
 
 
 def _tables_for(asteroids: Sequence[Asteroid]) -> Tables:

@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,14 @@ from asterview.errors import DataError
 from asterview.progress import Progress, silent
 from asterview.spectra import gaia
 from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.block_sequence import object_array
 from asterview.spectra.duplicates import without_copies
 from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum_columns import BandBlock, Spectra
 from asterview.spectra.times import parse_time
 
 _SPECTRA = "SELECT key, name, file, instrument, time, notes, points, quality FROM spectra"
+_BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -93,21 +97,44 @@ def _gaia_index() -> Index | None:
     return next((index for index in indexes("spectra") if index.dataset == "gaia"), None)
 
 
-def whole_gaia(progress: Progress = silent) -> list[Spectrum]:
+def whole_gaia(progress: Progress = silent) -> Spectra:
     """Every spectrum of the known Gaia release that is held, by number."""
     index = _gaia_index()
     if index is None:
         raise DataError(f"{gaia.RELEASE} is not held: get it with `asterview data download gaia`")
-    return list(_all_spectra(index, progress))
+    return _all_spectra(index, progress)
 
 
-def _all_spectra(index: Index, progress: Progress) -> Iterator[Spectrum]:
+def _all_spectra(index: Index, progress: Progress) -> Spectra:
+    blocks = []
+    done = 0
     with index.connected() as database:
         total = database.execute("SELECT count(*) FROM spectra").fetchone()[0]
-        for done, row in enumerate(database.execute(f"{_SPECTRA} ORDER BY key")):
-            if done % 1000 == 0:
-                progress("Reading", done, total)
-            yield _spectrum(index, row)
+        # Neighbours that agree in their file, instrument, time, notes and size share a block.
+        rows = database.execute(f"{_SPECTRA} ORDER BY key")
+        while batch := rows.fetchmany(_BLOCK_ROWS):
+            progress("Reading", done, total)
+            for _, alike in groupby(batch, lambda row: (*row[2:6], len(row[6]))):
+                blocks.append(_band_block(index, list(alike)))
+            done += len(batch)
+    return Spectra(blocks)
+
+
+def _band_block(index: Index, rows: Sequence[Sequence[Any]]) -> BandBlock:
+    """Return spectra of the known Gaia release, which are all on its bands, as one block."""
+    keys, names, *_, points, quality = zip(*rows, strict=True)
+    arrays = np.frombuffer(b"".join(points), "<f8").reshape(len(rows), 3, -1)
+    return BandBlock(
+        shared=_spectrum(index, rows[0]),
+        reflectance=arrays[:, 1].copy(),
+        error=arrays[:, 2].copy(),
+        quality=np.frombuffer(b"".join(quality), np.uint8).reshape(len(rows), -1),
+        asteroids=object_array(map(_asteroid, keys, names)),
+    )
+
+
+def _asteroid(key: Key, name: str) -> Asteroid:
+    return Asteroid(key if isinstance(key, int) else None, name)
 
 
 def _by_key(asteroids: Sequence[Asteroid]) -> dict[Key, Key]:
@@ -128,7 +155,7 @@ def _spectrum(index: Index, row: Sequence[Any]) -> Spectrum:
         np.frombuffer(quality, np.uint8),
         (file or gaia.RELEASE) if is_gaia else f"{index.title}: {file}",
         instrument,
-        Asteroid(key if isinstance(key, int) else None, name),
+        _asteroid(key, name),
         time and parse_time(time),
         notes=tuple(json.loads(notes)) if notes else (),
         other_release=file if is_gaia else "",

@@ -14,6 +14,7 @@ from asterview.classification.model import Model, load_model, models_in_use, sui
 from asterview.classification.model_input import Prepared, prepared, without_bad_ends
 from asterview.classification.refusals import Reason, refusals, sunlit
 from asterview.classification.result import Result, Status
+from asterview.classification.result_columns import Results
 from asterview.progress import Progress, silent
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
@@ -30,8 +31,9 @@ def classify_spectra(
     model: str | None = None,
     use_parameters: bool = True,
     progress: Progress = silent,
-) -> list[Result]:
+) -> Results:
     """Results in the order given."""
+    spectra = list(spectra)
     in_use = models_in_use()
     by_model: dict[str, list[int]] = defaultdict(list)
     for position, spectrum in enumerate(spectra):
@@ -51,7 +53,7 @@ def classify_spectra(
                 [spectra[i] for i in chunk], loaded, parameters[start : start + size]
             )
             results.update(zip(chunk, answers, strict=True))
-    return [results[position] for position in range(len(spectra))]
+    return Results.of(results[position] for position in range(len(spectra)))
 
 
 def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:

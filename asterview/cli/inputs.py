@@ -49,8 +49,8 @@ def classify_inputs(
     with progress_line() as progress:
         gathered = gather(given, options, offline, progress)
         if asteroid:
-            gathered.spectra = identified(
-                [s.of(Asteroid.parse(asteroid)) for s in gathered.spectra]
+            gathered.spectra = list(
+                identified([s.of(Asteroid.parse(asteroid)) for s in gathered.spectra])
             )
         results = gathered.classify(model, use_parameters, progress, anyway)
     for subject, error in gathered.problems:

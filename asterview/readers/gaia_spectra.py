@@ -1,6 +1,6 @@
 """Make spectra out of a table of Gaia's bands."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from asterview.readers.row_groups import Objects
 from asterview.readers.series import Series
 from asterview.readers.table import Table
 from asterview.spectra import gaia
+from asterview.spectra.block_sequence import object_array
 from asterview.spectra.spectrum import Floats, Quality, Spectrum
+from asterview.spectra.spectrum_columns import BandBlock, Spectra
 
 _FEWEST_BANDS = 3
 _MOST_CELLS_PER_ROW = 20
@@ -26,8 +28,8 @@ def is_on_gaia_bands(wavelength: Floats) -> bool:
 
 def gaia_spectra(
     table: Table, points: Points, objects: Objects, series: Series, source: str
-) -> Iterator[Spectrum]:
-    """Yield a spectrum for each asteroid.
+) -> Spectra:
+    """Return a spectrum for each asteroid.
 
     The rows are laid out as asteroids by bands, so that thousands cost a few array operations.
     """
@@ -62,23 +64,25 @@ def gaia_spectra(
     quality = np.nan_to_num(flags).clip(0, Quality.FLAGGED.value).astype(np.uint8)
     quality[~(np.isfinite(values) & (values > 0))] = Quality.PLACEHOLDER.value
     errors[~(np.isfinite(errors) & (errors > 0))] = np.nan
-    releases = [""] * len(objects.asteroids)
-    notes_by_release = {"": tuple(notes)}
+    shared = Spectrum(
+        bands,
+        values[0],
+        errors[0],
+        quality[0],
+        source,
+        "gaia",
+        notes=tuple(notes),
+        flux_unit=points.flux_unit,
+    )
+    keys = {key for own in objects.parameters for key in own}
+    parameters = {
+        key: np.array([own.get(key, np.nan) for own in objects.parameters]) for key in keys
+    }
+    block = BandBlock(shared, values, errors, quality, object_array(objects.asteroids), parameters)
+    spectra = Spectra([block])
     if other := other_release_in(table, is_on_known_bands):
-        notes_by_release[other.name] = (f"known as {other.name} by its {other.evidence}", *notes)
-        for owner in np.unique(owners[other.rows[rows]]).tolist():
-            releases[owner] = other.name
-    for row, known in enumerate(objects.asteroids):
-        yield Spectrum(
-            bands,
-            values[row],
-            errors[row],
-            quality[row],
-            source=source,
-            instrument="gaia",
-            asteroid=known,
-            parameters=objects.parameters[row],
-            notes=notes_by_release[releases[row]],
-            flux_unit=points.flux_unit,
-            other_release=releases[row],
-        )
+        note = f"known as {other.name} by its {other.evidence}"
+        marked = replace(shared, notes=(note, *notes), other_release=other.name)
+        foreign = np.unique(owners[other.rows[rows]])
+        spectra = spectra.replaced(foreign, Spectra([replace(block, shared=marked)]).take(foreign))
+    return spectra

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from asterview.errors import NotASpectrumError, ReadError
@@ -14,7 +14,7 @@ from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
 from asterview.readers.table_spectra import build_spectra
 from asterview.readers.wide_tables import one_point_per_row
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 Input = str | os.PathLike[str] | File
 
@@ -43,12 +43,20 @@ class Problem:
 
 @dataclass
 class Reading:
-    """`skipped` names the index, readme and duplicate files met in folders and archives."""
+    """What reading some inputs gave.
 
-    spectra: list[Spectrum] = field(default_factory=list)
+    Attributes
+    ----------
+    skipped
+        The index, readme and duplicate files that were met in folders and archives.
+    files
+        The file of each spectrum, in the order of `spectra`.
+    """
+
+    spectra: Spectra = field(default_factory=Spectra)
     problems: list[Problem] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    files: dict[Spectrum, File] = field(default_factory=dict)
+    files: list[File] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class _Found:
     inside: str = ""
 
 
-def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
+def read_file(file: File, options: ReadOptions | None = None) -> Spectra:
     """Return the spectra in one file, with a note on any part of it that holds none.
 
     Raises
@@ -67,17 +75,18 @@ def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
     ReadError
         If it holds no spectrum, or if a part of it can be read in more than one way.
     """
-    spectra: list[Spectrum] = []
+    parts: list[Spectra] = []
     failures: list[tuple[Table, NotASpectrumError]] = []
     for table in read_tables(file):
         try:
-            spectra += list(build_spectra(file, table, options or ReadOptions()))
+            parts.append(build_spectra(file, table, options or ReadOptions()))
         except NotASpectrumError as error:
             failures.append((table, error))
         except ReadError as error:
             if table.part:
                 error.args = (f"[{table.part}] {error}",)
             raise
+    spectra = Spectra.joined(parts)
     if not spectra:
         causes = [error for table, error in failures if table.columns]
         raise causes[0] if causes else NotASpectrumError(_NO_TABLE)
@@ -86,7 +95,7 @@ def read_file(file: File, options: ReadOptions | None = None) -> list[Spectrum]:
     left_out = [f"[{table.part}] left out ({error})" for table, error in failures[:_MOST_PARTS]]
     if len(failures) > _MOST_PARTS:
         left_out.append(f"{counted(len(failures) - _MOST_PARTS, 'more part')} left out")
-    return [replace(spectrum, notes=(*spectrum.notes, *left_out)) for spectrum in spectra]
+    return spectra.with_notes(left_out)
 
 
 def table_behind(file: File, source: str) -> Table:
@@ -112,6 +121,7 @@ def read_inputs(
             if file.label or file.source not in found:
                 found[file.source] = _Found(file, entry.inside)
             progress("Looking for files", 0, 0)
+    parts: list[Spectra] = []
     for done, entry in enumerate(found.values()):
         progress("Reading", done, len(found))
         file = entry.file
@@ -128,8 +138,9 @@ def read_inputs(
             else:
                 reading.problems.append(Problem(file, error))
         else:
-            reading.spectra += spectra
-            reading.files.update(dict.fromkeys(spectra, file))
+            parts.append(spectra)
+            reading.files += [file] * len(spectra)
+    reading.spectra = Spectra.joined(parts)
     return reading
 
 

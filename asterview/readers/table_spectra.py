@@ -25,6 +25,7 @@ from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.cleaning import cleaned_spectrum, is_placeholder
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 OWN_MASK = "MASK_CODES", "AsterView"
 """The keyword, and its value, by which a file says that its flags are `Quality` codes."""
@@ -32,8 +33,8 @@ _FEWEST_POINTS = 3
 _FEWEST_DISTINCT_WAVELENGTHS = 0.6  # As a share of the rows. Two copies of each would give 0.5.
 
 
-def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Spectrum]:
-    """Yield the spectra that a table holds, side by side or one below the other.
+def build_spectra(file: File, table: Table, options: ReadOptions) -> Spectra:
+    """Return the spectra that a table holds, side by side or one below the other.
 
     Raises
     ------
@@ -53,6 +54,7 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
 
     all_series = find_series(table, options.columns)
     asteroid = find_asteroid(table.header, file.name)
+    parts = []
     for series, label in zip(all_series, series_labels(all_series), strict=True):
         part = f"{table.part} {label}".strip()
         source = f"{file.source} [{part}]" if part else file.source
@@ -63,9 +65,11 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Iterator[Sp
         heading_asteroid = _named_in(series.reflectance.name) if len(all_series) > 1 else None
         objects = find_objects(series, points.wavelength, heading_asteroid or asteroid, is_gaia)
         if is_gaia:
-            yield from gaia_spectra(table, points, objects, series, source)
+            parts.append(gaia_spectra(table, points, objects, series, source))
         else:
-            yield from _ground_spectra(file, table, series, points, objects, source, options)
+            ground = _ground_spectra(file, table, series, points, objects, source, options)
+            parts.append(Spectra.of(ground))
+    return Spectra.joined(parts)
 
 
 def _with_numeric_flags(table: Table) -> Table:

@@ -40,7 +40,7 @@ def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
     if reading.problems:
         raise ReadError("\n".join(map(str, reading.problems)))
     fluxes = []
-    for spectrum, file in reading.files.items():
+    for spectrum, file in zip(reading.spectra, reading.files, strict=True):
         header = table_behind(file, spectrum.source).header
         unit, kind = f"{spectrum.flux_unit} {header.get('BUNIT', '')}", COUNTS
         if _CALIBRATED.search(unit) or header.get("CA-FLAG") == "0":

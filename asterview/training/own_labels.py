@@ -116,7 +116,7 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
         raise DataError(str(reading.problems[0]))
     spectra = identified(reading.spectra)
     if not named:
-        return spectra
+        return list(spectra)
     verdict = checked(named)
     if verdict.is_contradicted:
         raise DataError(verdict.note)

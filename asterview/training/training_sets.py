@@ -220,7 +220,7 @@ def _spectra(key: str) -> Iterable[Spectrum]:
         return _one_to_a_row(key, are_logarithms=True)
     if key == "demeo" and not DATASETS[key].files():
         return _one_to_a_row("demeo-splined", are_logarithms=False)
-    return read_inputs(DATASETS[key].files()).spectra
+    return list(read_inputs(DATASETS[key].files()).spectra)
 
 
 def _one_to_a_row(key: str, are_logarithms: bool) -> Iterator[Spectrum]:

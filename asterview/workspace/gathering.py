@@ -87,7 +87,7 @@ def gather(
         reading = read_inputs(files, options, progress)
         gathered.spectra += identified(reading.spectra)
         gathered.problems += [(problem.file.source, problem.error) for problem in reading.problems]
-        gathered.paths |= {*map(str, files), *paths_of(reading.files.values())}
+        gathered.paths |= {*map(str, files), *paths_of(reading.files)}
         if skipped := len(reading.skipped):
             gathered.warnings.append(f"skipped {skipped:,} index, readme or duplicate files")
     return gathered

@@ -28,7 +28,7 @@ class Choices:
     use_parameters: bool = True
 
     def classify(self, spectra: Sequence[Spectrum], progress: Progress) -> list[Result]:
-        return classify_spectra(spectra, self.model, self.use_parameters, progress)
+        return list(classify_spectra(spectra, self.model, self.use_parameters, progress))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def tally(results: Sequence[Result], again: bool = False) -> str:
 def load(inputs: Iterable[Input], choices: Choices, progress: Progress = silent) -> Loaded:
     """Problems come first, then the spectra by number, so that one asteroid's stand together."""
     reading = read_inputs(inputs, INFERRED, progress)
-    files = dict(zip(identified(reading.spectra), reading.files.values(), strict=True))
+    files = dict(zip(identified(reading.spectra), reading.files, strict=True))
     spectra = sorted(files, key=lambda s: (s.asteroid.number or 10**9, s.asteroid.name))
     entries = [Entry(p.file, problem=p.error) for p in reading.problems]
     entries += [Entry.classified(files[r.spectrum], r) for r in choices.classify(spectra, progress)]

@@ -49,9 +49,9 @@ def assert_holds_the_files_numbers(spectrum, content):
 def test_every_survey_spectrum(shared, name):
     reading = read_inputs([shared / "data/ground" / name])
     assert (len(reading.spectra), reading.problems) == (SURVEYS[name], [])
-    for spectrum in reading.spectra:
+    for spectrum, file in zip(reading.spectra, reading.files, strict=True):
         assert spectrum.asteroid.key
-        assert_holds_the_files_numbers(spectrum, reading.files[spectrum].read())
+        assert_holds_the_files_numbers(spectrum, file.read())
     results = asterview.classify(reading.spectra)
     assert np.mean([result.status == "refused" for result in results]) <= 0.01
 
@@ -69,9 +69,9 @@ def test_the_surveys_folder_has_no_problems(shared, tmp_path):
 def test_every_text_sample(shared):
     reading = read_inputs([shared / "samples"])
     assert (len(reading.spectra), reading.problems) == (54, [])
-    for spectrum in reading.spectra:
+    for spectrum, file in zip(reading.spectra, reading.files, strict=True):
         if not spectrum.source.endswith(".fits"):
-            assert_holds_the_files_numbers(spectrum, reading.files[spectrum].read())
+            assert_holds_the_files_numbers(spectrum, file.read())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,182 @@
+"""Many results as one sequence, held in arrays. A `Result` is a view of one row."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.classification.model import Model
+from asterview.classification.result import Refusal, Result, Status
+from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
+from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
+from asterview.spectra.steps import Step
+
+
+class Verdict(NamedTuple):
+    """The fields of a `Result` that are not numbers. Thousands of rows share one verdict."""
+
+    status: Status
+    class_: str
+    subclass: str
+    plausible: tuple[str, ...]
+    unusual: bool
+    remarks: tuple[str, ...]
+    refusal: Refusal | None
+    steps: tuple[Step, ...]
+    doubted: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ResultBlock:
+    """What one model says about some spectra. Each array has a row for each spectrum.
+
+    Attributes
+    ----------
+    verdicts, verdict_numbers
+        The distinct verdicts, and which of them each row has.
+    probability
+        That of the class. It is NaN for a row that has no class.
+    member_probabilities
+        Rows by members by outputs, in the single precision in which the members give them.
+    seen
+        By row, the spectra that the model saw otherwise than they were given.
+    """
+
+    model: Model
+    spectra: Spectra
+    verdicts: tuple[Verdict, ...]
+    verdict_numbers: Positions
+    probability: Floats
+    signal_to_noise: Floats
+    class_probabilities: Floats
+    output_probabilities: Floats
+    member_probabilities: NDArray[np.float32]
+    parameter_values: Floats
+    seen: Mapping[int, Spectrum]
+
+    def __post_init__(self) -> None:
+        self.class_probabilities.setflags(write=False)
+        self.output_probabilities.setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.verdict_numbers)
+
+    def __getitem__(self, row: int) -> Result:
+        spectrum = self.spectra[row]
+        verdict = self.verdicts[self.verdict_numbers[row]]
+        return Result(
+            spectrum=spectrum,
+            model=self.model,
+            probability=float(self.probability[row]) if verdict.class_ else None,
+            signal_to_noise=float(self.signal_to_noise[row]),
+            class_probabilities=self.class_probabilities[row],
+            output_probabilities=self.output_probabilities[row],
+            member_probabilities=self.member_probabilities[row].astype(np.float64),
+            parameter_values=tuple(self.parameter_values[row].tolist()),
+            seen=self.seen.get(row, spectrum),
+            **verdict._asdict(),
+        )
+
+
+class Results(BlockSequence[Result, ResultBlock]):
+    """An immutable sequence of results.
+
+    A row becomes a new `Result` each time that it is asked for, so refer to a result by its
+    position, and never by its identity. Each column is gathered anew, in about a millisecond for
+    all of Gaia.
+    """
+
+    @classmethod
+    def of(cls, results: Iterable[Result]) -> "Results":
+        """Return any results as `Results`."""
+        if isinstance(results, Results):
+            return results
+        given = list(results)
+        by_model: dict[Model, list[int]] = defaultdict(list)
+        for position, result in enumerate(given):
+            by_model[result.model].append(position)
+        blocks = [_block_of([given[i] for i in positions]) for positions in by_model.values()]
+        order = [position for positions in by_model.values() for position in positions]
+        return cls(blocks).take(np.argsort(order))
+
+    @property
+    def spectra(self) -> Spectra:
+        """Each result's spectrum."""
+        parts = list(self.parts())
+        if not parts:
+            return Spectra()
+        by_block = Spectra.joined(part.block.spectra.take(part.rows) for part in parts)
+        order = np.concatenate([part.positions for part in parts])
+        return by_block.take(np.argsort(order, stable=True))
+
+    def column(self, name: str, dtype: type = object) -> NDArray[Any]:
+        """Return one field of `Verdict`, such as `subclass` or `unusual`, for every row."""
+
+        def read(block: ResultBlock, rows: Positions) -> NDArray[np.object_]:
+            values = object_array(getattr(verdict, name) for verdict in block.verdicts)
+            return values[block.verdict_numbers[rows]]
+
+        return self.gathered(read, dtype)
+
+    @property
+    def statuses(self) -> NDArray[np.object_]:
+        """Each row's status."""
+        return self.column("status")
+
+    @property
+    def classes(self) -> NDArray[np.object_]:
+        """Each row's class, or an empty string."""
+        return self.column("class_")
+
+    @property
+    def refusals(self) -> NDArray[np.object_]:
+        """Each row's `Refusal`, or None."""
+        return self.column("refusal")
+
+    @property
+    def models(self) -> NDArray[np.object_]:
+        """Each row's model."""
+        return self.gathered(lambda block, rows: object_array([block.model]))
+
+    @property
+    def probability(self) -> Floats:
+        """The probability of each row's class, or NaN."""
+        return self.gathered(lambda block, rows: block.probability[rows], np.float64)
+
+    @property
+    def signal_to_noise(self) -> Floats:
+        """Each row's signal-to-noise ratio per channel."""
+        return self.gathered(lambda block, rows: block.signal_to_noise[rows], np.float64)
+
+
+def _block_of(results: Sequence[Result]) -> ResultBlock:
+    """Return the results of one model as a block."""
+    numbers: dict[Verdict, int] = {}
+    verdict_numbers = []
+    seen = {}
+    for row, result in enumerate(results):
+        verdict = Verdict(*(getattr(result, name) for name in Verdict._fields))
+        verdict_numbers.append(numbers.setdefault(verdict, len(numbers)))
+        if result.seen is not result.spectrum:
+            seen[row] = result.seen
+
+    def stacked(name: str, dtype: type = np.float64) -> NDArray[Any]:
+        return np.array([getattr(result, name) for result in results], dtype=dtype)
+
+    return ResultBlock(
+        model=results[0].model,
+        spectra=Spectra.of(result.spectrum for result in results),
+        verdicts=tuple(numbers),
+        verdict_numbers=np.array(verdict_numbers),
+        probability=stacked("probability"),
+        signal_to_noise=stacked("signal_to_noise"),
+        class_probabilities=stacked("class_probabilities"),
+        output_probabilities=stacked("output_probabilities"),
+        member_probabilities=stacked("member_probabilities", np.float32),
+        parameter_values=stacked("parameter_values"),
+        seen=seen,
+    )

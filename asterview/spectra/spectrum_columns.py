@@ -1,0 +1,143 @@
+"""Many spectra as one sequence, in which Gaia's are rows of arrays and not objects."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
+from asterview.spectra.spectrum import Floats, Spectrum
+
+
+@dataclass(frozen=True, eq=False)
+class BandBlock:
+    """Spectra that differ only in their values and their asteroids, as those of a Gaia table do.
+
+    Attributes
+    ----------
+    shared
+        A spectrum that has what all the rows have in common: the bands, the source, the notes.
+    reflectance, error, quality
+        Rows by bands.
+    asteroids
+        Each row's `Asteroid`.
+    parameters
+        A column for each parameter that came with the spectra. It is NaN where a row has none.
+    """
+
+    shared: Spectrum
+    reflectance: Floats
+    error: Floats
+    quality: NDArray[np.uint8]
+    asteroids: NDArray[np.object_]
+    parameters: Mapping[str, Floats] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.asteroids)
+
+    def __getitem__(self, row: int) -> Spectrum:
+        shared = self.shared
+        return Spectrum(
+            shared.wavelength,
+            self.reflectance[row],
+            self.error[row],
+            self.quality[row],
+            source=shared.source,
+            instrument=shared.instrument,
+            asteroid=self.asteroids[row],
+            parameters=self.parameters_at(row),
+            notes=shared.notes,
+            flux_unit=shared.flux_unit,
+            anyway=shared.anyway,
+            other_release=shared.other_release,
+        )
+
+    def parameters_at(self, row: int) -> Mapping[str, float]:
+        """Return the parameters that came with one row."""
+        if not self.parameters:
+            return self.shared.parameters
+        values = {key: float(column[row]) for key, column in self.parameters.items()}
+        return {key: value for key, value in values.items() if not np.isnan(value)}
+
+
+SpectrumBlock = BandBlock | tuple[Spectrum, ...]
+
+
+class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
+    """An immutable sequence of spectra.
+
+    A row of a `BandBlock` becomes a new `Spectrum` each time that it is asked for, so refer to a
+    spectrum by its position, and never by its identity.
+    """
+
+    @classmethod
+    def of(cls, spectra: Iterable[Spectrum]) -> "Spectra":
+        """Return any spectra as `Spectra`."""
+        if isinstance(spectra, Spectra):
+            return spectra
+        return cls([tuple(spectra)])
+
+    def column(self, name: str, dtype: type = object) -> NDArray[Any]:
+        """Return one field of every spectrum, such as `source` or `time`, without making any.
+
+        The field must not be one of the arrays of points.
+        """
+
+        def read(block: SpectrumBlock, rows: Positions) -> NDArray[np.object_]:
+            if not isinstance(block, BandBlock):
+                return object_array(getattr(block[row], name) for row in rows.tolist())
+            if name == "asteroid":
+                return block.asteroids[rows]
+            if name == "parameters" and block.parameters:
+                return object_array(map(block.parameters_at, rows.tolist()))
+            return object_array([getattr(block.shared, name)])
+
+        return self.gathered(read, dtype)
+
+    @property
+    def asteroids(self) -> list[Asteroid]:
+        """Each spectrum's asteroid."""
+        return list(self.column("asteroid").tolist())
+
+    @property
+    def sources(self) -> list[str]:
+        """Each spectrum's source."""
+        return list(self.column("source").tolist())
+
+    def with_asteroids(self, asteroids: Iterable[Asteroid]) -> "Spectra":
+        """Return the same spectra, each with the asteroid that is given for it."""
+        given = object_array(asteroids)
+        blocks: list[SpectrumBlock] = []
+        for block, rows, positions in self.parts():
+            if isinstance(block, BandBlock):
+                renamed = block.asteroids.copy()
+                renamed[rows] = given[positions]
+                blocks.append(replace(block, asteroids=renamed))
+            else:
+                spectra = list(block)
+                for row, asteroid in zip(rows.tolist(), given[positions], strict=True):
+                    spectra[row] = block[row].of(asteroid)
+                blocks.append(tuple(spectra))
+        return self._laid_out(blocks, self._block_numbers, self._rows)
+
+    def classified_anyway(self) -> "Spectra":
+        """Return the same spectra, marked to get a class even if they are refused."""
+        return self._with_fields(lambda spectrum: replace(spectrum, anyway=True))
+
+    def with_notes(self, notes: Iterable[str]) -> "Spectra":
+        """Return the same spectra, each with more notes after its own."""
+        added = tuple(notes)
+        return self._with_fields(lambda spectrum: replace(spectrum, notes=spectrum.notes + added))
+
+    def _with_fields(self, change: Callable[[Spectrum], Spectrum]) -> "Spectra":
+        """Apply a change that touches only what the rows of a `BandBlock` share."""
+        blocks: list[SpectrumBlock] = []
+        for block in self.blocks:
+            if isinstance(block, BandBlock):
+                blocks.append(replace(block, shared=change(block.shared)))
+            else:
+                blocks.append(tuple(map(change, block)))
+        return self._laid_out(blocks, self._block_numbers, self._rows)
