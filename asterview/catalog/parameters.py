@@ -9,6 +9,7 @@ from asterview.catalog.index import Index, as_list, indexes, key_of
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import STORED, stored_behind, with_derived
 from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,10 @@ def _values_query(index: Index, keys: Sequence[str], with_assumed: bool) -> str:
 def parameters_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
     """Spectra by `keys`: the tables' measured values, under any that came with the spectrum."""
     stored = stored_behind(keys)
-    values = tabled_values([spectrum.asteroid for spectrum in spectra], stored)
-    for row, spectrum in enumerate(spectra):
-        for key, value in spectrum.parameters.items():
+    spectra = Spectra.of(spectra)
+    values = tabled_values(spectra.asteroids, stored)
+    for row, own in enumerate(spectra.column("parameters").tolist()):
+        for key, value in own.items():
             if key in stored:
                 values[row, stored.index(key)] = value
     return with_derived(dict(zip(stored, values.T, strict=True)), keys, len(spectra))

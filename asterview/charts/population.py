@@ -7,7 +7,7 @@ import numpy as np
 
 from asterview.charts.chart import Chart, Column, Ids, Marks, Panel, class_colour, span_of
 from asterview.spectra.spectrum import Floats
-from asterview.workspace.population import QUANTITIES, Population
+from asterview.workspace.population import AXES, Population
 
 _MOST_BINS = 200
 _FEWEST_IN_A_BIN = 10
@@ -24,9 +24,9 @@ def scatter(across: str, up: str, population: Population, rows: Ids) -> Chart:
         for letter, own in groups.items()
     ]
     key = {letter or "refused": class_colour(letter) for letter in sorted(groups)}
-    panel = Panel(QUANTITIES[up].label, marks, span_of(y[rows], clip=0.2), key=key)
+    panel = Panel(AXES[up].label, marks, span_of(y[rows], clip=0.2), key=key)
     x_range = span_of(x[rows], clip=1 if across == "a" else 0.2)
-    return Chart(f"{len(rows):,} spectra", [Column(QUANTITIES[across].label, x_range, [panel])])
+    return Chart(f"{len(rows):,} spectra", [Column(AXES[across].label, x_range, [panel])])
 
 
 def shares(population: Population, rows: Ids) -> Chart:
@@ -53,9 +53,7 @@ def shares(population: Population, rows: Ids) -> Chart:
         marks.append(Marks("dots", centres, share, colour, size=5))
     centres = centres[np.isfinite(sizes)]
     panel = Panel("Share of asteroids (%)", marks, (-3, 108), key=key)
-    return Chart(
-        f"{len(rows):,} asteroids", [Column(QUANTITIES["a"].label, span_of(centres), [panel])]
-    )
+    return Chart(f"{len(rows):,} asteroids", [Column(AXES["a"].label, span_of(centres), [panel])])
 
 
 POPULATION_CHARTS: dict[str, tuple[str, Callable[[Population, Ids], Chart]]] = {

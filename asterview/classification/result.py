@@ -26,6 +26,10 @@ class Refusal(Enum):
     """The values are no asteroid's reflectance: a lamp, a star, or a ratio upside down."""
 
 
+SOUND_POINTS = (None, Refusal.COVERAGE)
+"""The values of `Result.refusal` with which a spectrum's points can still be used."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Result:
     """A model's answer for one spectrum.
@@ -95,7 +99,12 @@ class Result:
     @property
     def note(self) -> str:
         """The verdict's remarks, and then what reading the file inferred or masked."""
-        masked = self.spectrum.describe_mask()
-        return "; ".join(
-            [*self.remarks, *self.spectrum.notes, *[f"masked {masked}"] * bool(masked)]
-        )
+        return joined_note(self.remarks, self.spectrum.notes, self.spectrum.describe_mask())
+
+
+def joined_note(remarks: tuple[str, ...], notes: tuple[str, ...], masked: str) -> str:
+    """Return a verdict's remarks, a spectrum's notes and the words on its mask as one text."""
+    parts = [*remarks, *notes]
+    if masked:
+        parts.append(f"masked {masked}")
+    return "; ".join(parts)

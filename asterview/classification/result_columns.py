@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asterview.classification.model import Model
-from asterview.classification.result import Refusal, Result, Status
+from asterview.classification.result import SOUND_POINTS, Refusal, Result, Status, joined_note
 from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
@@ -28,6 +29,11 @@ class Verdict(NamedTuple):
     refusal: Refusal | None
     steps: tuple[Step, ...]
     doubted: bool
+
+    @property
+    def is_reflectance(self) -> bool:
+        """Whether the points can be used: the spectrum has a class, or is too short for one."""
+        return self.refusal in SOUND_POINTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +157,14 @@ class Results(BlockSequence[Result, ResultBlock]):
     def signal_to_noise(self) -> Floats:
         """Each row's signal-to-noise ratio per channel."""
         return self.gathered(lambda block, rows: block.signal_to_noise[rows], np.float64)
+
+    @property
+    def notes(self) -> list[str]:
+        """Each row's `Result.note`."""
+        spectra = self.spectra
+        parts = (self.column("remarks"), spectra.column("notes"), spectra.mask_descriptions())
+        # With the cache, rows that have the same note share one string.
+        return list(map(cache(joined_note), *(part.tolist() for part in parts)))
 
 
 def _block_of(results: Sequence[Result]) -> ResultBlock:

@@ -1,6 +1,5 @@
 """Bring spectra onto a model's wavelength grid."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +9,7 @@ import numpy as np
 from asterview.spectra import gaia
 from asterview.spectra.cleaning import median, off_line_noise, running_median
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
+from asterview.spectra.spectrum_columns import Banded, Spectra
 
 LUO_CHANNELS = 0.435 * (1 + 1 / 200) ** np.arange(1, 152)
 
@@ -65,14 +65,14 @@ class Grid:
         channels = np.array(self.wavelengths)
         values = np.ones((len(spectra), len(channels)))
         errors = np.full_like(values, np.nan)
-        banded: dict[bytes, list[int]] = defaultdict(list)
-        for row, spectrum in enumerate(spectra):
-            if spectrum.instrument == "gaia":
-                banded[spectrum.wavelength.tobytes()].append(row)
-            elif fitted := self._fit_spline(spectrum, channels):
+        spectra = Spectra.of(spectra)
+        for row in np.flatnonzero(spectra.column("instrument") != "gaia").tolist():
+            if fitted := self._fit_spline(spectra[row], channels):
                 values[row], errors[row] = fitted
-        for rows in banded.values():
-            values[rows], errors[rows] = _interpolate_bands([spectra[r] for r in rows], channels)
+        for banded in spectra.by_bands():
+            values[banded.positions], errors[banded.positions] = _interpolate_bands(
+                banded, channels
+            )
 
         weights = _interpolation_weights(np.array([self.anchor]), channels)[0]
         scale = np.maximum(values @ weights, 0.05 * np.abs(values).mean(axis=1))[:, None]
@@ -191,12 +191,9 @@ def _interpolation_weights(at: Floats, bands: Floats) -> Floats:
     return np.asarray(np.maximum(1 - np.abs(positions[:, None] - np.arange(len(bands))), 0))
 
 
-def _interpolate_bands(spectra: Sequence[Spectrum], channels: Floats) -> tuple[Floats, Floats]:
+def _interpolate_bands(spectra: Banded, channels: Floats) -> tuple[Floats, Floats]:
     """Resample Gaia spectra that share their bands, all at once, keeping their error bars."""
-    bands = spectra[0].wavelength
-    values = np.array([s.reflectance for s in spectra])
-    errors = np.array([s.error for s in spectra])
-    quality = np.array([s.quality for s in spectra])
+    _, bands, values, errors, quality = spectra
     masked = quality >= Quality.FLAGGED.value
 
     level = np.where(masked, 0, values).sum(axis=1) / np.maximum((~masked).sum(axis=1), 1)

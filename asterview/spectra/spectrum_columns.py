@@ -1,8 +1,9 @@
 """Many spectra as one sequence, in which Gaia's are rows of arrays and not objects."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,16 @@ class BandBlock:
         return {key: value for key, value in values.items() if not np.isnan(value)}
 
 
+class Banded(NamedTuple):
+    """The points of some spectra that share their bands, and their `positions` in a sequence."""
+
+    positions: Positions
+    wavelength: Floats
+    reflectance: Floats
+    error: Floats
+    quality: NDArray[np.uint8]
+
+
 SpectrumBlock = BandBlock | tuple[Spectrum, ...]
 
 
@@ -107,6 +118,37 @@ class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
         """Each spectrum's source."""
         return list(self.column("source").tolist())
 
+    def by_bands(self) -> list[Banded]:
+        """Return the points of Gaia's spectra, stacked for each set of bands that they have."""
+        pieces: dict[bytes, list[Banded]] = defaultdict(list)
+        for block, rows, positions in self.parts():
+            if isinstance(block, BandBlock):
+                bands = block.shared.wavelength
+                points = (block.reflectance[rows], block.error[rows], block.quality[rows])
+                pieces[bands.tobytes()].append(Banded(positions, bands, *points))
+                continue
+            for row, position in zip(rows.tolist(), positions[:, None], strict=True):
+                one = block[row]
+                if one.instrument == "gaia":
+                    points = (one.reflectance[None], one.error[None], one.quality[None])
+                    piece = Banded(position, one.wavelength, *points)
+                    pieces[one.wavelength.tobytes()].append(piece)
+        return [_stacked(alike) for alike in pieces.values()]
+
+    def mask_descriptions(self) -> NDArray[np.object_]:
+        """Return what `Spectrum.describe_mask` says of each spectrum."""
+
+        def read(block: SpectrumBlock, rows: Positions) -> NDArray[np.object_]:
+            if not isinstance(block, BandBlock):
+                return object_array(block[row].describe_mask() for row in rows.tolist())
+            # Rows that have the same codes, in whichever bands, are described alike.
+            codes = np.sort(block.quality[rows], axis=1)
+            patterns = codes.view(f"V{codes.shape[1]}").ravel()
+            _, firsts, kinds = np.unique(patterns, return_index=True, return_inverse=True)
+            return object_array(block[row].describe_mask() for row in rows[firsts].tolist())[kinds]
+
+        return self.gathered(read)
+
     def with_asteroids(self, asteroids: Iterable[Asteroid]) -> "Spectra":
         """Return the same spectra, each with the asteroid that is given for it."""
         given = object_array(asteroids)
@@ -141,3 +183,13 @@ class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
             else:
                 blocks.append(tuple(map(change, block)))
         return self._laid_out(blocks, self._block_numbers, self._rows)
+
+
+def _stacked(pieces: list[Banded]) -> Banded:
+    return Banded(
+        np.concatenate([piece.positions for piece in pieces]),
+        pieces[0].wavelength,
+        np.concatenate([piece.reflectance for piece in pieces]),
+        np.concatenate([piece.error for piece in pieces]),
+        np.concatenate([piece.quality for piece in pieces]),
+    )

@@ -50,7 +50,7 @@ class ConditionError(AsterViewError):
 
 
 @dataclass(frozen=True)
-class Columns:
+class Vocabulary:
     """The parts of a table that a condition can ask about.
 
     Attributes
@@ -75,7 +75,7 @@ class _Verdict(NamedTuple):
     failed: Bools
 
 
-def rows_meeting(text: str, columns: Columns) -> Bools:
+def rows_meeting(text: str, columns: Vocabulary) -> Bools:
     """The rows that meet the conditions in `text`. Conditions side by side must all be met.
 
     Raises
@@ -131,7 +131,7 @@ def _with_phrases_joined(tokens: list[str]) -> list[str]:
     return joined
 
 
-def _judge(node: ast.expr, columns: Columns) -> _Verdict:
+def _judge(node: ast.expr, columns: Vocabulary) -> _Verdict:
     match node:
         case ast.BoolOp(op=ast.And()):
             return reduce(_both, [_judge(part, columns) for part in node.values])
@@ -162,7 +162,7 @@ def _word(node: ast.expr) -> str:
     raise ConditionError(f"a bracket must hold a whole condition: {_EXAMPLE}")
 
 
-def _compare(sign: ast.cmpop, left: str, right: str, columns: Columns) -> _Verdict:
+def _compare(sign: ast.cmpop, left: str, right: str, columns: Vocabulary) -> _Verdict:
     if left.lower() in columns.texts:
         equal = columns.texts[left.lower()](right)
         if isinstance(sign, ast.Eq):
@@ -179,7 +179,7 @@ def _compare(sign: ast.cmpop, left: str, right: str, columns: Columns) -> _Verdi
     return _Verdict(known & holds, known & ~holds)
 
 
-def _values(word: str, columns: Columns) -> Floats | float:
+def _values(word: str, columns: Vocabulary) -> Floats | float:
     if word.lower() in columns.numbers:
         return columns.numbers[word.lower()]
     if _THOUSANDS_OR_DECIMALS.fullmatch(word):

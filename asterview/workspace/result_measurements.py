@@ -5,13 +5,13 @@ from dataclasses import replace
 from asterview.analysis.measurements import Measurements, measure_reflectance
 from asterview.analysis.thermal import thermal_onset
 from asterview.classification.classifier import classify_spectra
-from asterview.classification.result import Refusal, Result
+from asterview.classification.result import SOUND_POINTS, Result
 from asterview.spectra.spectrum import Spectrum
 
 
 def is_reflectance(result: Result) -> bool:
     """Whether the points can be used: the spectrum has a class, or is only too short for one."""
-    return result.refusal in (None, Refusal.COVERAGE)
+    return result.refusal in SOUND_POINTS
 
 
 def measure(spectrum: Spectrum | Result) -> Measurements:

@@ -1,17 +1,21 @@
 """Results, measurements, phases and resampled spectra as rows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import cache
+from itertools import compress, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asterview import __version__
 from asterview.analysis.bands import BANDS
 from asterview.analysis.measurements import Measured, Measurements
 from asterview.classification.result import Result
-from asterview.classification.taxonomy import LETTERS
+from asterview.classification.result_columns import ResultBlock, Results
+from asterview.classification.taxonomy import LETTERS, group_of
 from asterview.progress import Progress, silent
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.times import format_time
 from asterview.workspace.result_measurements import is_reflectance, measure
 from asterview.workspace.table_formats import Cell, Rows
@@ -28,6 +32,7 @@ VERDICT_COLUMNS = {
 }
 _CHANCES = {f"p_{letter}": float for letter in LETTERS}
 _PROVENANCE = dict.fromkeys(("time", "model_version", "asterview_version"), str)
+RESULT_COLUMNS = VERDICT_COLUMNS | _CHANCES | _PROVENANCE
 _PHASES = dict.fromkeys(
     ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle", "period", "epoch"), float
 )
@@ -37,25 +42,63 @@ _QUANTITIES = (
     *(f"band_{name}_{part}" for name in BANDS for part in ("centre", "depth")),
     "area_ratio",
 )
-_DIGITS = 4
+_DIGITS = 4  # Of a probability.
+_ROWS_AT_ONCE = 8192
 
 
 def result_rows(results: Sequence[Result]) -> Rows:
-    return Rows(VERDICT_COLUMNS | _CHANCES | _PROVENANCE, map(_result_row, results))
+    """Return the table that `asterview classify` prints, with a row for each result."""
+
+    def rows() -> Iterator[Sequence[Cell]]:
+        for chunk in Results.of(results).chunks(_ROWS_AT_ONCE):
+            columns = [column.tolist() for column in result_cells(chunk).values()]
+            yield from zip(*columns, strict=True)
+
+    return Rows(RESULT_COLUMNS, rows())
 
 
-def _result_row(result: Result) -> list[Cell]:
-    refused, model = result.status == "refused", result.model
-    rounded = [] if refused else result.class_probabilities.round(_DIGITS).tolist()
-    chances = dict(zip(model.classes, rounded, strict=False))
-    return [
-        *_identity(result),
-        *(model.name, model.card.taxonomy, result.status, result.class_),
-        chances.get(result.class_),
-        *(result.subclass, result.group, " ".join(result.parameters), result.note),
-        *map(chances.get, LETTERS),
-        *(format_time(result.spectrum.time), model.version, __version__),
-    ]
+def result_cells(results: Results) -> dict[str, NDArray[np.object_]]:
+    """Return the cells of `result_rows`, column by column. None is an empty cell."""
+    cells = {name: np.full(len(results), None, dtype=object) for name in RESULT_COLUMNS}
+    spectra = results.spectra
+    asteroids = spectra.asteroids
+    classes = results.classes
+    cells["source"] = spectra.column("source")
+    cells["number"][:] = [asteroid.number for asteroid in asteroids]
+    cells["name"][:] = [asteroid.name for asteroid in asteroids]
+    cells["status"] = results.statuses
+    cells["class"] = classes
+    cells["subclass"] = results.column("subclass")
+    cells["note"][:] = results.notes
+    cells["time"][:] = list(map(format_time, spectra.column("time").tolist()))
+    cells["asterview_version"][:] = __version__
+    for block, rows, positions in results.parts():
+        model = block.model
+        cells["model"][positions] = model.name
+        cells["model_version"][positions] = model.version
+        cells["taxonomy"][positions] = model.card.taxonomy
+        cells["group"][positions] = list(map(cache(group_of), classes[positions].tolist()))
+        cells["parameters"][positions] = _parameters_used(block, rows)
+
+        has_class = classes[positions] != ""
+        rows = rows[has_class]
+        positions = positions[has_class]
+        cells["probability"][positions] = block.probability[rows].round(_DIGITS)
+        chances = block.class_probabilities[rows].round(_DIGITS)
+        for name, column in zip(model.classes, chances.T, strict=True):
+            cells[f"p_{name}"][positions] = column
+    return cells
+
+
+def _parameters_used(block: ResultBlock, rows: Positions) -> list[str]:
+    """Return, for each row, the names of the parameters that the model was given."""
+
+    @cache
+    def names(is_known: tuple[bool, ...]) -> str:
+        return " ".join(compress(block.model.card.parameters, is_known))
+
+    is_known = ~np.isnan(block.parameter_values[rows])
+    return [names(tuple(row)) for row in is_known.tolist()]
 
 
 def _identity(result: Result) -> list[Cell]:
@@ -68,12 +111,14 @@ def phase_rows(rotations: Sequence["Rotation"]) -> Rows:
         series, phases = rotation.series, rotation.phases
         columns = [series.days, phases.values.round(6) % 1, phases.errors, series.light_minutes]
         columns += [series.conditions.airmass, series.conditions.phase_angle]
-        for result, numbers in zip(series.results, np.transpose(columns), strict=True):
+        for row, numbers in zip(
+            result_rows(series.results).rows, np.transpose(columns), strict=True
+        ):
             spin = rotation.spin.period, _number(phases.epoch, 7)
-            yield [*_result_row(result), *(_number(number, 6) for number in numbers), *spin]
+            yield [*row, *(_number(number, 6) for number in numbers), *spin]
 
     all_rows = (row for rotation in rotations for row in rows(rotation))
-    return Rows({**result_rows([]).columns, **_PHASES}, all_rows)
+    return Rows(RESULT_COLUMNS | _PHASES, all_rows)
 
 
 def measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:

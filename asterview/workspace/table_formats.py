@@ -3,11 +3,13 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,6 +18,7 @@ from asterview.folders import written_atomically
 
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ROWS_AT_ONCE = 1024
 _NO_TEXT = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -38,7 +41,7 @@ class Rows:
     """`columns` gives each one's type. None is an empty cell. It can be written only once."""
 
     columns: Mapping[str, type]
-    rows: Iterable[list[Cell]]
+    rows: Iterable[Sequence[Cell]]
 
 
 Writer = Callable[[Rows, TextIO], None]
@@ -151,13 +154,19 @@ def save(table: Rows, path: Path, write: Writer | None = None) -> None:
         write(table, stream)
 
 
-def _without_formulas(table: Rows) -> Iterator[list[Cell]]:
-    texts = [place for place, kind in enumerate(table.columns.values()) if kind is str]
-    for row in table.rows:
-        for place in texts:
-            if (text := row[place]) and text.startswith(_FORMULA_STARTS):  # type: ignore[union-attr]
-                row[place] = f"'{text}"  # Or a spreadsheet would run it.
-        yield row
+def _without_formulas(table: Rows) -> Iterator[Sequence[Cell]]:
+    """Yield the rows, with a quotation mark before each text that a spreadsheet would run."""
+    text_places = [place for place, kind in enumerate(table.columns.values()) if kind is str]
+    rows = iter(table.rows)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        # Most texts repeat from row to row, and are looked at only once.
+        texts: set[Any] = set()
+        for place in text_places:
+            texts.update(map(itemgetter(place), batch))
+        quoted = {text: f"'{text}" for text in texts if text and text.startswith(_FORMULA_STARTS)}
+        if quoted:
+            batch = [[quoted.get(cell, cell) for cell in row] for row in batch]
+        yield from batch
 
 
 def _for_astropy(table: Rows) -> Any:

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from asterview.gui.shell.entry_list import Index
 from asterview.gui.widgets import style
-from asterview.workspace.population import QUANTITIES, Population, Rows
+from asterview.spectra.block_sequence import Positions
+from asterview.workspace.population import AXES, Population
 
-COLUMNS = ("number", "name", "class", *QUANTITIES)
+COLUMNS = ("number", "name", "class", *AXES)
 _Role = Qt.ItemDataRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -19,9 +20,9 @@ class PopulationModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.population = Population([])
-        self.rows: Rows = np.empty(0, np.intp)
+        self.rows: Positions = np.empty(0, np.intp)
 
-    def show(self, population: Population, rows: Rows) -> None:
+    def show(self, population: Population, rows: Positions) -> None:
         self.beginResetModel()
         self.population, self.rows = population, rows
         self.endResetModel()
@@ -34,7 +35,7 @@ class PopulationModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and role in (0, _Role.ToolTipRole):
-            if quantity := QUANTITIES.get(COLUMNS[section]):
+            if quantity := AXES.get(COLUMNS[section]):
                 return quantity.label if role else quantity.heading
             return COLUMNS[section].capitalize()
         return None
@@ -53,7 +54,7 @@ class PopulationModel(QAbstractTableModel):
         if key == "class":
             return result.class_ + "?" * (result.status in ("uncertain", "forced")) or "–"
         value = self.population.values[key][row]
-        digits = QUANTITIES[key].digits if key in QUANTITIES else 0
+        digits = AXES[key].digits if key in AXES else 0
         return "" if np.isnan(value) else f"{value:.{digits}f}"
 
 
@@ -84,14 +85,14 @@ class PopulationTable(QTableView):
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         return COLUMNS[header.sortIndicatorSection()], descending
 
-    def selected_rows(self) -> Rows:
+    def selected_rows(self) -> Positions:
         """In the population."""
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         rows = self.cells.rows
         return np.concatenate([rows[:0], *(rows[s.top() : s.bottom() + 1] for s in spans)])
 
-    def show_rows(self, population: Population, rows: Rows, selected: Rows) -> None:
+    def show_rows(self, population: Population, rows: Positions, selected: Positions) -> None:
         """Several selected rows move to the top, where they can be seen together."""
         chosen = np.isin(rows, selected)
         if chosen.sum() > 1:

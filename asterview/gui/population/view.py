@@ -14,9 +14,10 @@ from asterview.gui.plot.class_switches import ClassSwitches
 from asterview.gui.population.table import PopulationTable
 from asterview.gui.widgets.style import plain_label, row_of, sentence, warning_colour
 from asterview.progress import Progress, counted
+from asterview.spectra.block_sequence import Positions
 from asterview.workspace.conditions import ConditionError
 from asterview.workspace.entries import Entry
-from asterview.workspace.population import Population, Rows
+from asterview.workspace.population import Population
 
 LANE = "population"
 
@@ -119,7 +120,7 @@ class PopulationView(QWidget):
         _, chart = POPULATION_CHARTS[self.plot_box.currentData()]
         self.canvas.show_chart(chart(self.population, self._rows), keep_view)
 
-    def _list_rows(self, selected: Rows) -> None:
+    def _list_rows(self, selected: Positions) -> None:
         rows = self.population.ordered(self._rows, *self.table.order)
         self.table.show_rows(self.population, rows, selected)
         self.canvas.highlight(self.table.selected_rows())
