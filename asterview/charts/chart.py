@@ -13,31 +13,20 @@ INK = "ink"
 """The colour of text, which depends on the theme."""
 GREY = "#808080"
 
-# The six groups take colours that stay apart under colour blindness (Okabe and Ito).
-_CLASS_COLOURS = {
-    "A": "#d55e00",
-    "B": "#56b4e9",
-    "C": "#1f7fc4",
-    "D": "#96613d",
-    "K": "#999933",
-    "L": "#aa4499",
-    "O": "#8273d9",
-    "Q": "#c9b949",
-    "R": "#c2335f",
-    "S": "#e69f00",
-    "T": "#7a8a99",
-    "V": "#cc79a7",
-    "X": "#009e73",
-}
-SERIES_COLOURS = tuple(_CLASS_COLOURS[letter] for letter in "CSXVABDK")
+SERIES_COLOURS = (
+    "#1f7fc4",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#96613d",
+    "#999933",
+)
 """For curves that are no classes."""
 
 Range = tuple[float, float]
 Ids = NDArray[np.intp]
-
-
-def class_colour(letter: str) -> str:
-    return _CLASS_COLOURS.get(letter, GREY)
 
 
 @dataclass(frozen=True, eq=False)

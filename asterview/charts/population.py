@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from asterview.charts.chart import Chart, Column, Ids, Marks, Panel, class_colour, span_of
+from asterview.charts.chart import Chart, Column, Ids, Marks, Panel, span_of
 from asterview.spectra.spectrum import Floats
 from asterview.workspace.population import AXES, Population
 
@@ -20,10 +20,10 @@ def scatter(across: str, up: str, population: Population, rows: Ids) -> Chart:
     size = 7 if len(rows) < 200 else 4 if len(rows) < 4000 else 2
     groups = population.by_class(rows)
     marks = [
-        Marks("dots", x[own], y[own], class_colour(letter), size, ids=own)
+        Marks("dots", x[own], y[own], population.colour_of(letter), size, ids=own)
         for letter, own in groups.items()
     ]
-    key = {letter or "refused": class_colour(letter) for letter in sorted(groups)}
+    key = {letter or "refused": population.colour_of(letter) for letter in sorted(groups)}
     panel = Panel(AXES[up].label, marks, span_of(y[rows], clip=0.2), key=key)
     x_range = span_of(x[rows], clip=1 if across == "a" else 0.2)
     return Chart(f"{len(rows):,} spectra", [Column(AXES[across].label, x_range, [panel])])
@@ -47,7 +47,7 @@ def shares(population: Population, rows: Ids) -> Chart:
     for letter in sorted(population.by_class(rows)):
         share = 100 * count(bins[population.classes[rows] == letter]) / sizes
         error = np.sqrt(share * (100 - share) / sizes)
-        key[letter] = colour = class_colour(letter)
+        key[letter] = colour = population.colour_of(letter)
         marks.append(Marks("errors", centres, share, colour, opacity=0.5, spread=error))
         marks.append(Marks("line", centres, share, colour, size=2))
         marks.append(Marks("dots", centres, share, colour, size=5))

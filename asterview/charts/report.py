@@ -22,8 +22,6 @@ from asterview.workspace.rotation_series import Rotation
 _A4_INCHES = 8.27, 11.69
 _MOST_SPECTRA_LISTED = 5
 _COLUMN_CHARACTERS = 62
-_METHODS = {"gaia": "Ge et al. 2024", "visible": "Luo et al. 2023", "visnir": "Luo et al. 2023"}
-_TAXONOMIES = {"Ge": "Ge et al. 2024", "Bus": "Bus & Binzel 2002", "Bus-DeMeo": "DeMeo et al. 2009"}
 
 Sections = dict[str, Sequence[str]]
 
@@ -73,8 +71,8 @@ def _citations(results: Sequence[Result], sources: set[str]) -> Iterator[str]:
     versions = ", ".join(f"{name} {model.version}" for name, model in models.items())
     yield f"AsterView {__version__}; models {versions}"
     cards = [model.card for model in models.values()]
-    yield "Methods: " + "; ".join(sorted({_METHODS[card.kind] for card in cards}))
-    yield "Classes: " + "; ".join(sorted({_TAXONOMIES.get(c.taxonomy, c.taxonomy) for c in cards}))
+    yield "Methods: " + "; ".join(sorted({card.specification.method for card in cards}))
+    yield "Classes: " + "; ".join(sorted({model.taxonomy.citation for model in models.values()}))
     sources = sources | {result.spectrum.source.partition(": ")[0] for result in results}
     if any(result.spectrum.other_release for result in results):
         sources.add(OTHER_GAIA.title)

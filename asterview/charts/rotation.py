@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from asterview.analysis.rotation.traits import Trait
-from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, class_colour, span_of
+from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, span_of
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.spectra.gaia import is_of_known_release, near_uv_factors
 from asterview.spectra.spectrum import Floats
@@ -105,10 +105,10 @@ def _on_one_scale(series: Series, near_uv: bool) -> tuple[Floats, Floats, Floats
 
 def _lines(series: Series, at: Floats, curves: Floats) -> Iterator[Marks]:
     x = np.append(at, np.nan)
-    for letter, rows in _by_class(series).items():
+    for colour, rows in _by_colour(series).items():
         y = np.pad(curves[rows], ((0, 0), (0, 1)), constant_values=np.nan).ravel()
         ids = rows.repeat(len(x))
-        yield Marks("line", np.tile(x, len(rows)), y, class_colour(letter), ids=ids)
+        yield Marks("line", np.tile(x, len(rows)), y, colour, ids=ids)
 
 
 def _labels(rotation: Rotation, at: Floats, curves: Floats, lifts: Floats) -> Iterator[Marks]:
@@ -143,14 +143,12 @@ def _against_phase(rotation: Rotation, values: Floats, errors: Floats) -> list[M
         Marks("shade", np.array([1.04]), np.array([1.2]), opacity=0.08),
         Marks("errors", x, values, opacity=0.35, spread=errors),
     ]
-    for letter, own in _by_class(rotation.series).items():
+    for colour, own in _by_colour(rotation.series).items():
         for rows, opacity in ((own[sure[own]], 1), (own[~sure[own]], 0.35)):
-            marks.append(
-                Marks("dots", x[rows], values[rows], class_colour(letter), 7, opacity, ids=rows)
-            )
+            marks.append(Marks("dots", x[rows], values[rows], colour, 7, opacity, ids=rows))
     return marks
 
 
-def _by_class(series: Series) -> dict[str, Ids]:
-    letters = np.array([result.class_ for result in series.results])
-    return {letter: np.flatnonzero(letters == letter) for letter in np.unique(letters)}
+def _by_colour(series: Series) -> dict[str, Ids]:
+    colours = np.array([result.colour for result in series.results])
+    return {str(colour): np.flatnonzero(colours == colour) for colour in np.unique(colours)}

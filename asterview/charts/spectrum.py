@@ -13,12 +13,12 @@ from asterview.charts.chart import (
     Marks,
     Panel,
     Range,
-    class_colour,
     level_line,
     span_of,
 )
 from asterview.charts.class_means import Comparison, compare
 from asterview.classification.explanation import Explanation
+from asterview.classification.model import Model
 from asterview.classification.result import Result
 from asterview.spectra.spectrum import Bools, Floats
 from asterview.spectra.steps import Step
@@ -53,7 +53,7 @@ def spectrum_chart(
     panels[0] = replace(panels[0], marks=[*[span] * (0 < marked[0] < marked[1]), *panels[0].marks])
     if without_continuum:
         panels[0] = replace(panels[0], y_label="Reflectance over its continuum")
-    panels.append(_evidence(result.class_, explanation))
+    panels.append(_evidence(result, explanation))
     x_range = low - 0.02 * (high - low), high + 0.06 * (high - low)
     verdict = "refused"
     if result.probability:
@@ -85,7 +85,7 @@ def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> P
     gaps = np.array(shown.unmeasured if result.class_ else []).reshape(-1, 2)
     marks = [
         Marks("shade", gaps[:, 0], gaps[:, 1], opacity=0.06),
-        *_class_means(result.model.wavelengths, shown, letters),
+        *_class_means(result.model, shown, letters),
         Marks("rings", x[masked], shown.values[masked], size=6, opacity=0.7),
         *points(x[used], shown.values[used], shown.errors[used]),
     ]
@@ -118,10 +118,10 @@ def _step_marks(steps: Sequence[Step], y_range: Range) -> Iterator[Marks]:
         yield Marks("text", np.array([at]), foot, _STEP_COLOUR, texts=[label])
 
 
-def _class_means(channels: Floats, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
+def _class_means(model: Model, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
     for position, letter in enumerate(letters):
-        known, colour = np.isfinite(shown.means[letter][0]), class_colour(letter)
-        at, mean, spread = (array[known] for array in (channels, *shown.means[letter]))
+        known, colour = np.isfinite(shown.means[letter][0]), model.taxonomy.colour_of(letter)
+        at, mean, spread = (array[known] for array in (model.wavelengths, *shown.means[letter]))
         yield Marks("band", at, mean, colour, opacity=0.2, spread=spread)
         yield Marks("line", at, mean, colour, size=2)
         beside = at[-1:] + 0.018 * np.ptp(at) * (position % 3)
@@ -135,24 +135,24 @@ def _residuals(result: Result, shown: Comparison) -> Panel:
     dots = points(result.spectrum.wavelength[used], shown.residuals[used], shown.errors[used])
     return Panel(
         "Residual",
-        [level_line(0, class_colour(name)), *dots],
+        [level_line(0, result.colour), *dots],
         (-1.35 * reach, 1.6 * reach),
         f"minus the {name} mean",
         height=2,
     )
 
 
-def _evidence(name: str, explanation: Explanation | None) -> Panel:
-    marks, heights = [level_line(0, class_colour(name))], np.empty(0)
+def _evidence(result: Result, explanation: Explanation | None) -> Panel:
+    marks, heights = [level_line(0, result.colour)], np.empty(0)
     if explanation:
         edges, heights = explanation.range_edges, explanation.range_support
         centres, width = (edges[1:] + edges[:-1]) / 2, 0.88 * np.diff(edges).min()
-        for chosen, colour in ((heights > 0, class_colour(name)), (heights <= 0, GREY)):
+        for chosen, colour in ((heights > 0, result.colour), (heights <= 0, GREY)):
             marks.append(Marks("bars", centres[chosen], heights[chosen], colour, size=width))
     return Panel(
         "Evidence",
         marks,
         span_of(np.array([-0.1, 0.5]), heights, 1.3 * heights.clip(0), margin=0.1),
-        f"log-odds of {name} lost by hiding each range",
+        f"log-odds of {result.class_} lost by hiding each range",
         height=2,
     )

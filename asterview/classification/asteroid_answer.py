@@ -7,13 +7,29 @@ from dataclasses import dataclass
 from asterview.analysis.rotation.phases import nights_of
 from asterview.classification.classifier import SURE
 from asterview.classification.result import Result
-from asterview.classification.taxonomy import group_of
+from asterview.classification.taxonomy import GROUPS
 from asterview.progress import counted
+
+_HIGHEST_SHOWN = 0.99  # No model can promise more, so 1.00 is never printed.
 
 
 @dataclass(frozen=True)
 class Combined:
-    """`chances` has, for each result given, its own probability of the class."""
+    """The answer of several spectra of one asteroid together.
+
+    Attributes
+    ----------
+    class_
+        The likeliest class.
+    probabilities
+        By class, the likeliest first.
+    by_group
+        Whether the classes are Ge's groups.
+    chances
+        For each result given, its own probability of the class, or None if it had no say.
+    agreeing
+        How many results have the class as their own likeliest.
+    """
 
     class_: str
     probabilities: dict[str, float]
@@ -23,40 +39,61 @@ class Combined:
 
     @property
     def probability(self) -> float:
+        """The probability of the class."""
         return self.probabilities[self.class_]
 
     def in_words(self) -> str:
-        names = " or ".join(list(self.probabilities)[: 1 + (self.probability < SURE)])
-        total = sum(chance is not None for chance in self.chances)
-        agree = f"{self.agreeing} of {counted(total, 'spectrum', 'spectra')}"
-        chance = f"p({self.class_}) = {min(self.probability, 0.99):.2f}"
-        return (
-            f"{names} {'group' if self.by_group else 'type'}, {chance}; {agree} say {self.class_}"
-        )
+        """Return the answer as a line, such as `S type, p(S) = 0.93; 4 of 5 spectra say S`."""
+        names = self.class_
+        if self.probability < SURE:
+            names = " or ".join(list(self.probabilities)[:2])
+        level = "group" if self.by_group else "type"
+        chance = f"p({self.class_}) = {min(self.probability, _HIGHEST_SHOWN):.2f}"
+        voters = counted(sum(own is not None for own in self.chances), "spectrum", "spectra")
+        return f"{names} {level}, {chance}; {self.agreeing} of {voters} say {self.class_}"
 
 
 def combine_results(results: Sequence[Result]) -> Combined | None:
-    """Spectra of one asteroid share its oddities, so their probabilities are averaged.
+    """Return the joint answer of one asteroid's results, or None if all have a refusal.
 
-    A night counts once, however many spectra it has. With a Gaia result, all meet in Ge's groups.
-    A spectrum that was classified in spite of a refusal has no say.
+    Spectra of one asteroid share its oddities, so their probabilities are averaged. A night
+    counts once, however many spectra it has. Results whose taxonomies differ in their main
+    classes meet in Ge's groups. A spectrum that was classified in spite of a refusal has no say.
     """
-    if all(result.refusal for result in results):
+    voting = [row for row, result in enumerate(results) if not result.refusal]
+    if not voting:
         return None
-    by_group = any(not r.refusal and r.model.card.taxonomy == "Ge" for r in results)
-    level = group_of if by_group else str
+    by_group = _meet_in_groups([results[row] for row in voting])
+    votes = {row: _probabilities(results[row], by_group) for row in voting}
     nights = nights_of([result.spectrum.time for result in results]).tolist()
-    sizes = Counter(night for night, r in zip(nights, results, strict=True) if not r.refusal)
+    night_sizes = Counter(nights[row] for row in voting)
+
     mean: dict[str, float] = defaultdict(float)
-    each = []
-    for result, night in zip(results, nights, strict=True):
-        own: dict[str, float] = defaultdict(float)
-        probabilities = {} if result.refusal else result.probabilities
-        for letter, probability in probabilities.items():
-            own[level(letter)] += probability
-            mean[level(letter)] += probability / sizes[night] / len(sizes)
-        each.append(own)
+    for row, vote in votes.items():
+        for name, probability in vote.items():
+            mean[name] += probability / night_sizes[nights[row]] / len(night_sizes)
     ranked = dict(sorted(mean.items(), key=lambda item: -item[1]))
     best = next(iter(ranked))
-    agreeing = sum(max(own, key=own.__getitem__) == best for own in each if own)
-    return Combined(best, ranked, by_group, [own[best] if own else None for own in each], agreeing)
+
+    chances: list[float | None] = [None] * len(results)
+    agreeing = 0
+    for row, vote in votes.items():
+        chances[row] = vote.get(best, 0.0)
+        if max(vote, key=vote.__getitem__) == best:
+            agreeing += 1
+    return Combined(best, ranked, by_group, chances, agreeing)
+
+
+def _meet_in_groups(results: Sequence[Result]) -> bool:
+    taxonomies = [model.taxonomy for model in {result.model for result in results}]
+    main_classes = {taxonomy.main_names(taxonomy.names) for taxonomy in taxonomies}
+    return GROUPS in taxonomies or len(main_classes) > 1
+
+
+def _probabilities(result: Result, by_group: bool) -> dict[str, float]:
+    if not by_group:
+        return result.probabilities
+    groups: dict[str, float] = defaultdict(float)
+    for name, probability in result.probabilities.items():
+        groups[result.model.taxonomy.group_of(name)] += probability
+    return groups

@@ -2,45 +2,47 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-from asterview.classification.taxonomy import ALL_CLASSES
+from asterview.classification.card_part import CardPart
+from asterview.classification.specification import Specification
+from asterview.classification.taxonomy import SHIPPED_TAXONOMIES, Taxonomy
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.resampling import Grid
 
-FORMAT = 1
-Kind = Literal["gaia", "visible", "visnir"]
+FORMAT = 2
+
+# An explanation hides 16 ranges in turn. The other two are our own bounds on time and memory.
+_FEWEST_CHANNELS = 16
+_MOST_CHANNELS = 2000
+_MOST_KNOTS = 500
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
-
-
-class Member(_Record):
-    """Members that share a file stand together, in the order of that file's output."""
+class Member(CardPart):
+    """One network or forest. Those that share a file stand together, in the order of its output."""
 
     name: str
     file: Annotated[str, Field(pattern=r"^[\w-]+\.onnx$")]
     weight: Annotated[float, Field(gt=0)]
 
 
-class Template(_Record):
-    """A class's mean and standard deviation on the model's grid."""
+class Template(CardPart):
+    """A main class's mean and standard deviation on the model's grid, from `count` spectra."""
 
     mean: list[float]
     spread: list[float]
     count: int
 
 
-class ShapeSpace(_Record):
+class ShapeSpace(CardPart):
     """The mean log spectrum and its principal components, each scaled by its spread."""
 
     mean: list[float]
     components: list[list[float]]
 
 
-class Score(_Record):
-    """Fractions, with 95% intervals."""
+class Score(CardPart):
+    """How well a model did on `count` spectra, in fractions with their 95% intervals."""
 
     count: int
     accuracy: float
@@ -51,8 +53,8 @@ class Score(_Record):
     calibration_interval: tuple[float, float]
 
 
-class Trial(_Record):
-    """Out-of-fold predictions for one set of spectra under one condition."""
+class Trial(CardPart):
+    """One test of a model: out-of-fold predictions for one set of spectra under one condition."""
 
     key: str
     title: str
@@ -71,17 +73,34 @@ class Trial(_Record):
         return self
 
 
-class Card(_Record):
-    """`outputs` are the members' output classes, which may be subclasses.
+class Card(CardPart):
+    """The description of a model, as `card.json` holds it.
 
-    The members' probabilities are combined, raised to the power `1 / temperature` and scaled to
-    add up to 1.
+    Attributes
+    ----------
+    kind
+        A name for the model's job. One model of each kind is in use at a time.
+    taxonomies
+        Those in which its outputs are classes: each a shipped one's name, or one given in full.
+        The model answers in the first.
+    specification
+        What it accepts, when it refuses, and which test speaks for which spectrum.
+    outputs
+        The members' output classes, which may be subclasses.
+    combine, temperature
+        The members' probabilities are combined, raised to the power `1 / temperature` and scaled
+        to add up to 1.
+    templates
+        The mean spectrum of each main class.
+    trained_on
+        The keys of the asteroids that it learned from.
     """
 
     format: int = FORMAT
-    kind: Kind
+    kind: Annotated[str, Field(pattern=r"^\w[\w.-]{0,59}$")]
     title: str
-    taxonomy: str
+    taxonomies: Annotated[list[Taxonomy | str], Field(min_length=1)]
+    specification: Specification
     recipe: str
     seed: int
     epochs: int = 100
@@ -98,20 +117,53 @@ class Card(_Record):
     trained_on: list[str]
     trials: list[Trial]
 
+    @property
+    def taxonomy(self) -> str:
+        """The name of the taxonomy that the model answers in."""
+        return self.full_taxonomies()[0].name
+
+    def full_taxonomies(self) -> list[Taxonomy]:
+        """Return its taxonomies, with the shipped ones looked up by their names."""
+        return [SHIPPED_TAXONOMIES[one] if isinstance(one, str) else one for one in self.taxonomies]
+
+    def trial(self, key: str) -> Trial | None:
+        """Return the test with this key, if the model has had it."""
+        return next((trial for trial in self.trials if trial.key == key), None)
+
     @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        at, step = self.grid.wavelengths, self.grid.knot_spacing
-        rising = 16 <= len(at) <= 2000 and at[0] > 0 and list(at) == sorted(set(at))
-        if not (rising and 0 < at[-1] - at[0] < 500 * step):
+    def _has_a_sound_grid(self) -> Self:
+        wavelengths = list(self.grid.wavelengths)
+        if not (
+            _FEWEST_CHANNELS <= len(wavelengths) <= _MOST_CHANNELS
+            and wavelengths[0] > 0
+            and wavelengths == sorted(set(wavelengths))
+            and wavelengths[-1] - wavelengths[0] < _MOST_KNOTS * self.grid.knot_spacing
+        ):
             raise ValueError("its grid is not one of wavelengths")
         curves = [self.shapes.mean, *self.shapes.components]
-        curves += [curve for t in self.templates.values() for curve in (t.mean, t.spread)]
-        if any(len(curve) != len(self.grid.wavelengths) for curve in curves):
+        for template in self.templates.values():
+            curves += [template.mean, template.spread]
+        if any(len(curve) != len(wavelengths) for curve in curves):
             raise ValueError("its curves do not fit its grid")
-        if not {name[:1] for name in self.outputs} <= self.templates.keys():
+        return self
+
+    @model_validator(mode="after")
+    def _has_known_classes(self) -> Self:
+        for one in self.taxonomies:
+            if isinstance(one, str) and one not in SHIPPED_TAXONOMIES:
+                raise ValueError("it names an unknown taxonomy")
+            if isinstance(one, Taxonomy) and one.name in SHIPPED_TAXONOMIES:
+                raise ValueError("its own taxonomy has the name of a shipped one")
+        taxonomies = self.full_taxonomies()
+        for taxonomy in taxonomies:
+            if not all(name in taxonomy for name in self.outputs):
+                raise ValueError("it has an unknown class")
+        if not self.templates.keys() >= set(taxonomies[0].main_names(self.outputs)):
             raise ValueError("a class has no mean")
-        if not set(self.outputs) <= set(ALL_CLASSES):
-            raise ValueError("it has an unknown class")
+        return self
+
+    @model_validator(mode="after")
+    def _has_known_parameters(self) -> Self:
         if not set(self.parameters) <= PARAMETERS.keys():
             raise ValueError("it uses an unknown parameter")
         return self

@@ -9,8 +9,8 @@ import numpy as np
 from asterview.catalog.parameters import parameters_of
 from asterview.classification import shapes
 from asterview.classification.disguises import disguises
-from asterview.classification.ensemble import sum_to_letters
-from asterview.classification.model import Model, load_model, models_in_use, suitable_kind
+from asterview.classification.model import Model, load_model
+from asterview.classification.model_choice import ModelChoice
 from asterview.classification.model_input import Prepared, prepared, without_bad_ends
 from asterview.classification.refusals import Reason, refusals, sunlit
 from asterview.classification.result import Result, Status
@@ -34,10 +34,10 @@ def classify_spectra(
 ) -> Results:
     """Results in the order given."""
     spectra = list(spectra)
-    in_use = models_in_use()
+    choice = ModelChoice()
     by_model: dict[str, list[int]] = defaultdict(list)
     for position, spectrum in enumerate(spectra):
-        by_model[model or in_use[suitable_kind(spectrum)]].append(position)
+        by_model[model or choice.name_for(spectrum)].append(position)
     results: dict[int, Result] = {}
     for name, positions in by_model.items():
         loaded = load_model(name)
@@ -58,7 +58,7 @@ def classify_spectra(
 
 def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:
     inputs, fits, strangeness = _fitted(spectra, model)
-    unusual = strangeness.exceeds(shapes.LIMITS[model.card.kind].unusual).tolist()
+    unusual = strangeness.exceeds(model.limits.unusual).tolist()
     seen = [given.spectrum for given in inputs]
     reasons = refusals(seen, fits, strangeness, model)
     suspicions = disguises(seen, fits, model)
@@ -70,14 +70,13 @@ def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> 
 
     members = model.run_members(fits, parameters)
     outputs = model.combine(members)
-    letters = sum_to_letters(outputs, model.card.outputs)
+    letters = model.sum_to_classes(outputs)
     for array in (members, outputs, letters):
         array.setflags(write=False)
     ranking = np.argsort(-letters, axis=1)[:, :3]
     ranked = np.take_along_axis(letters, ranking, axis=1).tolist()
     names = np.array(model.classes)[ranking].tolist()
-    has_subclasses = len(model.card.outputs) > len(model.classes)
-    supported = has_subclasses & (outputs.max(axis=1) >= _SUPPORTED_SUBCLASS)
+    supported = model.has_subclasses & (outputs.max(axis=1) >= _SUPPORTED_SUBCLASS)
     subclasses = np.where(
         supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], ""
     ).tolist()
@@ -121,7 +120,7 @@ def _fitted(
     inputs = [prepared(spectrum, model) for spectrum in spectra]
     fits = grid.resample([given.spectrum for given in inputs])
     strangeness = shapes.strangeness(fits, model)
-    unusual = np.flatnonzero(strangeness.exceeds(shapes.LIMITS[model.card.kind].unusual))
+    unusual = np.flatnonzero(strangeness.exceeds(model.limits.unusual))
     suspects = {row for row in unusual.tolist() if spectra[row].instrument == "ground"}
     if not suspects:
         return inputs, fits, strangeness
@@ -138,7 +137,7 @@ def _cautions(spectrum: Spectrum, model: Model, unusual: bool) -> tuple[str, ...
     cautions = []
     if unusual:
         cautions.append("unusual: far from the spectra that the model learned from")
-    if (spectrum.instrument == "gaia") != (model.card.kind == "gaia"):
+    if spectrum.instrument != model.accepts.instrument:
         cautions.append("this model was trained on another instrument's spectra")
     return tuple(cautions)
 

@@ -10,7 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from asterview.classification import shapes
-from asterview.classification.model import Model, load_model, suitable_kind
+from asterview.classification.model import Model, load_model
+from asterview.classification.model_choice import suitable_kind
 from asterview.spectra.cleaning import median
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
@@ -20,7 +21,6 @@ _WAVENUMBER = "it looks more like an asteroid if its axis is wavenumber, and not
 _NO_CONTINUUM = "its continuum seems to have been removed, and a class rests on the slope"
 
 _BETTER_UPSIDE_DOWN = 1.42
-_BETTER_AS_WAVENUMBER = {"gaia": np.inf, "visible": 2.8, "visnir": 1.8}
 _BETTER_WHEN_EVEN = 0.9
 _DISTANCE_WORTH_A_SECOND_FIT = 3.0
 _FEWEST_POINTS = 10
@@ -90,7 +90,7 @@ def _has_wavenumber_axis(
     spectrum: Spectrum, curve: Floats, distance: float, misfit: float, model: Model
 ) -> bool:
     """A wavenumber in 1/cm that was taken for Angstrom reads as one over the true micron."""
-    needed = _BETTER_AS_WAVENUMBER[model.card.kind]
+    needed = model.limits.better_as_wavenumber or np.inf
     if _is_even_in_reciprocal(spectrum.wavelength):
         needed = _BETTER_WHEN_EVEN
     elif distance < _DISTANCE_WORTH_A_SECOND_FIT or curve.max() < _LEAST_RELIEF * curve.min():
@@ -104,7 +104,7 @@ def _has_wavenumber_axis(
     )
     other = load_model(suitable_kind(turned))
     fit = other.card.grid.resample([turned])
-    if shapes.coverage(fit, other)[0] < shapes.LIMITS[other.card.kind].coverage:
+    if shapes.coverage(fit, other)[0] < other.accepts.coverage:
         return False
     return bool(misfit > needed * shapes.strangeness(fit, other).misfit[0])
 

@@ -5,35 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from asterview.classification.taxonomy import letter_of
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats
 
+_SMALLEST_PROBABILITY = 1e-9  # Keeps a row of zeros from being divided by zero.
+
 
 def model_inputs(spectra: Resampled, parameters: Floats) -> NDArray[np.float32]:
-    """What every member takes: values, errors and parameters side by side, NaN where unknown."""
+    """Return what every member takes: values, errors and parameters side by side."""
     return np.concatenate([spectra.values, spectra.errors, parameters], axis=1, dtype=np.float32)
 
 
 def combine(members: Floats, weights: Sequence[float], rule: str) -> Floats:
-    """Members by spectra by classes, to spectra by classes."""
+    """Return the members' joint probabilities, as spectra by classes.
+
+    Parameters
+    ----------
+    members
+        Their probabilities, as members by spectra by classes.
+    weights
+        One for each member.
+    rule
+        "mean" for the weighted mean, or "vote" for one vote each, with the mean to break ties.
+    """
     mean = np.asarray(np.average(members, axis=0, weights=weights))
     if rule == "mean":
         return mean
     votes = (members == members.max(axis=2, keepdims=True)).sum(axis=0)
-    return np.asarray((votes + mean) / (len(members) + 1))  # The mean only breaks ties.
+    return np.asarray((votes + mean) / (len(members) + 1))
 
 
 def calibrate(probabilities: Floats, temperature: float) -> Floats:
-    powered = np.maximum(probabilities, 1e-9) ** (1 / temperature)
+    """Return probabilities made less sure by a temperature over 1, or surer by one under 1."""
+    powered = np.maximum(probabilities, _SMALLEST_PROBABILITY) ** (1 / temperature)
     return np.asarray(powered / powered.sum(axis=-1, keepdims=True))
-
-
-def letters_of(outputs: Sequence[str]) -> tuple[str, ...]:
-    return tuple(sorted({letter_of(name) for name in outputs}))
-
-
-def sum_to_letters(probabilities: Floats, outputs: Sequence[str]) -> Floats:
-    """Add up each letter's subclasses, along the last axis."""
-    belongs = [[letter_of(name) == x for x in letters_of(outputs)] for name in outputs]
-    return probabilities @ np.array(belongs, dtype=np.float64)

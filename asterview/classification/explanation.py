@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.classification.card import Trial
-from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.result import Result
 from asterview.errors import AsterViewError
 from asterview.spectra.resampling import Resampled
@@ -15,21 +14,8 @@ _RANGES = 16
 _NEIGHBOURS = 150
 _FEWEST_NEIGHBOURS = 20
 _NEAR_PROBABILITY = 0.1
-# The range in micron that each test's spectra measure, and the share of it that a spectrum needs.
-_TRIAL_RANGES = {
-    "smass2": (0.44, 0.92),
-    "noisy": (0.44, 0.92),
-    "short-all": (0.44, 0.83),
-    "s3os2": (0.5, 0.88),
-    "demeo": (0.45, 2.45),
-    "infrared": (0.85, 2.45),
-    "neo": (0.85, 2.4),
-}
-_GAIA_RANGE = (0.46, 0.95)
 _SHARE_OF_RANGE = 0.82
 _FEWEST_OF_A_CLASS = 10
-_FAINT_GAIA = 40  # S/N below which too few labelled asteroids are real.
-_NOISY_GROUND = 90
 
 
 @dataclass(frozen=True)
@@ -82,9 +68,7 @@ def explain(result: Result) -> Explanation:
     for row, key in enumerate(used, 1 + len(ranges)):
         parameters[row, model.card.parameters.index(key)] = np.nan
     variants = Resampled(np.repeat(spectrum.values, rows, axis=0), errors)
-    letters = sum_to_letters(
-        model.combine(model.run_members(variants, parameters)), model.card.outputs
-    )
+    letters = model.sum_to_classes(model.combine(model.run_members(variants, parameters)))
     odds = _log_odds(letters[:, model.classes.index(result.class_)])
     support = odds[0] - odds[1:]
 
@@ -139,23 +123,16 @@ def _log_odds(chance: Floats) -> Floats:
 def _likest_trial(result: Result, covered: Bools) -> Trial | None:
     """The test that suits the spectrum's noise and range, if the spectrum covers enough of it."""
     card, at = result.model.card, result.model.wavelengths
-    if card.kind == "gaia":
-        key = "faint" if result.signal_to_noise < _FAINT_GAIA else "gaia"
-        key += "+parameters" if result.parameters else ""
-    elif card.kind == "visnir":
-        key = "infrared" if at[covered][0] > 0.7 else "demeo"
-        if result.signal_to_noise < 2 * _NOISY_GROUND:
-            key = "neo"
-    elif result.signal_to_noise < _NOISY_GROUND:
-        key = "noisy"
-    elif at[covered][0] > 0.48:
-        key = "s3os2"
-    else:
-        key = "short-all" if at[covered][-1] < 0.87 else "smass2"
-    low, high = _TRIAL_RANGES.get(key, _GAIA_RANGE)
+    first, last = at[covered][[0, -1]]
+    for rule in card.specification.trial_rules:
+        if rule.applies_to(result.signal_to_noise, first, last, bool(result.parameters)):
+            return card.trial(rule.trial) if _covers(rule.span, at, covered) else None
+    return None
+
+
+def _covers(span: tuple[float, float], at: Floats, covered: Bools) -> bool:
+    low, high = span
     inside = (at >= low) & (at <= high)
     if not inside.any():
-        return None
-    if np.average(covered[inside], weights=np.gradient(at)[inside]) < _SHARE_OF_RANGE:
-        return None
-    return next((trial for trial in card.trials if trial.key == key), None)
+        return False
+    return bool(np.average(covered[inside], weights=np.gradient(at)[inside]) >= _SHARE_OF_RANGE)

@@ -1,171 +1,201 @@
 """A model folder, loaded and run. No code in it is ever executed."""
 
-import json
 import re
 import zlib
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
 
 from asterview import folders
 from asterview.classification import ensemble
-from asterview.classification.card import FORMAT, Card, Kind, Trial
+from asterview.classification.card import Trial
+from asterview.classification.card_file import CARD_FILE, read_card
 from asterview.errors import ModelError
-from asterview.settings import load_settings
 from asterview.spectra.resampling import Resampled
-from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum import Floats
 
-CARD_FILE = "card.json"
-_BATCH = 2048
+_SPECTRA_IN_A_BATCH = 2048  # Our choice: it bounds the memory that a graph takes.
+_ONLY_FATAL_MESSAGES = 4  # One of onnxruntime's levels of logging.
 _OUTSIDE_DATA = b"location"
 """The key by which an ONNX tensor names a file to read its values from."""
 
 
 class Model:
+    """A classifier: a card, and the ONNX graphs of its members, in one folder.
+
+    Attributes
+    ----------
+    name
+        The folder's name.
+    card
+        Everything about the model except its members' weights.
+    taxonomy
+        The taxonomy that it answers in.
+    classes
+        The main classes that it can give, in alphabetical order.
+    accepts, limits
+        Those of its card's specification.
+    wavelengths
+        The channels of its grid, in micron.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.name = folder.name
-        self.card = _read_card(folder)
-        self.classes = ensemble.letters_of(self.card.outputs)
+        self.card = read_card(folder)
+        self.taxonomy = self.card.full_taxonomies()[0]
+        self.classes = self.taxonomy.main_names(self.card.outputs)
+        self.accepts = self.card.specification.accepts
+        self.limits = self.card.specification.limits
         self.wavelengths = np.array(self.card.grid.wavelengths)
+        self._membership = self.taxonomy.membership(self.card.outputs)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.card.title}>"
 
     @cached_property
     def version(self) -> str:
-        """It changes with any of the model's files, and not with its name."""
+        """A checksum that changes with any of the model's files, and not with its name."""
         content = b"".join((self.folder / file).read_bytes() for file in sorted(self.files))
         return f"m{zlib.crc32(content):08x}"
 
     @property
     def files(self) -> list[str]:
+        """The names of the card's file and of the members' files."""
         return [CARD_FILE, *dict.fromkeys(member.file for member in self.card.members)]
 
     @cached_property
     def trained_on(self) -> frozenset[str]:
+        """The keys of the asteroids that it learned from."""
         return frozenset(self.card.trained_on)
 
     @property
+    def has_subclasses(self) -> bool:
+        """Whether its outputs are finer than the main classes."""
+        return set(self.card.outputs) != set(self.classes)
+
+    @property
     def headline_trial(self) -> Trial | None:
-        """The test on the model's main survey, by main letter."""
-        return next((t for t in self.card.trials if t.key in ("gaia", "smass2", "demeo")), None)
+        """The test on the model's main survey, by main class, if it has had one."""
+        return self.card.trial(self.card.specification.headline_trial)
 
     def run_members(self, spectra: Resampled, parameters: Floats) -> Floats:
-        """Members by spectra by outputs. `parameters` are the card's, in its order."""
+        """Return each member's probabilities, as members by spectra by outputs.
+
+        Parameters
+        ----------
+        spectra
+            On the model's grid.
+        parameters
+            Spectra by the card's parameters, with NaN where one is unknown.
+        """
         inputs = ensemble.model_inputs(spectra, parameters)
         outputs = np.empty((len(self.card.members), len(inputs), len(self.card.outputs)))
-        for start in range(0, len(inputs), _BATCH):
-            rows = slice(start, start + _BATCH)
+        for start in range(0, len(inputs), _SPECTRA_IN_A_BATCH):
+            rows = slice(start, start + _SPECTRA_IN_A_BATCH)
             feed = {"inputs": inputs[rows]}
             answers = [session.run(["probabilities"], feed)[0] for session in self._sessions]
             outputs[:, rows] = np.concatenate(answers, axis=1).swapaxes(0, 1)
         return outputs
 
     def combine(self, members: Floats) -> Floats:
-        """The calibrated probability of each output."""
+        """Return the calibrated probability of each output, from what `run_members` gave."""
         weights = [member.weight for member in self.card.members]
         combined = ensemble.combine(members, weights, self.card.combine)
         return ensemble.calibrate(combined, self.card.temperature)
 
+    def sum_to_classes(self, outputs: Floats) -> Floats:
+        """Return the probabilities of `classes`, from those of the outputs along the last axis."""
+        return outputs @ self._membership
+
     def check(self) -> None:
-        """Load and try the members. Raises `ModelError` if one is damaged."""
+        """Load and try the members. Raise `ModelError` if one is damaged."""
         _ = self._sessions
 
     @cached_property
     def _sessions(self) -> list[Any]:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # Idle pools would otherwise spin, and take the cores from the member that is running.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        width = 2 * len(self.wavelengths) + len(self.card.parameters)
         sessions = []
         for file, members in groupby(self.card.members, lambda member: member.file):
-            try:
-                graph = (self.folder / file).read_bytes()
-                if _OUTSIDE_DATA in graph:
-                    raise ModelError(f"model {self.name}: {file} refers to other files")
-                session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-                probe = session.run(["probabilities"], {"inputs": np.ones((1, width), np.float32)})
-            except ModelError:
-                raise
-            except Exception as error:  # onnxruntime's errors share no base class.
-                raise ModelError(f"model {self.name}: {file} is missing or damaged") from error
-            if probe[0].shape != (1, len(list(members)), len(self.card.outputs)):
-                raise ModelError(f"model {self.name}: {file} does not fit its card")
-            sessions.append(session)
+            sessions.append(self._open_graph(file, member_count=len(list(members))))
         _ = self.version  # While the files are sure to be these.
         return sessions
 
+    def _open_graph(self, file: str, member_count: int) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _ONLY_FATAL_MESSAGES
+        # Idle pools would otherwise spin, and take the cores from the member that is running.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        width = 2 * len(self.wavelengths) + len(self.card.parameters)
+        probe = {"inputs": np.ones((1, width), np.float32)}
+        try:
+            graph = (self.folder / file).read_bytes()
+            if _OUTSIDE_DATA in graph:
+                raise ModelError(f"model {self.name}: {file} refers to other files")
+            session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            (answer,) = session.run(["probabilities"], probe)
+        except ModelError:
+            raise
+        except Exception as error:  # onnxruntime's errors share no base class.
+            raise ModelError(f"model {self.name}: {file} is missing or damaged") from error
+        if answer.shape != (1, member_count, len(self.card.outputs)):
+            raise ModelError(f"model {self.name}: {file} does not fit its card")
+        return session
+
 
 def model_folders() -> dict[str, Path]:
-    """Every model by name. A user's model can never hide a shipped one."""
-    found: dict[str, Path] = {}
-    for root in (folders.SHIPPED_MODELS, folders.user_models()):
-        for card in sorted(root.glob(f"[!.]*/{CARD_FILE}")):
-            found.setdefault(card.parent.name, card.parent)
+    """Return every model's folder by name. A user's model can never hide a shipped one."""
+    found = _model_folders_in(folders.SHIPPED_MODELS)
+    for name, folder in _model_folders_in(folders.user_models()).items():
+        found.setdefault(name, folder)
     return found
 
 
+def shipped_names() -> list[str]:
+    """Return the names of the models that come with AsterView. Each is named after its kind."""
+    return list(_model_folders_in(folders.SHIPPED_MODELS))
+
+
 def load_model(name: str) -> Model:
+    """Return the model of this name. It is read again only when its card has changed.
+
+    Raises
+    ------
+    ModelError
+        If there is none, or its card cannot be used.
+    """
     known = model_folders()
     if name not in known:
         raise ModelError(f"there is no model called {name!r}; there are: {', '.join(known)}")
     return _load(known[name], (known[name] / CARD_FILE).stat().st_mtime_ns)
 
 
-def warm_up() -> None:
-    """Load the models in use ahead of the first spectrum."""
-    for name in models_in_use().values():
-        load_model(name).check()
-
-
-def suitable_kind(spectrum: Spectrum) -> Kind:
-    """The kind of model for a spectrum's instrument and range."""
-    if spectrum.instrument == "gaia":
-        return "gaia"
-    used = spectrum.wavelength[~spectrum.mask]
-    # Half of the 2 micron band's rise, or too little of the visible for that model.
-    infrared = len(used) and (used[-1] >= 1.5 or (used[0] >= 0.7 and used[-1] >= 1.1))
-    return "visnir" if infrared else "visible"
-
-
-def models_in_use() -> dict[Kind, str]:
-    """The one that each kind of spectrum gets. The shipped models are named after their kinds."""
-    chosen = load_settings().models
-    return {kind: chosen.get(kind, kind) for kind in get_args(Kind)}
-
-
 def new_model_folder(name: str, root: Path | None = None) -> Path:
-    """Where a new model may be written without replacing another."""
+    """Return where a new model may be written, in `root` or among the user's models.
+
+    Raises
+    ------
+    ModelError
+        If the name is taken, or unfit for a folder.
+    """
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise ModelError(f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.'")
     folder = (root or folders.user_models()) / name
-    if folder.exists() or (root is None and name.lower() in map(str.lower, model_folders())):
+    is_listed = root is None and name.lower() in map(str.lower, model_folders())
+    if is_listed or folder.exists():
         raise ModelError(f"there is already a model called {name!r}: choose another name")
     return folder
 
 
+def _model_folders_in(root: Path) -> dict[str, Path]:
+    return {card.parent.name: card.parent for card in sorted(root.glob(f"[!.]*/{CARD_FILE}"))}
+
+
 @lru_cache(maxsize=16)
 def _load(folder: Path, modified: int) -> Model:
+    """`modified` is there only as part of the cache's key."""
     return Model(folder)
-
-
-def _read_card(folder: Path) -> Card:
-    try:
-        stored = json.loads((folder / CARD_FILE).read_bytes())
-        if stored["format"] > FORMAT:
-            raise ModelError(f"model {folder.name} needs a newer version of AsterView")
-        return Card.model_validate(stored)
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = " ".join([*map(str, first["loc"]), first["msg"].lower()])
-        raise ModelError(f"model {folder.name}: its card is damaged ({cause})") from error
-    except (KeyError, OSError, TypeError, ValueError) as error:
-        raise ModelError(f"model {folder.name}: its card cannot be read") from error

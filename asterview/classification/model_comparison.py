@@ -36,7 +36,9 @@ def contests(first: Card, second: Card) -> list[Contest]:
     """One for each test that both cards hold, the main survey's first."""
     others = {trial.key: trial for trial in second.trials if first.kind == second.kind}
     found = (_contest(t, others[t.key]) for t in first.trials if t.key in others)
-    headline = [trial.title for trial in first.trials if trial.key in ("smass2", "demeo")]
+    headline = [
+        trial.title for trial in first.trials if trial.key == first.specification.headline_trial
+    ]
     return sorted(filter(None, found), key=lambda contest: contest.title not in headline)
 
 

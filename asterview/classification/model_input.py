@@ -56,8 +56,10 @@ class Prepared:
 def prepared(spectrum: Spectrum, model: Model) -> Prepared:
     """A spectrum without the user's smoothing, without steps and without a thermal tail."""
     spectrum = without_smoothing(spectrum)
-    if spectrum.other_release:
-        doubt = f"this is {spectrum.other_release}, and the models know only {gaia.RELEASE}"
+    release = gaia.release_of(spectrum)
+    known_release = model.accepts.release or gaia.RELEASE
+    if release and release != known_release:
+        doubt = f"this is {release}, and the models know only {known_release}"
         return Prepared(spectrum, doubts=(doubt,))
     if spectrum.instrument == "gaia" or spectrum.flux_unit:
         return Prepared(spectrum)
@@ -100,11 +102,11 @@ def without_bad_ends(given: Prepared, fit: Resampled, model: Model) -> Prepared:
 
     `fit` is the spectrum on the model's grid.
     """
-    limits = shapes.LIMITS[model.card.kind]
+    limits = model.limits
     whole = shapes.strangeness(fit, model)
     parts = shapes.without_ends(fit, _CUTS[:, :1], _CUTS[:, 1:])
     strangeness = shapes.strangeness(parts, model)
-    fitting = shapes.coverage(parts, model) > limits.coverage
+    fitting = shapes.coverage(parts, model) > model.accepts.coverage
     fitting &= ~strangeness.exceeds(limits.unusual)
     is_small = _CUTS.sum(axis=1) <= _LARGEST_QUIET_CUT
     if whole.exceeds(limits.impossible)[0]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from asterview import folders
+from asterview.classification.card_file import CARD_FILE
 from asterview.classification.model import (
-    CARD_FILE,
     Model,
     load_model,
     model_folders,

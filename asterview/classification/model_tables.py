@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from asterview.classification.card import Score
-from asterview.classification.model import Model, load_model, model_folders, models_in_use
+from asterview.classification.model import Model, load_model, model_folders
+from asterview.classification.model_choice import models_in_use
 from asterview.classification.model_comparison import Contest
 from asterview.errors import ModelError
 

@@ -21,7 +21,6 @@ _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > 
 _BETTER_AS_FLUX, _REST_BETTER_AS_FLUX = 1.8, 1.3
 _REDDEST_FLUX = 0.75  # As a power of wavelength. An S type's photon counts stay below it.
 _LEAST_SIGNAL_TO_NOISE = 5
-_JAGGED_SIGMAS = 2.1
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def refusals(
     spectra: Sequence[Spectrum], fits: Resampled, strangeness: shapes.Strangeness, model: Model
 ) -> dict[int, Reason]:
     """The reason for each row that is refused. `fits` are the spectra on the model's grid."""
-    limits, at = shapes.LIMITS[model.card.kind], model.wavelengths
+    limits, at = model.limits, model.wavelengths
 
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
     reasons: dict[int, Reason] = {}
@@ -57,20 +56,20 @@ def refusals(
     reasons |= sunlit(fits, strangeness, model)
     for row in np.flatnonzero(fits.signal_to_noise() < _LEAST_SIGNAL_TO_NOISE).tolist():
         reasons[row] = _NOISE
-    if model.card.kind == "gaia":
+    if limits.jagged_sigmas:
         # A deep band bends sharply from one channel to the next, but smoothly.
-        jagged = np.flatnonzero(_is_jagged(fits, order=2))
-        for row in jagged[_is_jagged(fits[jagged], order=4)].tolist():
+        jagged = np.flatnonzero(_is_jagged(fits, 2, limits.jagged_sigmas))
+        for row in jagged[_is_jagged(fits[jagged], 4, limits.jagged_sigmas)].tolist():
             reasons[row] = _JAGGED
     coverages = shapes.coverage(fits, model).tolist()
     for row, (spectrum, coverage) in enumerate(zip(spectra, coverages, strict=True)):
         if spectrum.flux_unit:
             words = f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
             reasons[row] = Reason(Refusal.FLUX, words)
-        elif coverage < limits.coverage:
+        elif coverage < model.accepts.coverage:
             words = (
                 f"too little coverage: {coverage:.2f} micron between {at[0]:.2f} and "
-                f"{at[-1]:.2f}, and the {model.name} model needs {limits.coverage}"
+                f"{at[-1]:.2f}, and the {model.name} model needs {model.accepts.coverage}"
             )
             reasons[row] = Reason(Refusal.COVERAGE, words)
         elif spectrum.instrument == "ground":
@@ -82,7 +81,7 @@ def refusals(
 
 def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> dict[int, Reason]:
     """The reason for each row that falls with wavelength as sunlight does."""
-    rows = np.flatnonzero(strangeness.distance > shapes.LIMITS[model.card.kind].sunlit)
+    rows = np.flatnonzero(strangeness.distance > model.limits.sunlit_distance)
     if not len(rows):
         return {}
     suspects = fits[rows]
@@ -92,8 +91,7 @@ def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> di
     falling = strangeness.misfit[rows] > _BETTER_AS_FLUX * as_flux
     falling &= rest_gain > _REST_BETTER_AS_FLUX
     falling &= shapes.redness(suspects, model) < _REDDEST_FLUX
-    if model.card.kind == "gaia":
-        # The archive holds reflectance, and with 16 bands one test is easily passed by chance.
+    if model.limits.sunlit_by_both_tests:
         falling &= _falls_like_sunlight(suspects, model.wavelengths)
     else:
         falling |= _falls_like_sunlight(suspects, model.wavelengths)
@@ -112,7 +110,7 @@ def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
     return np.asarray(falls & spectra.covered[:, channels[:2]].all(axis=1))
 
 
-def _is_jagged(spectra: Resampled, order: int) -> Bools:
+def _is_jagged(spectra: Resampled, order: int, sigmas: float) -> Bools:
     """Whether the differences of this order between bands far exceed what their errors allow."""
     differences = np.diff(np.eye(spectra.values.shape[1]), order)
     variances = np.nan_to_num(spectra.errors**2 + 0.01**2)
@@ -120,7 +118,7 @@ def _is_jagged(spectra: Resampled, order: int) -> Bools:
     expected = np.sqrt(np.where(measured, variances @ differences**2, np.nan))
     # Capped, so that one bad band cannot decide it.
     jumps = np.minimum(np.abs(spectra.values @ differences) / expected, 5)
-    return np.asarray(np.nansum(jumps, axis=1) > _JAGGED_SIGMAS * measured.sum(axis=1))
+    return np.asarray(np.nansum(jumps, axis=1) > sigmas * measured.sum(axis=1))
 
 
 def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> Reason | None:

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
-from asterview.classification.ensemble import sum_to_letters
 from asterview.classification.model import Model
-from asterview.classification.taxonomy import group_of
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.steps import Step
 
@@ -65,7 +63,12 @@ class Result:
     @property
     def group(self) -> str:
         """The class's place among the six of Ge et al., where all models' answers meet."""
-        return group_of(self.class_)
+        return self.model.taxonomy.group_of(self.class_)
+
+    @property
+    def colour(self) -> str:
+        """The class's colour in plots and badges, as `#rrggbb`. It is grey if there is no class."""
+        return self.model.taxonomy.colour_of(self.class_)
 
     @property
     def probabilities(self) -> dict[str, float]:
@@ -84,7 +87,7 @@ class Result:
         """Each member's class, and its own probability for it before calibration."""
         if self.status == "refused":
             return {}
-        letters = sum_to_letters(self.member_probabilities, self.model.card.outputs)
+        letters = self.model.sum_to_classes(self.member_probabilities)
         return {
             member.name: (self.model.classes[row.argmax()], float(row.max()))
             for member, row in zip(self.model.card.members, letters, strict=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.classification.model import Model
+from asterview.classification.specification import StrangenessLimit
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats
 
@@ -18,28 +19,6 @@ _SMALLEST_VALUE = 0.02
 # These two tell real survey spectra best from the same ones inverted or times sunlight.
 _RESIDUAL_WEIGHT = 20
 _LEAST_MISFIT = 6
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What a kind of model asks of a spectrum.
-
-    `coverage` is in micron, and `sunlit` is the distance from which a spectrum is tested for the
-    shape of sunlight. The pairs are limits on a `Strangeness`: its residual and its distance.
-    """
-
-    coverage: float
-    systematic_error: float
-    sunlit: float
-    unusual: tuple[float, float]
-    impossible: tuple[float, float]
-
-
-LIMITS = {
-    "gaia": Limits(0.3, 0.02, sunlit=3.2, unusual=(1.7, 4.0), impossible=(2.2, 5.5)),
-    "visible": Limits(0.25, 0.01, sunlit=3.5, unusual=(1.6, 6.0), impossible=(2.3, 9.0)),
-    "visnir": Limits(0.55, 0.02, sunlit=3.5, unusual=(1.7, 6.0), impossible=(2.3, 9.0)),
-}
 
 
 @dataclass(frozen=True)
@@ -62,14 +41,14 @@ class Strangeness:
         """Both in one number, whose ratios compare two readings of a spectrum."""
         return np.asarray(_LEAST_MISFIT + self.distance**2 + _RESIDUAL_WEIGHT * self.residual**2)
 
-    def exceeds(self, limits: tuple[float, float]) -> Bools:
+    def exceeds(self, limit: StrangenessLimit) -> Bools:
         """Which spectra pass the limit on the residual or that on the distance."""
-        return (self.residual > limits[0]) | (self.distance > limits[1])
+        return (self.residual > limit.residual) | (self.distance > limit.distance)
 
 
 def strangeness(spectra: Resampled, model: Model) -> Strangeness:
     """How far each spectrum is from those that the model learned from."""
-    shapes, systematic = model.card.shapes, LIMITS[model.card.kind].systematic_error
+    shapes, systematic = model.card.shapes, model.limits.systematic_error
     values = np.maximum(spectra.values, _SMALLEST_VALUE)
     offsets = np.log(values) - shapes.mean
     weights = np.nan_to_num(1 / ((spectra.errors / np.maximum(values, 0.5)) ** 2 + systematic**2))

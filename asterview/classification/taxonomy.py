@@ -1,56 +1,161 @@
-"""The taxonomies, and how their classes meet."""
+"""Taxonomies as values, and those that come with AsterView in `resources/taxonomies.toml`."""
 
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from asterview.classification.card_part import CardPart
 from asterview.errors import DataError
+from asterview.folders import RESOURCES
+from asterview.spectra.spectrum import Floats
 
-GROUPS = ("A", "C", "D", "S", "V", "X")
-"""The six merged classes of Ge et al. 2024."""
+CLASS_NAME_PATTERN = r"^[A-Za-z][A-Za-z0-9_]{0,7}$"
+"""A class's name is a short word, because it stands in badges, filters and column headings."""
+NO_CLASS_COLOUR = "#808080"
+"""The grey of a spectrum that has no class."""
 
-_GROUP_OF_LETTER = {
-    letter: group
-    for group, letters in zip(GROUPS, ("A", "CB", "DT", "SQORKL", "V", "X"), strict=True)
-    for letter in letters
-}
-LETTERS = tuple(sorted(_GROUP_OF_LETTER))
-LUO_CLASSES = ("A", "B", "C", "D", "K", "L", "S", "T", "V", "X")
-
-_IN_BOTH = (*LETTERS, "Cb", "Cg", "Cgh", "Ch", "Sa", "Sq", "Sr", "Xc", "Xe", "Xk")
-BUS_CLASSES = tuple(sorted((*_IN_BOTH, "Ld", "Sk", "Sl")))
-BUS_DEMEO_CLASSES = tuple(sorted((*_IN_BOTH, "Sv")))
-ALL_CLASSES = tuple(sorted({*BUS_CLASSES, *BUS_DEMEO_CLASSES}))
-
-MEANINGS = {
-    "A": "Very red, with a deep 1 µm band: almost pure olivine.",
-    "B": "Flat to blue: dark carbonaceous material, often heated or hydrated.",
-    "C": "Flat and dark: carbonaceous, like the CI and CM chondrites.",
-    "D": "Steeply red and featureless: primitive, thought to be rich in organics.",
-    "K": "Moderately red, with a shallow 1 µm band: like the CO and CV chondrites.",
-    "L": "Red up to 0.75 µm, then flat: rich in spinel and the oldest solids.",
-    "O": "A very deep, round 1 µm band: rich in pyroxene, and very rare.",
-    "Q": "A deep, broad 1 µm band with little reddening: fresh ordinary chondrite.",
-    "R": "Red, with deep 1 and 2 µm bands: olivine and pyroxene.",
-    "S": "Red, with a moderate 1 µm band: stony, like weathered ordinary chondrites.",
-    "T": "Red and featureless, between X and D: dark, of uncertain make-up.",
-    "V": "Very deep, narrow pyroxene bands: basalt, like Vesta and the HED meteorites.",
-    "X": "Slightly red and featureless: metal, enstatite or primitive, by its albedo.",
-}
+ClassName = Annotated[str, Field(pattern=CLASS_NAME_PATTERN)]
 
 
-def letter_of(name: str) -> str:
-    """The main letter of a class or subclass: C for Ch."""
-    return name[:1]
+class MainClass(CardPart):
+    """One main class of a taxonomy.
+
+    Attributes
+    ----------
+    name
+        Such as `S` or `Ch`.
+    subclasses
+        Its finer classes, which may have any names.
+    group
+        Its place among the six groups of Ge et al. 2024, where all taxonomies meet.
+    colour
+        As `#rrggbb`.
+    meaning
+        A sentence on what such an asteroid looks like and is made of.
+    """
+
+    name: ClassName
+    subclasses: tuple[ClassName, ...] = ()
+    group: Literal["A", "C", "D", "S", "V", "X"]
+    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+    meaning: str
+
+
+class Taxonomy(CardPart):
+    """A system of main classes and their subclasses, with the paper that defines it."""
+
+    name: Annotated[str, Field(pattern=r"^\w[\w .&-]{0,39}$")]
+    citation: str
+    classes: Annotated[tuple[MainClass, ...], Field(min_length=2)]
+
+    @model_validator(mode="after")
+    def _has_distinct_names(self) -> Self:
+        # Users type classes in any letter case.
+        if len({name.lower() for name in self.names}) < len(self.names):
+            raise ValueError("two of its classes have one name")
+        return self
+
+    def __contains__(self, name: str) -> bool:
+        """Return whether a main class or a subclass has this name."""
+        return name in self._main_classes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of all main classes and subclasses, in alphabetical order."""
+        names: list[str] = []
+        for main_class in self.classes:
+            names += [main_class.name, *main_class.subclasses]
+        return tuple(sorted(names))
+
+    def main_class_of(self, name: str) -> MainClass:
+        """Return the main class that has this name, or a subclass of this name."""
+        return self._main_classes[name]
+
+    def group_of(self, name: str) -> str:
+        """Return a class's place among Ge's groups, or nothing for a name that is no class."""
+        if name not in self:
+            return ""
+        return self.main_class_of(name).group
+
+    def colour_of(self, name: str) -> str:
+        """Return a class's colour, or grey for a name that is no class."""
+        if name not in self:
+            return NO_CLASS_COLOUR
+        return self.main_class_of(name).colour
+
+    def main_names(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Return the main classes that some classes belong to, once each, in alphabetical order."""
+        return tuple(sorted({self.main_class_of(name).name for name in names}))
+
+    def membership(self, names: Sequence[str]) -> Floats:
+        """Return a matrix of classes by their `main_names`, with 1 where one is of the other.
+
+        Probabilities of the classes, times this matrix, are those of the main classes.
+        """
+        main_names = self.main_names(names)
+        matrix = np.zeros((len(names), len(main_names)))
+        for row, name in enumerate(names):
+            matrix[row, main_names.index(self.main_class_of(name).name)] = 1
+        return matrix
+
+    @cached_property
+    def _main_classes(self) -> dict[str, MainClass]:
+        by_name = {}
+        for main_class in self.classes:
+            for name in (main_class.name, *main_class.subclasses):
+                by_name[name] = main_class
+        return by_name
+
+
+def _read_shipped() -> dict[str, Taxonomy]:
+    stored = tomllib.loads((RESOURCES / "taxonomies.toml").read_text("utf-8"))
+    return {one["name"]: Taxonomy.model_validate(one) for one in stored["taxonomies"]}
+
+
+SHIPPED_TAXONOMIES = _read_shipped()
+"""The taxonomies that a card may give by name alone."""
+GROUPS = SHIPPED_TAXONOMIES["Ge"]
+"""The taxonomy whose classes are the six groups."""
+
+
+def main_classes_of(taxonomies: Iterable[Taxonomy]) -> dict[str, MainClass]:
+    """Return the main classes of several taxonomies by name, in alphabetical order.
+
+    A name that several of them use takes its meaning and colour from the last.
+    """
+    by_name = {}
+    for taxonomy in taxonomies:
+        for main_class in taxonomy.classes:
+            by_name[main_class.name] = main_class
+    return dict(sorted(by_name.items()))
+
+
+def label_choices(*others: Taxonomy) -> list[str]:
+    """Return the classes that a user may label a spectrum with: the shipped ones, and others'."""
+    names: set[str] = set()
+    for taxonomy in (*SHIPPED_TAXONOMIES.values(), *others):
+        names.update(taxonomy.names)
+    return sorted(names)
 
 
 def known_class(text: str) -> str:
-    """A class of the Bus or Bus-DeMeo taxonomy in any letter case, without its `w` or `:`."""
-    name = text.strip().capitalize().rstrip(":").removesuffix("w")
-    if name not in ALL_CLASSES:
-        raise DataError(f"{text!r} is no known class; they are: {' '.join(ALL_CLASSES)}")
-    return name
+    """Return the class of a shipped taxonomy that a user's label means.
 
+    The label may be in any letter case. The mark for doubt, `:`, is dropped, and so is the `w` of
+    a reddened slope, unless a taxonomy has the class with it.
 
-def group_of(name: str) -> str:
-    return _GROUP_OF_LETTER.get(letter_of(name), "")
-
-
-def letters_in(group: str) -> list[str]:
-    return [letter for letter, its_group in _GROUP_OF_LETTER.items() if its_group == group]
+    Raises
+    ------
+    DataError
+        If no shipped taxonomy has the class.
+    """
+    names = {name.lower(): name for name in label_choices()}
+    typed = text.strip().rstrip(":").lower()
+    for spelling in (typed, typed.removesuffix("w")):
+        if spelling in names:
+            return names[spelling]
+    raise DataError(f"{text!r} is no known class; they are: {' '.join(names.values())}")

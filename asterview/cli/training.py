@@ -43,7 +43,8 @@ def train(
     ] = None,
 ) -> None:
     """Train a model on the data held."""
-    from asterview.classification.model import load_model, models_in_use, new_model_folder
+    from asterview.classification.model import load_model, new_model_folder
+    from asterview.classification.model_choice import models_in_use
     from asterview.classification.model_comparison import contests
     from asterview.classification.model_tables import side_by_side
     from asterview.training.plan import Plan, missing_data

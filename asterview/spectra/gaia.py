@@ -37,6 +37,13 @@ def release_named_in(text: str) -> str:
     return f"Gaia DR{named[1]}" if named else ""
 
 
+def release_of(spectrum: Spectrum) -> str:
+    """Return the Gaia release that a spectrum is of, or an empty string if it is not Gaia's."""
+    if is_of_known_release(spectrum):
+        return RELEASE
+    return spectrum.other_release
+
+
 def is_of_known_release(spectrum: Spectrum) -> bool:
     """Return whether a spectrum is Gaia's, and of the release that is described here."""
     return spectrum.instrument == "gaia" and not spectrum.other_release

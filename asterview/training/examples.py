@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asterview.classification.ensemble import model_inputs
+from asterview.classification.taxonomy import Taxonomy
 from asterview.spectra.resampling import Grid, Resampled
 from asterview.spectra.spectrum import Bools, Floats
 
@@ -70,11 +71,16 @@ class TrainingSet:
     """`faint_errors` are the error bars of Gaia's unlabelled asteroids, to copy their noise."""
 
     examples: Examples
+    taxonomy: Taxonomy
     classes: tuple[str, ...]
     grid: Grid
     sources: tuple[str, ...]
     faint_errors: Floats
     parameter_keys: tuple[str, ...] = ()
+
+    @property
+    def membership(self) -> Floats:
+        return self.taxonomy.membership(self.classes)
 
     def only(self, rows: Bools) -> "TrainingSet":
         return replace(self, examples=self.examples[rows])

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from asterview.catalog.published_classes import Label
-from asterview.classification.taxonomy import group_of
+from asterview.classification.taxonomy import SHIPPED_TAXONOMIES
 from asterview.spectra.asteroid import Asteroid
+
+BUS = SHIPPED_TAXONOMIES["Bus"]
+BUS_DEMEO = SHIPPED_TAXONOMIES["Bus-DeMeo"]
 
 # Mahlke's classes rest on albedo too, so several of them span more than one spectral class.
 _MAHLKE_LETTERS = {"E": "X", "M": "X", "P": "XCT", "Z": "D", "C": "CB", "D": "DT"}
@@ -46,7 +49,7 @@ class LabelBook:
 def _binzel_is_contradicted(published: dict[str, str]) -> bool:
     """That table is an unchecked transcription, in which some plain S types read as D."""
     groups = {
-        scheme: {group_of(letter) for letter in letters_allowed(scheme, text)}
+        scheme: {BUS.group_of(letter) for letter in letters_allowed(scheme, text)}
         for scheme, text in published.items()
         if scheme != "Tholen"
     }

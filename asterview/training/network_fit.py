@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from asterview.classification.ensemble import sum_to_letters
 from asterview.spectra.spectrum import Bools, Floats
 from asterview.training.examples import Inputs
 from asterview.training.features import apply, as_tensor
@@ -39,7 +38,7 @@ class Batchable:
     inputs: Inputs
     allowed: Bools
     weights: Floats
-    classes: tuple[str, ...]
+    membership: Floats
 
 
 class Fitted(Protocol):
@@ -83,7 +82,7 @@ def fit_networks(
     run: Run,
 ) -> None:
     """Each of `nets` learns from its own set alone. A label may allow several classes."""
-    to_letters = sum_to_letters(np.eye(len(sets[0].classes)), sets[0].classes)
+    to_letters = sets[0].membership
     labels = np.concatenate([rows.allowed for rows in sets])
     inputs, allowed, same_letter = (
         as_tensor(array).to(run.device)

@@ -12,7 +12,7 @@ import numpy as np
 
 from asterview.catalog.names import checked, identified
 from asterview.catalog.search import search
-from asterview.classification.model import suitable_kind
+from asterview.classification.model_choice import suitable_kind
 from asterview.classification.taxonomy import known_class
 from asterview.errors import AsterViewError, DataError
 from asterview.readers import read_inputs

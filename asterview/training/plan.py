@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from asterview.catalog.datasets import DATASETS
-from asterview.classification.card import Kind
 from asterview.errors import ModelError
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT, PARAMETERS
 from asterview.training import libraries
 
-RECIPES: dict[Kind, tuple[str, ...]] = {
+RECIPES: dict[str, tuple[str, ...]] = {
     "gaia": ("default", "paper"),
     "visible": ("default", "paper"),
     "visnir": ("default",),
 }
 _GROUND = {"five-anns": "Five ANNs", "ann": "One ANN"}
-ARCHITECTURES: dict[Kind, dict[str, str]] = {
+ARCHITECTURES: dict[str, dict[str, str]] = {
     "gaia": {
         "asterrf": "AsterRF",
         "asternet": "AsterNet",
@@ -45,12 +44,12 @@ PARAMETER_SETS: dict[str, tuple[str, ...]] = {
     "selected": ("H", "G", "albedo", "orbit_type", "Q"),
     "all": GE_THIRTEEN,
 }
-REQUIRED_DATA: dict[Kind, tuple[str, ...]] = {
+REQUIRED_DATA: dict[str, tuple[str, ...]] = {
     "gaia": ("gaia", "taxonomy"),
     "visible": ("smass2", "taxonomy"),
     "visnir": ("taxonomy",),
 }
-_HELPFUL_DATA: dict[Kind, tuple[str, ...]] = {
+_HELPFUL_DATA: dict[str, tuple[str, ...]] = {
     "gaia": ("sbdb", "lcdb", "mahlke", "mahlke-classes"),
     "visible": ("s3os2", "smass-neo", "mahlke", "mahlke-classes", "logs"),
     "visnir": ("demeo-splined", "demeo-classes", "mithneos", "mahlke", "mahlke-classes"),
@@ -62,7 +61,7 @@ MOST_EPOCHS = 10_000
 class Plan:
     """What is left empty takes the recipe's default. The last two are read by `own_labels`."""
 
-    kind: Kind
+    kind: str
     recipe: str = "default"
     architecture: str = ""
     parameters: str = ""
@@ -109,7 +108,7 @@ class Plan:
         return self.epochs / self.usual_epochs if self.epochs else 1.0
 
 
-def missing_data(kind: Kind) -> list[str]:
+def missing_data(kind: str) -> list[str]:
     """The data sets that would add to this kind's training, and can be downloaded."""
     return [
         key for key in (*REQUIRED_DATA[kind], *_HELPFUL_DATA[kind]) if not DATASETS[key].is_held

@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from torch import nn
 
-from asterview.classification.taxonomy import LUO_CLASSES
 from asterview.training.augmentation import FaintGaia, RoughGround, with_clones
 from asterview.training.examples import OWN, TrainingSet
 from asterview.training.features import (
@@ -24,6 +23,7 @@ from asterview.training.network_fit import Batchable, Fitted, Networks, Schedule
 from asterview.training.networks import A2Net, AsterNet, dense_ensemble
 from asterview.training.plan import ARCHITECTURES, Plan
 from asterview.training.run import Run, repeatable
+from asterview.training.training_sets import LUO_CLASSES
 
 GE_CLONES, LUO_CLONES = 2500, 400
 _GE_UNUSED_BANDS = (0.374, 0.55, 1.034)
@@ -44,7 +44,6 @@ class Recipe:
     """`select` narrows the kind's training set to the rows and classes that are learned from."""
 
     title: str
-    taxonomy: str
     prepare: Callable[[TrainingSet, Run], Untrained]
     select: Callable[[TrainingSet], TrainingSet] = lambda data: data
     combine: Literal["mean", "vote"] = "mean"
@@ -74,14 +73,14 @@ def recipe_of(plan: Plan, cloned_already: bool = False) -> Recipe:
         title += " as published"
         if plan.kind == "gaia":
             prepare = partial(_ge, plan, 0 if cloned_already else GE_CLONES)
-            return Recipe(title, "Ge", prepare, _select_ge, calibrated=False)
+            return Recipe(title, prepare, _select_ge, calibrated=False)
         prepare = partial(_luo, plan, 0 if cloned_already else LUO_CLONES)
-        return Recipe(title, "Bus", prepare, _select_luo, combine="vote", calibrated=False)
+        return Recipe(title, prepare, _select_luo, combine="vote", calibrated=False)
     if plan.kind == "gaia":
-        return Recipe(f"{title} for Gaia", "Ge", partial(_gaia, plan))
+        return Recipe(f"{title} for Gaia", partial(_gaia, plan))
     if plan.kind == "visible":
-        return Recipe(f"{title}, visible", "Bus", partial(_visible, plan))
-    return Recipe(f"{title}, visible and infrared", "Bus-DeMeo", partial(_visnir, plan))
+        return Recipe(f"{title}, visible", partial(_visible, plan))
+    return Recipe(f"{title}, visible and infrared", partial(_visnir, plan))
 
 
 def _batchable(data: TrainingSet, balance: float = 0.0) -> Batchable:
@@ -90,7 +89,7 @@ def _batchable(data: TrainingSet, balance: float = 0.0) -> Batchable:
     shares = examples.allowed / examples.allowed.sum(axis=1, keepdims=True)
     boost = np.maximum(examples.weight @ shares, 1) ** -balance
     weights = examples.weight * (shares @ boost)
-    return Batchable(examples.inputs, examples.allowed, weights, data.classes)
+    return Batchable(examples.inputs, examples.allowed, weights, data.membership)
 
 
 def _gaia_network(
@@ -134,12 +133,12 @@ def _noise_aware_forest(
     count = round(80_000 * min(run.effort, 1))
     drawn = rng.choice(len(rows.weights), count, p=rows.weights / rows.weights.sum())
     variants = apply(augment.cpu(), rows.inputs[drawn])
-    labels = (rows.allowed[drawn] * rng.uniform(1, 2, (count, len(rows.classes)))).argmax(axis=1)
+    labels = (rows.allowed[drawn] * rng.uniform(1, 2, (count, len(rows.membership)))).argmax(axis=1)
     linear = LogisticRegression(C=0.05, max_iter=500, tol=1e-3)
     linear.fit(apply(features, variants), labels)
     forest = Forest(
         WithProjections(features, _with_differences(linear.coef_).T),
-        len(rows.classes),
+        len(rows.membership),
         max_leaf_nodes=256,
         min_samples_leaf=30,
         max_samples=0.4,
@@ -204,7 +203,7 @@ def _select_ge(data: TrainingSet) -> TrainingSet:
 
 def _cloned(data: TrainingSet, per_class: int, run: Run) -> Batchable:
     examples = with_clones(data, per_class, np.random.default_rng(run.seed)).examples
-    return Batchable(examples.inputs, examples.allowed, np.ones(len(examples)), data.classes)
+    return Batchable(examples.inputs, examples.allowed, np.ones(len(examples)), data.membership)
 
 
 def _ge(plan: Plan, per_class: int, data: TrainingSet, run: Run) -> Untrained:

@@ -6,9 +6,10 @@ import numpy as np
 
 from asterview import __version__
 from asterview.classification.card import Card, Member, ShapeSpace, Template
-from asterview.classification.ensemble import letters_of
-from asterview.classification.model import CARD_FILE, Model
+from asterview.classification.card_file import CARD_FILE
+from asterview.classification.model import Model
 from asterview.classification.model_store import write_model, writing
+from asterview.classification.specification import specification_of
 from asterview.errors import ModelError
 from asterview.folders import written_atomically
 from asterview.spectra.spectrum import Floats
@@ -33,7 +34,8 @@ def train_model(plan: Plan, folder: Path, run: Run, validate: bool = False) -> M
     card = Card(
         kind=plan.kind,
         title=recipe.title,
-        taxonomy=recipe.taxonomy,
+        taxonomies=[data.taxonomy.name],
+        specification=specification_of(plan.kind),
         recipe=plan.recipe,
         seed=run.seed,
         epochs=plan.epochs or plan.usual_epochs,
@@ -93,7 +95,7 @@ def _templates(data: TrainingSet) -> dict[str, Template]:
     examples = data.examples[data.examples.scored]
     letters = examples.truth.astype("U1")
     templates = {}
-    for letter in letters_of(data.classes):
+    for letter in data.taxonomy.main_names(data.classes):
         members = examples[letters == letter]
         whole = members.resampled.covered.mean(axis=1) > 0.8
         members = members[whole] if whole.any() else members

@@ -9,13 +9,7 @@ import pandas as pd
 from asterview.catalog.contents import held_labels, read_contents
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.parameters import parameters_of
-from asterview.classification.taxonomy import (
-    BUS_CLASSES,
-    BUS_DEMEO_CLASSES,
-    GROUPS,
-    group_of,
-    letter_of,
-)
+from asterview.classification.taxonomy import GROUPS, Taxonomy
 from asterview.errors import DataError
 from asterview.readers import read_inputs
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
@@ -25,6 +19,8 @@ from asterview.spectra.resampling import GAIA_GRID, LUO_CHANNELS, Grid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.examples import OWN, Examples, TrainingSet
 from asterview.training.label_book import (
+    BUS,
+    BUS_DEMEO,
     LabelBook,
     letters_allowed,
     plain_class,
@@ -37,6 +33,7 @@ from asterview.training.plan import REQUIRED_DATA, Plan
 VISIBLE_GRID = Grid(tuple(LUO_CHANNELS), anchor=0.55, knot_spacing=0.02)
 VISNIR_GRID = Grid(tuple(np.arange(450, 2451, 25) / 1000), anchor=1.2, knot_spacing=0.05)
 
+LUO_CLASSES = ("A", "B", "C", "D", "K", "L", "S", "T", "V", "X")
 REFERENCE_SCHEMES = ("Bus-DeMeo", "Bus", "S3OS2")
 # In order of priority, with each scheme's share of an asteroid's vote.
 _GAIA_VOTES = {
@@ -70,7 +67,10 @@ def training_set(plan: Plan) -> TrainingSet:
 
 def _gaia_set(own: Sequence[Labelled], parameter_keys: tuple[str, ...]) -> TrainingSet:
     book = _label_book()
-    rows = [_Row(x.spectrum, OWN, [group_of(x.label)], 1.0, group_of(x.label)) for x in own]
+    rows = [
+        _Row(x.spectrum, OWN, [BUS.group_of(x.label[0])], 1.0, BUS.group_of(x.label[0]))
+        for x in own
+    ]
     relabelled = {one.spectrum.asteroid.key for one in own}
     unlabelled = []
     for spectrum in filter(is_of_known_release, _spectra("gaia")):
@@ -78,44 +78,50 @@ def _gaia_set(own: Sequence[Labelled], parameter_keys: tuple[str, ...]) -> Train
             continue
         published = book.of(spectrum.asteroid)
         votes = {
-            scheme: sorted({group_of(x) for x in letters_allowed(scheme, published[scheme])} - {""})
+            scheme: sorted(
+                {BUS.group_of(x) for x in letters_allowed(scheme, published[scheme])} - {""}
+            )
             for scheme in _GAIA_VOTES
             if scheme in published
         }
         votes = {scheme: groups for scheme, groups in votes.items() if groups}
         total = max(1.0, sum(_GAIA_VOTES[scheme] for scheme in votes))
         for rank, (scheme, groups) in enumerate(votes.items()):
-            truth = group_of(letters_allowed(scheme, published[scheme])) if rank == 0 else ""
+            truth = BUS.group_of(letters_allowed(scheme, published[scheme])[0]) if rank == 0 else ""
             rows.append(_Row(spectrum, scheme, groups, _GAIA_VOTES[scheme] / total, truth))
         if not votes:
             unlabelled.append(spectrum)
-    examples = _examples(rows, book, GROUPS, GAIA_GRID, 0, parameter_keys)
+    examples = _examples(rows, book, GROUPS.names, GAIA_GRID, 0, parameter_keys)
     faint = GAIA_GRID.resample(unlabelled or [row.spectrum for row in rows])
     sources = _credits("gaia", "mpcorb", "sbdb", "mahlke", "lcdb")
-    return _checked(TrainingSet(examples, GROUPS, GAIA_GRID, sources, faint.errors, parameter_keys))
+    return _checked(
+        TrainingSet(
+            examples, GROUPS, GROUPS.names, GAIA_GRID, sources, faint.errors, parameter_keys
+        )
+    )
 
 
 def _visible_set(labelled: Sequence[Labelled]) -> TrainingSet:
     book = _label_book()
     own_schemes = {"smass2": "Bus", "s3os2": "S3OS2", "smass-neo": "Bus"}
     borrowed = ("Bus", "S3OS2", "Bus-DeMeo", "Binzel", "Mahlke")
-    rows = _users_rows(labelled, BUS_CLASSES)
+    rows = _users_rows(labelled, BUS.names)
     for survey in (*own_schemes, "demeo", "binzel", "marsset", "mahlke"):
         for spectrum in _spectra(survey):
             published = book.of(spectrum.asteroid)
             own = published.get(own_schemes.get(survey, ""), "")
-            rows += _surveys_row(spectrum, survey, own, BUS_CLASSES) or _borrowed_row(
-                spectrum, survey, published, borrowed, BUS_CLASSES, weight=0.03
+            rows += _surveys_row(spectrum, survey, own, BUS.names) or _borrowed_row(
+                spectrum, survey, published, borrowed, BUS.names, weight=0.03
             )
-    examples = _examples(rows, book, BUS_CLASSES, VISIBLE_GRID, least_coverage=0.5)
-    return _ground_set(examples, BUS_CLASSES, VISIBLE_GRID)
+    examples = _examples(rows, book, BUS.names, VISIBLE_GRID, least_coverage=0.5)
+    return _ground_set(examples, BUS, VISIBLE_GRID)
 
 
 def _visnir_set(labelled: Sequence[Labelled]) -> TrainingSet:
     book = _label_book()
     own_schemes = {"demeo": "Bus-DeMeo", "binzel": "Binzel"}
     borrowed = ("Bus-DeMeo", "Binzel", "Marsset", "Mahlke")
-    rows = _users_rows(labelled, BUS_DEMEO_CLASSES)
+    rows = _users_rows(labelled, BUS_DEMEO.names)
     # The PDS collection repeats the Binzel and Marsset spectra, so it only stands in for them.
     pds = () if DATASETS["binzel"].files() and DATASETS["marsset"].files() else ("mithneos",)
     for survey in ("demeo", "binzel", "marsset", "mahlke", *pds):
@@ -123,11 +129,11 @@ def _visnir_set(labelled: Sequence[Labelled]) -> TrainingSet:
             published = book.of(spectrum.asteroid)
             own = published.get(own_schemes.get(survey, "")) or book.of_file(spectrum.source)
             weight = 2.0 if survey == "demeo" else 1.0  # These spectra define the taxonomy.
-            rows += _surveys_row(spectrum, survey, own, BUS_DEMEO_CLASSES, weight) or _borrowed_row(
-                spectrum, survey, published, borrowed, BUS_DEMEO_CLASSES, weight=0.3
+            rows += _surveys_row(spectrum, survey, own, BUS_DEMEO.names, weight) or _borrowed_row(
+                spectrum, survey, published, borrowed, BUS_DEMEO.names, weight=0.3
             )
-    examples = _examples(rows, book, BUS_DEMEO_CLASSES, VISNIR_GRID, least_coverage=0.5)
-    return _ground_set(examples, BUS_DEMEO_CLASSES, VISNIR_GRID)
+    examples = _examples(rows, book, BUS_DEMEO.names, VISNIR_GRID, least_coverage=0.5)
+    return _ground_set(examples, BUS_DEMEO, VISNIR_GRID)
 
 
 def _users_rows(labelled: Sequence[Labelled], classes: Sequence[str]) -> list[_Row]:
@@ -164,10 +170,10 @@ def _borrowed_row(
     return []
 
 
-def _ground_set(examples: Examples, classes: tuple[str, ...], grid: Grid) -> TrainingSet:
+def _ground_set(examples: Examples, taxonomy: Taxonomy, grid: Grid) -> TrainingSet:
     stand_in = ["demeo-splined"] * (not DATASETS["demeo"].files())
     sources = _credits(*np.unique(examples.survey), *stand_in)
-    return _checked(TrainingSet(examples, classes, grid, sources, np.empty(0)))
+    return _checked(TrainingSet(examples, taxonomy, taxonomy.names, grid, sources, np.empty(0)))
 
 
 def _checked(data: TrainingSet) -> TrainingSet:
@@ -179,7 +185,7 @@ def _checked(data: TrainingSet) -> TrainingSet:
         if (truth == name).sum() < 2:
             raise DataError(f"class {name} has only one spectrum: label another, or leave it out")
     seen = tuple(name for name in data.classes if name in data.examples.truth)
-    if len({letter_of(name) for name in seen}) < 2:
+    if len(data.taxonomy.main_names(seen)) < 2:
         raise DataError("training needs labelled spectra of at least two classes")
     return data.with_classes(seen)
 

@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asterview.classification.card import Kind
-from asterview.classification.taxonomy import LUO_CLASSES, letter_of
 from asterview.spectra.cleaning import cleaned_spectrum
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 from asterview.spectra.spectrum import Bools, Spectrum
 from asterview.training.examples import OWN, Examples, TrainingSet
-from asterview.training.training_sets import REFERENCE_SCHEMES
+from asterview.training.training_sets import LUO_CLASSES, REFERENCE_SCHEMES
 
 _FAINT_SIGNAL_TO_NOISE = 30
 # Fixed, so that every recipe and seed meets the same simulated noise.
@@ -38,16 +36,20 @@ class TrialSet:
     choices: tuple[str, ...] = ()
 
 
-def trial_sets(kind: Kind, data: TrainingSet) -> list[TrialSet]:
+def trial_sets(kind: str, data: TrainingSet) -> list[TrialSet]:
     data = data.only(data.examples.scored)
     sets = {"gaia": _gaia, "visible": _visible, "visnir": _visnir}[kind](data)
     own = data.examples[data.examples.survey == OWN]
     sets.append(TrialSet("own", "Your own labelled spectra", own))
-    return [trial if trial.subclass else _by_letter(trial) for trial in sets if len(trial.examples)]
+    return [
+        trial if trial.subclass else _by_letter(trial, data)
+        for trial in sets
+        if len(trial.examples)
+    ]
 
 
-def _by_letter(trial: TrialSet) -> TrialSet:
-    truth = np.array([letter_of(name) for name in trial.examples.truth])
+def _by_letter(trial: TrialSet, data: TrainingSet) -> TrialSet:
+    truth = np.array([data.taxonomy.main_class_of(name).name for name in trial.examples.truth])
     return replace(trial, examples=replace(trial.examples, truth=truth))
 
 

@@ -39,13 +39,13 @@ def cross_validate(
     recipe: Recipe, data: TrainingSet, trials: Sequence[TrialSet], run: Run
 ) -> Validation:
     """Each asteroid is predicted by members, weights and a temperature fitted without its fold."""
-    has_subclasses = len(ensemble.letters_of(data.classes)) < len(data.classes)
+    has_subclasses = len(data.taxonomy.main_names(data.classes)) < len(data.classes)
     trials = [trial for trial in trials if has_subclasses or not trial.subclass]
     inputs = np.concatenate([t.examples.inputs for t in trials])
     folds = np.concatenate([trial.examples.folds for trial in trials])
     members = out_of_fold(recipe, data, inputs, folds, run)
 
-    letters = ensemble.letters_of(data.classes)
+    letters = data.taxonomy.main_names(data.classes)
     truth = np.concatenate([trial.examples.truth for trial in trials]).astype("U1")
     is_truth = truth[:, None] == np.array(letters)
     shares = np.concatenate(
@@ -54,7 +54,7 @@ def cross_validate(
 
     def calibration_from(rows: Bools) -> Calibration:
         rows = rows & (shares > 0)
-        return _calibrate(recipe, members[:, rows], is_truth[rows], shares[rows], data.classes)
+        return _calibrate(recipe, members[:, rows], is_truth[rows], shares[rows], data.membership)
 
     probabilities = np.empty(members.shape[1:])
     for fold in np.unique(folds):
@@ -64,17 +64,18 @@ def cross_validate(
 
     ends = np.cumsum([len(trial.examples) for trial in trials])
     parts = zip(trials, np.split(probabilities, ends[:-1]), strict=True)
-    scored = [_scored(trial, part, data.classes) for trial, part in parts]
+    scored = [_scored(trial, part, data) for trial, part in parts]
     return Validation(scored, calibration_from(folds >= 0))
 
 
-def _scored(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
+def _scored(trial: TrialSet, probabilities: Floats, data: TrainingSet) -> Trial:
+    classes = data.classes
     if trial.choices:
         probabilities = ensemble.calibrate(probabilities * np.isin(classes, trial.choices), 1.0)
     if trial.subclass:
         return make_trial(trial, probabilities, classes)
-    letters = ensemble.sum_to_letters(probabilities, classes)
-    return make_trial(trial, letters, ensemble.letters_of(classes))
+    letters = probabilities @ data.membership
+    return make_trial(trial, letters, data.taxonomy.main_names(classes))
 
 
 def make_trial(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
@@ -110,10 +111,10 @@ def out_of_fold(
 
 
 def _calibrate(
-    recipe: Recipe, members: Floats, is_truth: Bools, shares: Floats, classes: Sequence[str]
+    recipe: Recipe, members: Floats, is_truth: Bools, shares: Floats, membership: Floats
 ) -> Calibration:
     """Weigh members by their accuracy, as Ge et al. do, and find the likeliest temperature."""
-    choices = ensemble.sum_to_letters(members, classes).argmax(axis=2)
+    choices = (members @ membership).argmax(axis=2)
     accuracies = is_truth[np.arange(len(is_truth)), choices] @ shares + 1e-3
     weights = (accuracies / accuracies.sum()).round(4).tolist()
     if not recipe.calibrated:
@@ -121,7 +122,7 @@ def _calibrate(
     combined = ensemble.combine(members, weights, recipe.combine)
 
     def surprise(temperature: float) -> float:
-        letters = ensemble.sum_to_letters(ensemble.calibrate(combined, temperature), classes)
+        letters = ensemble.calibrate(combined, temperature) @ membership
         return float(-np.log((letters * is_truth).sum(axis=1) + 1e-3) @ shares)
 
     return Calibration(weights, round(float(min(_TEMPERATURES, key=surprise)), 3))

@@ -172,15 +172,16 @@ def put_in_one_group(entries: Sequence[Entry], listed: Sequence[Entry]) -> None:
 
 
 def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
-    """A number is an asteroid's, a single letter is a class, and other text is searched for."""
+    """A number is an asteroid's, a letter or a class is a class, and other text is searched for."""
     text = text.strip().lower()
     if not text:
         return list(entries)
     if numbered := re.fullmatch(r"(\d{1,9})|\((\d{1,9})\).*", text):
         number = int(numbered[1] or numbered[2])
         return [entry for entry in entries if entry.asteroid.number == number]
-    if len(text) == 1:
-        return [e for e in entries if e.result and e.result.class_ == text.upper()]
+    of_class = [e for e in entries if e.result and e.result.class_.lower() == text]
+    if of_class or len(text) == 1:
+        return of_class
     files = {file for file in {e.file for e in entries} if file and text in file.name.lower()}
     return [
         e

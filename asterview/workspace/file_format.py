@@ -1,6 +1,7 @@
 """A workspace as one file: a zip archive of `workspace.json` and two arrays of points."""
 
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from pydantic_core import to_json
 from asterview.analysis.rotation.phases import Spin
 from asterview.catalog.parameters import tabled_values
 from asterview.classification.model import model_folders
-from asterview.classification.taxonomy import ALL_CLASSES
+from asterview.classification.taxonomy import CLASS_NAME_PATTERN
 from asterview.errors import AsterViewError, cause_of
 from asterview.folders import written_atomically
 from asterview.progress import Progress, silent
@@ -142,7 +143,7 @@ def open_workspace(path: Path, progress: Progress = silent) -> Workspace:
                 spectra[as_read],
                 with_unsmoothed(spectra[edited], spectra[as_read]),
                 options=options or INFERRED,
-                label=label if label in ALL_CLASSES else "",
+                label=label if re.fullmatch(CLASS_NAME_PATTERN, label) else "",
                 group=group,
             )
             for as_read, edited, file, label, group, options, _ in stored.entries

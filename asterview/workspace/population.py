@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from asterview.catalog.parameters import parameters_of
 from asterview.classification.result import Result
 from asterview.classification.result_columns import Results
+from asterview.classification.taxonomy import NO_CLASS_COLOUR, main_classes_of
 from asterview.progress import Progress, silent
 from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.block_sequence import Positions, object_array
@@ -81,6 +82,8 @@ class Population:
         The asteroid's `number`, and a column for each of `AXES`. An unknown value is NaN.
     classes
         Each row's class, or an empty string.
+    main_classes
+        Those of the results' taxonomies, by name.
     """
 
     def __init__(
@@ -98,6 +101,7 @@ class Population:
         rank_of = {name: rank for rank, name in enumerate(self._class_names)}
         self._class_ranks = np.fromiter(map(rank_of.get, classes), np.intp)
         self.classes = np.array(self._class_names, dtype=str)[self._class_ranks]
+        self.main_classes = main_classes_of(block.model.taxonomy for block in self.results.blocks)
 
     def updated(self, results: Results, progress: Progress = silent) -> "Population":
         """Return the population of other results, measuring only the rows that are new."""
@@ -123,6 +127,10 @@ class Population:
             numbers[axis.heading.lower()] = self.values[key]
         texts = {"class": self._of_class, "name": self._with_name}
         return np.flatnonzero(rows_meeting(text, Vocabulary(numbers, texts, self._meant_by)))
+
+    def colour_of(self, name: str) -> str:
+        """Return a class's colour, or grey for the rows that have no class."""
+        return self.main_classes[name].colour if name else NO_CLASS_COLOUR
 
     def _of_class(self, word: str) -> Bools:
         for rank, name in enumerate(self._class_names):

@@ -1,6 +1,6 @@
 """Results, measurements, phases and resampled spectra as rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress, groupby
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from asterview.analysis.bands import BANDS
 from asterview.analysis.measurements import Measured, Measurements
 from asterview.classification.result import Result
 from asterview.classification.result_columns import ResultBlock, Results
-from asterview.classification.taxonomy import LETTERS, group_of
+from asterview.classification.taxonomy import SHIPPED_TAXONOMIES, main_classes_of
 from asterview.progress import Progress, silent
 from asterview.spectra.block_sequence import Positions
 from asterview.spectra.times import format_time
@@ -30,9 +30,7 @@ VERDICT_COLUMNS = {
     "probability": float,
     **dict.fromkeys(("subclass", "group", "parameters", "note"), str),
 }
-_CHANCES = {f"p_{letter}": float for letter in LETTERS}
 _PROVENANCE = dict.fromkeys(("time", "model_version", "asterview_version"), str)
-RESULT_COLUMNS = VERDICT_COLUMNS | _CHANCES | _PROVENANCE
 _PHASES = dict.fromkeys(
     ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle", "period", "epoch"), float
 )
@@ -48,18 +46,31 @@ _ROWS_AT_ONCE = 8192
 
 def result_rows(results: Sequence[Result]) -> Rows:
     """Return the table that `asterview classify` prints, with a row for each result."""
+    results = Results.of(results)
+    headings = result_columns(results)
 
     def rows() -> Iterator[Sequence[Cell]]:
-        for chunk in Results.of(results).chunks(_ROWS_AT_ONCE):
-            columns = [column.tolist() for column in result_cells(chunk).values()]
+        for chunk in results.chunks(_ROWS_AT_ONCE):
+            columns = [column.tolist() for column in result_cells(chunk, headings).values()]
             yield from zip(*columns, strict=True)
 
-    return Rows(RESULT_COLUMNS, rows())
+    return Rows(headings, rows())
 
 
-def result_cells(results: Results) -> dict[str, NDArray[np.object_]]:
+def result_columns(results: Results) -> dict[str, type]:
+    """Return the headings of `result_rows`, each with the type of its cells.
+
+    The shipped taxonomies' main classes always have a column, and other models' follow them.
+    """
+    classes = list(main_classes_of(SHIPPED_TAXONOMIES.values()))
+    given = {name for block in results.blocks for name in block.model.classes}
+    classes += sorted(given.difference(classes))
+    return VERDICT_COLUMNS | {f"p_{name}": float for name in classes} | _PROVENANCE
+
+
+def result_cells(results: Results, headings: Iterable[str]) -> dict[str, NDArray[np.object_]]:
     """Return the cells of `result_rows`, column by column. None is an empty cell."""
-    cells = {name: np.full(len(results), None, dtype=object) for name in RESULT_COLUMNS}
+    cells = {name: np.full(len(results), None, dtype=object) for name in headings}
     spectra = results.spectra
     asteroids = spectra.asteroids
     classes = results.classes
@@ -77,7 +88,8 @@ def result_cells(results: Results) -> dict[str, NDArray[np.object_]]:
         cells["model"][positions] = model.name
         cells["model_version"][positions] = model.version
         cells["taxonomy"][positions] = model.card.taxonomy
-        cells["group"][positions] = list(map(cache(group_of), classes[positions].tolist()))
+        group_of = cache(model.taxonomy.group_of)
+        cells["group"][positions] = list(map(group_of, classes[positions].tolist()))
         cells["parameters"][positions] = _parameters_used(block, rows)
 
         has_class = classes[positions] != ""
@@ -107,18 +119,19 @@ def _identity(result: Result) -> list[Cell]:
 
 
 def phase_rows(rotations: Sequence["Rotation"]) -> Rows:
+    table = result_rows([result for rotation in rotations for result in rotation.series.results])
+    verdicts = iter(table.rows)
+
     def rows(rotation: "Rotation") -> Iterator[list[Cell]]:
         series, phases = rotation.series, rotation.phases
         columns = [series.days, phases.values.round(6) % 1, phases.errors, series.light_minutes]
         columns += [series.conditions.airmass, series.conditions.phase_angle]
-        for row, numbers in zip(
-            result_rows(series.results).rows, np.transpose(columns), strict=True
-        ):
+        for numbers in np.transpose(columns):
             spin = rotation.spin.period, _number(phases.epoch, 7)
-            yield [*row, *(_number(number, 6) for number in numbers), *spin]
+            yield [*next(verdicts), *(_number(number, 6) for number in numbers), *spin]
 
     all_rows = (row for rotation in rotations for row in rows(rotation))
-    return Rows(RESULT_COLUMNS | _PHASES, all_rows)
+    return Rows({**table.columns, **_PHASES}, all_rows)
 
 
 def measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:

@@ -69,7 +69,7 @@ def test_an_import_takes_only_the_card_and_its_members(cli, copy, tmp_path):
 def test_a_bad_import_leaves_nothing(cli, copy, monkeypatch, fault, words):
     card, graph = json.loads((copy / "card.json").read_text()), copy / "networks.onnx"
     if fault == "newer":
-        card["format"] = 2
+        card["format"] = 99
     elif fault == "path":
         card["members"][0]["file"] = "../networks.onnx"
     elif fault == "cut":

@@ -13,23 +13,23 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from asterview.catalog.importing import import_data
+from asterview.classification.managing import export_model
+from asterview.gui.window import MainWindow
+from asterview.spectra.rotation import Spin
+from asterview.training.building import train_model
+from asterview.training.running import Run
+from asterview.workspace.storing import Workspace, save_workspace
 from PySide6.QtWidgets import QApplication
 
 import asterview
 from asterview import folders
-from asterview.catalog.importing import import_data
-from asterview.classification.managing import export_model
-from asterview.gui.window import MainWindow
 from asterview.readers import ReadOptions, table_behind
 from asterview.reduction.profiles import load_profile, save_profile
 from asterview.settings import change_settings
 from asterview.spectra import editing
-from asterview.spectra.rotation import Spin
-from asterview.training.building import train_model
 from asterview.training.plan import Plan
-from asterview.training.running import Run
 from asterview.workspace import loading
-from asterview.workspace.storing import Workspace, save_workspace
 from tests.made_up import write, write_data_folder
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from asterview.charts.chart import SERIES_COLOURS
 from asterview.classification.model_comparison import Contest, Side
 from asterview.classification.model_tables import side_by_side
 from asterview.gui.widgets import style
@@ -67,5 +68,7 @@ class _Matrix(QWidget):
                 painter.drawText(cell(-1, row), centre, letter)
                 for column, count in enumerate(counts):
                     share = 0.05 + 0.65 * count / max(counts.sum(), 1)
-                    painter.fillRect(cell(row, column), style.faded(style.class_colour("C"), share))
+                    painter.fillRect(
+                        cell(row, column), style.faded(QColor(SERIES_COLOURS[0]), share)
+                    )
                     painter.drawText(cell(row, column), centre, str(count or ""))

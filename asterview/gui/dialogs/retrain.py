@@ -15,12 +15,8 @@ from PySide6.QtWidgets import (
 
 from asterview.catalog.datasets import DATASETS
 from asterview.charts.training import training_chart
-from asterview.classification.model import (
-    load_model,
-    models_in_use,
-    new_model_folder,
-    suitable_kind,
-)
+from asterview.classification.model import load_model, new_model_folder
+from asterview.classification.model_choice import models_in_use, suitable_kind
 from asterview.classification.model_comparison import Contest, contests
 from asterview.classification.model_store import use_model
 from asterview.errors import AsterViewError

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from asterview.gui.shell.entry_list import Index
-from asterview.gui.widgets import style
 from asterview.spectra.block_sequence import Positions
 from asterview.workspace.population import AXES, Population
 
@@ -46,7 +46,7 @@ class PopulationModel(QAbstractTableModel):
         key, row = COLUMNS[index.column()], self.rows[index.row()]
         result = self.population.results[row]
         if role == _Role.DecorationRole:
-            return style.class_colour(result.class_) if key == "class" else None
+            return QColor(result.colour) if key == "class" else None
         if role == _Role.TextAlignmentRole:
             return None if key in ("name", "class") else _RIGHT
         if key == "name":

@@ -84,8 +84,9 @@ class PopulationView(QWidget):
         self.table.clearSelection()
         self._entries, self.population = entries, population
         self._meeting_filter = population.where("")
-        letters = set(population.by_class(self._meeting_filter))
-        self.switches.offer(letters, letters - self._hidden)
+        names = set(population.by_class(self._meeting_filter))
+        classes = [one for name, one in population.main_classes.items() if name in names]
+        self.switches.offer(classes, names - self._hidden)
         self._without_orbit = population.without_orbit()
         self.orbits_button.setVisible(bool(self._without_orbit))
         self._apply_filter(keep_view=False)

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from asterview.classification.taxonomy import NO_CLASS_COLOUR
 from asterview.gui.widgets import style
 from asterview.workspace.entries import Entry, matching, merged
 
@@ -80,7 +81,10 @@ class _EntryDelegate(QStyledItemDelegate):
         badge = QRectF(box.left(), box.center().y() - side / 2, side, side)
         painter.setPen(palette.text().color())
         letter = (result.class_ or "–") if result else "!"
-        style.paint_badge(painter, badge, letter, filled=bool(result and result.status == "ok"))
+        colour = result.colour if result else NO_CLASS_COLOUR
+        style.paint_badge(
+            painter, badge, letter, colour, filled=bool(result and result.status == "ok")
+        )
 
         box.setLeft(badge.right() + 8)
         middle = Qt.AlignmentFlag.AlignVCenter

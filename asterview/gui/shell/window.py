@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from asterview import folders
 from asterview.catalog.datasets import DATASETS
-from asterview.classification.model import warm_up
+from asterview.classification.model_choice import warm_up
 from asterview.errors import AsterViewError
 from asterview.gui.dialogs.file_dialogs import ask_where_to_save
 from asterview.gui.jobs import JobRunner

@@ -9,7 +9,6 @@ from asterview.classification.asteroid_answer import Combined
 from asterview.classification.explanation import Explanation, TrackRecord
 from asterview.classification.refusals import is_flux
 from asterview.classification.result import Result
-from asterview.classification.taxonomy import MEANINGS, letters_in
 from asterview.gui.spectrum.bars import Badge, Bar, Bars
 from asterview.gui.spectrum.facts import FactsPanel
 from asterview.gui.widgets.style import percent, plain_label, section, sentence
@@ -77,7 +76,7 @@ class AnswerPanel(QScrollArea):
     def show_result(self, result: Result) -> None:
         card = result.model.card
         self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
-        self.badge.show_class(result.class_ or "–", result.status == "ok")
+        self.badge.show_class(result.class_ or "–", result.colour, result.status == "ok")
         self.flux_button.setVisible(is_flux(result))
         self.anyway_button.setVisible(result.status == "refused" and result.signal_to_noise > 0)
         for widget in self._sections:
@@ -93,10 +92,19 @@ class AnswerPanel(QScrollArea):
         self.headline.setText(percent(result.probability))
         self.verdict.setText(_verdict(result))
         others = [sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
-        self.meaning.setText("\n".join([_meaning(result), *others]))
+        meaning = result.model.taxonomy.main_class_of(result.class_).meaning
+        self.meaning.setText("\n".join([meaning, *others]))
         ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
-        self.probabilities.show_bars([Bar(*item) for item in ranked[:_BARS_SHOWN]])
-        self.votes.show_bars([Bar(*vote, member) for member, vote in result.votes.items()])
+        colour_of = result.model.taxonomy.colour_of
+        self.probabilities.show_bars(
+            [Bar(name, chance, colour_of(name)) for name, chance in ranked[:_BARS_SHOWN]]
+        )
+        self.votes.show_bars(
+            [
+                Bar(name, chance, colour_of(name), member)
+                for member, (name, chance) in result.votes.items()
+            ]
+        )
         for label in (self.drivers, self.parameters, self.record, self.measurements):
             label.clear()
 
@@ -129,12 +137,6 @@ def _verdict(result: Result) -> str:
     if result.group != result.class_:
         words.append(f"in the {result.group} group")
     return ", ".join(words)
-
-
-def _meaning(result: Result) -> str:
-    merged = [letter for letter in letters_in(result.class_) if letter not in result.model.classes]
-    includes = result.model.card.kind == "gaia" and merged
-    return MEANINGS[result.class_] + (f" Here it includes {', '.join(merged)}." if includes else "")
 
 
 def _drivers(explanation: Explanation) -> str:

@@ -4,34 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from asterview.classification.taxonomy import NO_CLASS_COLOUR
 from asterview.gui.widgets import style
 
 
 class Badge(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.letter, self._filled = "", True
+        self.letter = ""
+        self._colour = NO_CLASS_COLOUR
+        self._filled = True
         side = 4 * self.fontMetrics().height()
         self.setFixedSize(side, side)
 
-    def show_class(self, letter: str, filled: bool) -> None:
-        self.letter, self._filled = letter, filled
+    def show_class(self, letter: str, colour: str, filled: bool) -> None:
+        self.letter = letter
+        self._colour = colour
+        self._filled = filled
         self.setAccessibleName(f"Class {letter}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-            style.paint_badge(painter, box, self.letter, self._filled)
+            style.paint_badge(painter, box, self.letter, self._colour, self._filled)
 
 
 @dataclass(frozen=True)
 class Bar:
     letter: str
     probability: float
+    colour: str
     caption: str = ""
 
 
@@ -53,7 +59,8 @@ class Bars(QWidget):
         captions = max(
             (width_of(f"{bar.caption}  ") for bar in self.bars if bar.caption), default=0
         )
-        start, end = captions + width_of("W "), self.width() - width_of("  >99%")
+        names = max(map(width_of, ["W ", *(f"{bar.letter} " for bar in self.bars)]))
+        start, end = captions + names, self.width() - width_of("  >99%")
         ink = self.palette().windowText().color()
         middle = Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
@@ -71,5 +78,5 @@ class Bars(QWidget):
                 painter.setBrush(style.faded(ink, 0.1))
                 painter.drawRoundedRect(track, 3, 3)
                 track.setWidth(track.width() * bar.probability)
-                painter.setBrush(style.class_colour(bar.letter))
+                painter.setBrush(QColor(bar.colour))
                 painter.drawRoundedRect(track, 3, 3)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.catalog.names import asteroid_called
-from asterview.classification.taxonomy import ALL_CLASSES
+from asterview.classification.taxonomy import label_choices
 from asterview.gui.widgets.style import plain_label, row_of
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
@@ -30,7 +30,7 @@ class DetailsBar(QWidget):
         self.time.setToolTip("Mid-exposure, as 2005-05-10 09:03:46, or the date alone")
         self.time.setFixedWidth(self.fontMetrics().horizontalAdvance("2005-05-10 09:03:46    "))
         self.label = QComboBox()
-        self.label.addItems(["", *ALL_CLASSES])
+        self.label.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.label.setToolTip("Your own class for this spectrum, which Retrain learns from")
         self.label.textActivated.connect(self._on_label)
         self.use_masked = QCheckBox("Use masked points")
@@ -56,7 +56,7 @@ class DetailsBar(QWidget):
             if entry is not self._entry or not field.isModified():  # Leave what is being typed.
                 field.setText(text)
         self._entry = entry
-        self.label.setCurrentText(entry.label)
+        self._offer_labels(entry)
         self.columns.setVisible(entry.file is not None)
         masked = spectrum.describe_mask()
         notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
@@ -64,6 +64,12 @@ class DetailsBar(QWidget):
         as_read = entry.as_read.mask.sum()
         self.use_masked.setVisible(bool(as_read > entry.as_read.unmasked().mask.sum()))
         self.use_masked.setChecked(bool(as_read > spectrum.mask.sum()))
+
+    def _offer_labels(self, entry: Entry) -> None:
+        taxonomies = entry.result.model.card.full_taxonomies() if entry.result else []
+        self.label.clear()
+        self.label.addItems(sorted({"", entry.label, *label_choices(*taxonomies)}))
+        self.label.setCurrentText(entry.label)
 
     def _on_object(self) -> None:
         if self.object.isModified():

@@ -34,7 +34,8 @@ class SpectrumPlot(QWidget):
     def show_result(self, result: Result) -> None:
         """Switch on the likeliest classes, and those that the user switched on before."""
         self.result, self._explanation = result, None
-        self.switches.offer(result.model.classes, {*likeliest(result), *self._pinned})
+        classes = map(result.model.taxonomy.main_class_of, result.model.classes)
+        self.switches.offer(classes, {*likeliest(result), *self._pinned})
         self._draw(keep_view=False)
 
     def show_explanation(self, explanation: Explanation) -> None:

@@ -1,14 +1,8 @@
 """Colours, and the small pieces that every panel shares."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPalette
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
-
-from asterview.charts import chart
-
-
-def class_colour(letter: str) -> QColor:
-    return QColor(chart.class_colour(letter))
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
@@ -35,9 +29,11 @@ def percent(probability: float) -> str:
     )
 
 
-def paint_badge(painter: QPainter, box: QRectF, letter: str, filled: bool = True) -> None:
-    """A class's letter on its colour. An outline marks an uncertain class."""
-    colour = class_colour(letter)
+def paint_badge(
+    painter: QPainter, box: QRectF, name: str, class_colour: str, filled: bool = True
+) -> None:
+    """Paint a class's name on its colour. An outline marks an uncertain class."""
+    colour = QColor(class_colour)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     text_colour = painter.pen().color()
@@ -47,10 +43,13 @@ def paint_badge(painter: QPainter, box: QRectF, letter: str, filled: bool = True
     font = painter.font()
     font.setPixelSize(round(box.height() * 0.6))
     font.setBold(True)
+    width, room = QFontMetricsF(font).horizontalAdvance(name), 0.86 * box.width()
+    if width > room:
+        font.setPixelSize(max(1, int(font.pixelSize() * room / width)))
     painter.setFont(font)
     light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.56
     painter.setPen(QColor("black" if light else "white") if filled else text_colour)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, letter)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()
 
 

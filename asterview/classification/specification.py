@@ -1,0 +1,147 @@
+"""What a model asks of a spectrum, when it refuses one, and which of its tests speaks for one."""
+
+import tomllib
+from functools import cache
+from typing import Annotated
+
+from pydantic import Field
+
+from asterview.classification.card_part import CardPart
+from asterview.folders import RESOURCES
+from asterview.spectra.spectrum import Instrument
+
+Positive = Annotated[float, Field(gt=0)]
+
+
+class Reach(CardPart):
+    """The least wavelengths, in micron, of a spectrum's first and last points."""
+
+    starts_from: float = 0
+    ends_from: float = 0
+
+
+class Accepts(CardPart):
+    """The spectra that a model is meant for.
+
+    Attributes
+    ----------
+    instrument
+        The one whose spectra it learned from.
+    release
+        The Gaia release that it learned from, such as `Gaia DR3`, or nothing.
+    coverage
+        How much of its grid a spectrum must measure, in micron, not to be refused.
+    reaches
+        The model is chosen for a spectrum that meets one of these. With none, it is chosen for
+        the spectra of its instrument that no other model claims.
+    """
+
+    instrument: Instrument
+    release: str = ""
+    coverage: Positive
+    reaches: tuple[Reach, ...] = ()
+
+
+class StrangenessLimit(CardPart):
+    """The most that each of the two numbers of a `shapes.Strangeness` may be."""
+
+    residual: Positive
+    distance: Positive
+
+
+class Limits(CardPart):
+    """How far a spectrum may be from those that a model learned from.
+
+    Attributes
+    ----------
+    systematic_error
+        The relative error that is added to each channel's own, when shapes are fitted.
+    unusual
+        Beyond this a result is marked as unusual.
+    impossible
+        Beyond this a spectrum is refused.
+    sunlit_distance
+        From this distance on, a spectrum is tested for the shape of sunlight.
+    sunlit_by_both_tests
+        Whether it must both fit better as flux and fall like sunlight, and not just do either.
+    jagged_sigmas
+        A spectrum is refused if its channels jump about by more than this many errors on
+        average. None skips the test, which suits only channels that are measured independently.
+    better_as_wavenumber
+        A spectrum is doubted if it fits this many times better with its axis read as wavenumber.
+        With None, only the spacing of its points can raise that doubt.
+    """
+
+    systematic_error: Positive
+    unusual: StrangenessLimit
+    impossible: StrangenessLimit
+    sunlit_distance: Positive
+    sunlit_by_both_tests: bool = False
+    jagged_sigmas: Positive | None = None
+    better_as_wavenumber: Positive | None = None
+
+
+class TrialRule(CardPart):
+    """The spectra that one of a model's tests speaks for. A condition left out always holds.
+
+    Attributes
+    ----------
+    trial
+        The test's key.
+    span
+        The range that the test's own spectra measure, in micron.
+    signal_to_noise_below, starts_beyond, ends_before
+        Conditions on the spectrum's S/N, and on its first and last measured channels in micron.
+    with_parameters
+        Whether the result must have used a parameter, such as the albedo.
+    """
+
+    trial: str
+    span: tuple[float, float]
+    signal_to_noise_below: float | None = None
+    starts_beyond: float | None = None
+    ends_before: float | None = None
+    with_parameters: bool = False
+
+    def applies_to(
+        self, signal_to_noise: float, first: float, last: float, has_parameters: bool
+    ) -> bool:
+        """Return whether a spectrum, measured from `first` to `last`, meets every condition."""
+        if self.signal_to_noise_below is not None and signal_to_noise >= self.signal_to_noise_below:
+            return False
+        if self.starts_beyond is not None and first <= self.starts_beyond:
+            return False
+        if self.ends_before is not None and last >= self.ends_before:
+            return False
+        return has_parameters or not self.with_parameters
+
+
+class Specification(CardPart):
+    """All that the rest of the program needs to know of a model's purpose.
+
+    Attributes
+    ----------
+    method
+        The paper that a report cites for the model's method.
+    accepts
+        The spectra that it is meant for.
+    limits
+        When it refuses or doubts one.
+    headline_trial
+        The key of the test on its main survey, by main class.
+    trial_rules
+        The first that applies to a spectrum names the test that speaks for it.
+    """
+
+    method: str
+    accepts: Accepts
+    limits: Limits
+    headline_trial: str = ""
+    trial_rules: tuple[TrialRule, ...] = ()
+
+
+@cache
+def specification_of(kind: str) -> Specification:
+    """Return what `resources/specifications.toml` gives for a kind that AsterView can train."""
+    stored = tomllib.loads((RESOURCES / "specifications.toml").read_text("utf-8"))
+    return Specification.model_validate(stored[kind])
