@@ -87,8 +87,10 @@ def prepare_environment() -> None:
 
 
 def pip_install(*arguments: str) -> None:
-    # Compiling every module would take most of the time; Python compiles those that it loads.
-    options = ["--no-compile", "--prefer-binary", "--constraint", PINS_IN_USE.as_uri()]
+    options = ["--prefer-binary", "--constraint", PINS_IN_USE.as_uri()]
+    if not sys.dont_write_bytecode:
+        # Compiling every module is slow, and Python keeps those that it compiles as it loads them.
+        options.append("--no-compile")
     if not succeeds("-m", "pip", "install", "--disable-pip-version-check", *options, *arguments):
         sys.exit("The installation failed: see pip's messages above, and docs/install.md.")
 

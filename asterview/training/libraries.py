@@ -146,7 +146,7 @@ def _download(wanted: list[str], stage: str, progress: Progress) -> None:
 
 def _unpack(wanted: list[str], stage: str, progress: Progress) -> None:
     # Leaving the block waits for pip, after a cancel too.
-    with _start_pip("install", "--no-index", "--no-compile", *wanted) as pip:
+    with _start_pip("install", "--no-index", *wanted) as pip:
         while pip.poll() is None:
             progress(stage, 0, 0)
             sleep(_SECONDS_BETWEEN_REPORTS)
