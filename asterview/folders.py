@@ -1,6 +1,7 @@
 """Where the shipped files and the user's files live."""
 
 import os
+import re
 import shutil
 import stat
 import sys
@@ -8,7 +9,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from platformdirs import user_cache_path, user_data_path
@@ -22,6 +22,7 @@ RESOURCES = _BUNDLE / "resources"
 EXAMPLES = RESOURCES / "examples"
 SCRATCH = ".writing-"
 _LOCK, _DRAFTS = "lock", "drafts"
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[. ]", re.IGNORECASE)
 _SECONDS_IN_A_DAY = 86400
 
 
@@ -62,6 +63,11 @@ def user_models() -> Path:
     return home() / "models"
 
 
+def is_reserved_name(name: str) -> bool:
+    """Return whether Windows would take a file's name for a device, or drop its last character."""
+    return _RESERVED_ON_WINDOWS.fullmatch(name) is not None
+
+
 def sweep_scratch() -> None:
     """Remove what a killed download, training or save left in the user's folders."""
     for parent in (home(), user_data(), *user_data().glob("*/"), user_models(), unsaved_work()):
@@ -87,15 +93,17 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     """
     parent.mkdir(parents=True, exist_ok=True)
     remove_abandoned_scratch(parent)
-    with (
-        TemporaryDirectory(dir=parent, prefix=SCRATCH) as scratch,
-        Path(scratch, _LOCK).open("wb") as lock,
-    ):
-        with suppress(OSError):  # Some network drives have no locks, and then nothing is swept.
-            _hold(lock)
-        drafts = Path(scratch, _DRAFTS)
-        drafts.mkdir()
-        yield drafts
+    scratch = parent / f"{SCRATCH}{os.urandom(6).hex()}"
+    # On Windows a private folder's rights stay on the files that are moved out of it.
+    scratch.mkdir(mode=0o777 if sys.platform == "win32" else 0o700)
+    try:
+        with (scratch / _LOCK).open("wb") as lock:
+            with suppress(OSError):  # Some network drives have no locks, so nothing is swept there.
+                _hold(lock)
+            (scratch / _DRAFTS).mkdir()
+            yield scratch / _DRAFTS
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager

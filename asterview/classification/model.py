@@ -184,6 +184,8 @@ def new_model_folder(name: str, root: Path | None = None) -> Path:
     """
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise ModelError(f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.'")
+    if folders.is_reserved_name(name):
+        raise ModelError(f"{name!r} cannot name a model, because Windows has no such folder")
     folder = (root or folders.user_models()) / name
     is_listed = root is None and name.lower() in map(str.lower, model_folders())
     if is_listed or folder.exists():

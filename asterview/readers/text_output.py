@@ -72,4 +72,4 @@ def _header(spectrum: Spectrum, more_keys: Mapping[str, object]) -> dict[str, st
 def save_text(text: str, path: Path) -> None:
     """Write text as UTF-8, replacing `path` only once all of it is written."""
     with written_atomically(path) as draft:
-        draft.write_text(text, "utf-8", "replace")
+        draft.write_text(text, "utf-8", "replace", newline="")

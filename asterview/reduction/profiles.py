@@ -85,6 +85,8 @@ def make_profile(values: Mapping[str, object], prefix: str = "") -> Profile:
 def save_profile(name: str, profile: Profile) -> None:
     if not re.fullmatch(r"\w[\w. -]{0,59}", name):
         raise AsterViewError("a profile's name takes letters, digits, spaces, '-', '_' and '.'")
+    if folders.is_reserved_name(f"{name}.json"):
+        raise AsterViewError(f"{name!r} cannot name a profile, because Windows has no such file")
     with folders.written_atomically(folders.user_profiles() / f"{name}.json") as draft:
         draft.write_text(profile.model_dump_json(indent=2) + "\n", "utf-8")
 

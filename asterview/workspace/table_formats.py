@@ -149,7 +149,7 @@ def save(table: Rows, path: Path, write: Writer | None = None) -> None:
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
     with (
         nullcontext(path) if is_device else written_atomically(path.resolve()) as draft,
-        draft.open("w", encoding="utf-8", errors="backslashreplace") as stream,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
     ):
         write(table, stream)
 

@@ -63,3 +63,10 @@ def test_redirected_line_ends_are_not_translated_twice(monkeypatch):
     prepare_streams()
     print("λ", end="\r\n")
     assert as_on_windows.buffer.getvalue() == "λ\r\n".encode()
+
+
+@pytest.mark.parametrize("name", ["NUL", "com1.old", "mine."])
+def test_a_model_cannot_have_a_name_that_windows_reserves(cli, tmp_path, name):
+    cli("models", "visible", "--export", tmp_path / "model.zip")
+    status, _, message = cli("models", name, "--import", tmp_path / "model.zip")
+    assert (status, "Windows" in message) == (1, True)
