@@ -11,7 +11,8 @@ from asterview.catalog.published_classes import Label
 from asterview.errors import DataError, ReadError
 from asterview.progress import Progress, silent
 from asterview.readers import File, read_inputs
-from asterview.readers.files import Folder, is_archive, unpack
+from asterview.readers.archives import is_archive, unpack
+from asterview.readers.files import Folder
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 

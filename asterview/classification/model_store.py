@@ -16,7 +16,8 @@ from asterview.classification.model import (
     new_model_folder,
 )
 from asterview.errors import ModelError, ReadError, cause_of
-from asterview.readers.files import File, Folder, unpack
+from asterview.readers.archives import unpack
+from asterview.readers.files import File, Folder
 from asterview.settings import change_settings, load_settings
 
 MAX_MODEL_BYTES = 500 * 1024**2

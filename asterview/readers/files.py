@@ -1,4 +1,4 @@
-"""Turn what the user gave into files: walk folders, open archives, undo gzip."""
+"""Files and folders, wherever their bytes lie."""
 
 import gzip
 import io
@@ -15,82 +15,140 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from asterview.errors import ReadError
+from asterview.progress import WHOLE, Progress
 from asterview.readers import limits
 
-_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.I)
-_INSIDE_ARCHIVE = re.compile(f".*{_ARCHIVE.pattern[:-1]}/", re.I)
+ARCHIVE_SUFFIX = r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))"
+"""The pattern of the end of an archive's name."""
+_ARCHIVE_AROUND = re.compile(f".*{ARCHIVE_SUFFIX}(?=/)", re.IGNORECASE)
+_FOLDERS_AND_GZ = re.compile(r"^.*[/\\]|\.gz$", re.IGNORECASE)
 _GZIP_MAGIC = b"\x1f\x8b"
-_CHUNK = 1 << 16
+_BYTES_AT_ONCE = 64 * 1024
 
 
 @dataclass(frozen=True, eq=False)
 class File:
-    """A file on disk, in an archive or in memory. Nothing is read until `read` is called."""
+    """A file on disk, in an archive or in memory. Nothing is read until it is asked for.
+
+    Attributes
+    ----------
+    source
+        What messages and results call it.
+    load
+        The function that gives its bytes.
+    folder
+        The files that lie beside it.
+    label
+        The PDS label that describes it.
+    path
+        Where it lies, if it is a file of its own on disk.
+    """
 
     source: str
     load: Callable[[], bytes]
     folder: "Folder | None" = None
     label: "File | None" = None
+    path: Path | None = None
 
     @classmethod
     def from_text(cls, text: str, source: str) -> "File":
+        """Return a file in memory that holds this text."""
         return cls(source, lambda: text.encode(errors="replace"))
 
     @cached_property
     def name(self) -> str:
-        return re.sub(r"^.*[/\\]|\.gz$", "", self.source, flags=re.I)
+        """Its name, without folders and without `.gz`."""
+        return _FOLDERS_AND_GZ.sub("", self.source)
 
     @cached_property
     def suffix(self) -> str:
+        """The suffix of `name`, in lower case."""
         return PurePosixPath(self.name).suffix.lower()
 
     def sibling(self, name: str) -> "File | None":
-        """The file of this name beside this one. PDS labels do not keep to its letter case."""
+        """Return the file of this name beside it, in any letter case, as PDS labels need."""
         return self.folder.files.get(name.lower()) if self.folder else None
 
     def read(self) -> bytes:
-        with _plain_errors():
-            data = self.load()
-            if data.startswith(_GZIP_MAGIC):
-                data = _read_at_most(gzip.GzipFile(fileobj=io.BytesIO(data)), limits.MAX_FILE_BYTES)
+        """Return its content, with any gzip undone.
+
+        Raises
+        ------
+        ReadError
+            If it is missing, damaged, empty or too large.
+        """
+        with plain_errors():
+            data = unzipped(self.load(), limits.MAX_FILE_BYTES)
         if not data or data.isspace():
             raise ReadError("the file is empty")
         return data
 
+    def size_on_disk(self) -> int:
+        """Return its size in bytes, or 0 if it has no `path`."""
+        if self.path is None:
+            return 0
+        with plain_errors():
+            return self.path.stat().st_size
+
+    def chunks(self, size: int, progress: Progress) -> Iterator[bytes]:
+        """Yield what `read` returns in runs of whole lines, for a file that has a `path`.
+
+        Each has at least `size` bytes, if the file has.
+        """
+        assert self.path
+        with plain_errors():
+            _check_readable(self.path)
+            with self.path.open("rb") as raw:
+                is_zipped = raw.peek().startswith(_GZIP_MAGIC)
+                stream = gzip.GzipFile(fileobj=raw) if is_zipped else raw
+                total = self.size_on_disk()
+                chunk = b""
+                while following := stream.read(size) + stream.readline(limits.MAX_FILE_BYTES):
+                    _check_unpacked(stream.tell(), limits.MAX_FILE_BYTES)
+                    progress("Reading", WHOLE * raw.tell() // total, WHOLE)
+                    if chunk and len(following) >= size:
+                        yield chunk
+                        chunk = b""
+                    chunk += following
+                yield chunk
+
 
 @dataclass(eq=False)
 class Folder:
-    """The files that lie together, listed only if a reader asks for a sibling."""
+    """The files that lie together: below `path` on disk, or as `members` of an archive."""
 
     path: Path | None = None
     members: dict[str, File] = field(default_factory=dict)
 
     @cached_property
     def files(self) -> Mapping[str, File]:
+        """Its files by name in lower case. They are listed only if a reader asks for a sibling."""
         if self.path is None:
             return self.members
-        with _plain_errors():
+        with plain_errors():
             files = [self.file(path) for path in self.path.iterdir()]
         return {file.name.lower(): file for file in files}
 
     def file(self, path: Path) -> File:
-        return File(str(path), partial(_read_from_disk, path), self)
+        """Return the file at a path, as one of this folder's."""
+        return File(str(path), partial(_read_from_disk, path), self, path=path)
 
 
 def paths_of(files: Iterable[File]) -> set[str]:
-    """Every path that was read for these: their own, their labels', and their archives'."""
-    sources = {part.source for file in set(files) for part in (file, file.label) if part}
-    return sources | {found[0][:-1] for s in sources if (found := _INSIDE_ARCHIVE.match(s))}
-
-
-def is_archive(file: File) -> bool:
-    return bool(_ARCHIVE.search(file.source))
+    """Return every path that was read for these: their own, their labels' and their archives'."""
+    sources = set()
+    for file in set(files):
+        sources.add(file.source)
+        if file.label:
+            sources.add(file.label.source)
+    archives = filter(None, map(_ARCHIVE_AROUND.match, sources))
+    return sources | {archive[0] for archive in archives}
 
 
 def walk(folder: Path) -> Iterator[File]:
-    """Every file below a folder, in order of name. Hidden folders and linked ones are left out."""
+    """Yield every file below a folder, in order of name, except in hidden and linked folders."""
     here = Folder(folder)
-    with _plain_errors():
+    with plain_errors():
         paths = sorted(folder.iterdir())
     for path in paths:
         if not path.is_dir():
@@ -102,70 +160,42 @@ def walk(folder: Path) -> Iterator[File]:
                 yield here.file(path)  # Reading it reports the cause, and the walk goes on.
 
 
-def unpack(archive: File) -> list[File]:
-    """An archive's files, held in memory. Nothing is ever written to disk."""
-    folders: dict[PurePosixPath, Folder] = {}
-    files: list[File] = []
-    room = limits.MAX_ARCHIVE_BYTES
-    with _plain_errors():
-        for name, stream in _members(archive):
-            data = _read_at_most(stream, room)
-            if data.startswith(_GZIP_MAGIC):
-                data = _read_at_most(gzip.GzipFile(fileobj=io.BytesIO(data)), room)
-            room -= len(data)
-            path = PurePosixPath(name)
-            folder = folders.setdefault(path.parent, Folder())
-            files.append(File(f"{archive.source}/{path}", partial(bytes, data), folder))
-            folder.members[files[-1].name.lower()] = files[-1]
-    return sorted(files, key=lambda file: file.source)
-
-
-def _members(archive: File) -> Iterator[tuple[str, IO[bytes]]]:
-    packed = io.BytesIO(archive.load())
-    if archive.suffix == ".zip":
-        with zipfile.ZipFile(packed) as zipped:
-            entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
-            check_expansion(sum(entry.file_size for entry in entries), len(entries))
-            for entry in entries:
-                if entry.flag_bits & 1:
-                    raise ReadError("the archive needs a password: unpack it first")
-                yield entry.filename, zipped.open(entry)
-        return
-    size = 0
-    with tarfile.open(fileobj=packed) as tarred:
-        for count, member in enumerate(tarred, 1):
-            size += member.size
-            check_expansion(size, count)
-            if member.isfile() and (stream := tarred.extractfile(member)):
-                yield member.name, stream
-
-
-def check_expansion(size: int, count: int) -> None:
-    if size > limits.MAX_ARCHIVE_BYTES or count > limits.MAX_ARCHIVE_FILES:
-        raise ReadError(
-            f"the archive unpacks to more than {limits.gigabytes(limits.MAX_ARCHIVE_BYTES)} "
-            f"or {limits.MAX_ARCHIVE_FILES:,} files"
-        )
-
-
 def _read_from_disk(path: Path) -> bytes:
+    _check_readable(path)
+    return path.read_bytes()
+
+
+def _check_readable(path: Path) -> None:
     if path.stat().st_size > limits.MAX_FILE_BYTES:
         raise ReadError(f"the file is larger than {limits.gigabytes(limits.MAX_FILE_BYTES)}")
     if not path.is_file():  # A pipe or a device would block for ever.
         raise ReadError("not a readable file")
-    return path.read_bytes()
 
 
-def _read_at_most(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:
+def unzipped(data: bytes, limit: int) -> bytes:
+    """Return bytes with any gzip undone. Raise `ReadError` if they then number over `limit`."""
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    return read_at_most(gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
+
+
+def read_at_most(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:
+    """Read a stream to its end, or raise `ReadError` as soon as it passes `limit` bytes."""
     data = io.BytesIO()
-    while chunk := stream.read(_CHUNK):
-        if data.write(chunk) and data.tell() > limit:
-            raise ReadError(f"it unpacks to more than {limits.gigabytes(limits.MAX_FILE_BYTES)}")
+    while piece := stream.read(_BYTES_AT_ONCE):
+        data.write(piece)
+        _check_unpacked(data.tell(), limit)
     return data.getvalue()
 
 
+def _check_unpacked(size: int, limit: int) -> None:
+    if size > limit:
+        raise ReadError(f"it unpacks to more than {limits.gigabytes(limits.MAX_FILE_BYTES)}")
+
+
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def plain_errors() -> Iterator[None]:
+    """Turn the errors of the disk and of the unpackers into `ReadError`."""
     try:
         yield
     except FileNotFoundError as error:

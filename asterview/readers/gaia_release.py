@@ -12,40 +12,59 @@ from asterview.spectra.spectrum import Bools
 
 RELEASE_KEYWORD = "RELEASE"
 _TELLING_KEYWORDS = (RELEASE_KEYWORD, "TABLE", "QUERY", "TITLE", "EXTNAME")
-_TELLING_COMMENT = re.compile(r"\W*(release|table|query|title)\b|.*\bgaiadr\d+\.", re.I)
-_BARE_RELEASE = re.compile(r"DR ?\d+", re.I)
+_TELLING_COMMENT = re.compile(r"\W*(release|table|query|title)\b|.*\bgaiadr\d+\.", re.IGNORECASE)
+_BARE_RELEASE = re.compile(r"DR ?\d+", re.IGNORECASE)
 _SOLUTION_HEADINGS = ("solutionid", "solid")
-# A spreadsheet keeps only the first digits of so long a number.
-_KNOWN_SOLUTION = [float(f"{gaia.SOLUTION_ID:.{digits}e}") for digits in range(2, 19)]
-_KNOWN_SOLUTION.append(float(str(gaia.SOLUTION_ID)[:15].ljust(len(str(gaia.SOLUTION_ID)), "0")))
+# A spreadsheet keeps only the first digits of so long a number, rounded or cut off.
+_SPREADSHEET_DIGITS = 15
+_SOLUTION_TEXT = str(gaia.SOLUTION_ID)
+_KNOWN_SOLUTIONS = [
+    *(float(f"{gaia.SOLUTION_ID:.{decimals}e}") for decimals in range(2, len(_SOLUTION_TEXT))),
+    float(_SOLUTION_TEXT[:_SPREADSHEET_DIGITS].ljust(len(_SOLUTION_TEXT), "0")),
+]
 _FLOAT_ROUNDING = 1e-15
 
 
 @dataclass(frozen=True)
 class OtherRelease:
-    """A release other than the known one: its name, what shows it, and the rows that are of it."""
+    """A release other than the known one.
+
+    Attributes
+    ----------
+    name, evidence
+        What it is called, and what in the table shows it.
+    is_whole_table
+        If not, only the `rows_of_other_solutions` are of it.
+    """
 
     name: str
     evidence: str
-    rows: Bools
+    is_whole_table: bool = True
 
 
-def other_release_in(table: Table, is_on_known_bands: bool) -> OtherRelease | None:
+def other_release_in(
+    table: Table, has_other_solutions: bool, is_on_known_bands: bool
+) -> OtherRelease | None:
     """Return what shows that a Gaia table is not of the known release, if anything does."""
-    every_row = np.ones(len(table.columns[0].values), dtype=bool)
     stated = _stated_release(table)
     if stated not in ("", gaia.RELEASE):
-        return OtherRelease(stated, "header", every_row)
+        return OtherRelease(stated, "header")
+    if has_other_solutions:
+        return OtherRelease(gaia.UNKNOWN_RELEASE, "solution_id", is_whole_table=False)
+    if not is_on_known_bands:
+        return OtherRelease(gaia.UNKNOWN_RELEASE, "bands")
+    return None
+
+
+def rows_of_other_solutions(table: Table) -> Bools:
+    """Return, for each row, whether it gives a `solution_id` that is not the known release's."""
+    is_other = np.zeros(len(table.columns[0].values), dtype=bool)
     for column in table.columns:
         if column.numeric and parse_heading(column.name).key in _SOLUTION_HEADINGS:
             solutions = np.unique(column.values[np.isfinite(column.values)])
-            known = np.isclose(solutions[:, None], _KNOWN_SOLUTION, rtol=_FLOAT_ROUNDING)
-            if len(foreign := solutions[~known.any(axis=1)]):
-                rows = np.isin(column.values, foreign)
-                return OtherRelease(gaia.UNKNOWN_RELEASE, "solution_id", rows)
-    if not is_on_known_bands:
-        return OtherRelease(gaia.UNKNOWN_RELEASE, "bands", every_row)
-    return None
+            matches = np.isclose(solutions[:, None], _KNOWN_SOLUTIONS, rtol=_FLOAT_ROUNDING)
+            is_other |= np.isin(column.values, solutions[~matches.any(axis=1)])
+    return is_other
 
 
 def states_a_release(table: Table) -> bool:

@@ -1,4 +1,4 @@
-"""Read many inputs, keeping each one's problem beside it."""
+"""The inputs that a user gives, read with each one's problem kept beside it."""
 
 import os
 import re
@@ -8,8 +8,10 @@ from pathlib import Path
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.progress import Progress, counted, silent
-from asterview.readers.files import File, Folder, is_archive, unpack, walk
+from asterview.readers.archives import is_archive, unpack
+from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
+from asterview.readers.large_gaia_tables import read_large_gaia_table
 from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
 from asterview.readers.table_spectra import build_spectra
@@ -19,21 +21,23 @@ from asterview.spectra.spectrum_columns import Spectra
 Input = str | os.PathLike[str] | File
 
 _NO_TABLE = "not a spectrum: it holds no table"
-_MOST_PARTS = 6  # That a note names one by one.
+_MOST_PARTS = 6  # Our choice, of how many the notes name one by one.
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
-    re.I,
+    re.IGNORECASE,
 )
 _DOCUMENTATION = re.compile(
     r"(read_?me|index|directory|inventory|log\.|manifest|md5|checksum|licen[cs]e|notes|info|errata"
     r"|parameters|description|collection)[^/\\]*$|[/\\](document|catalog)s?[/\\]|\.(xml|lbl)$",
-    re.I,
+    re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A file that could not be read, and why."""
+
     file: File
     error: ReadError
 
@@ -61,25 +65,32 @@ class Reading:
 
 @dataclass(frozen=True)
 class _Found:
-    """`inside` is the path below the folder or archive, or empty for a file that was named."""
+    """A file to read. `inside` is its path below a folder or archive, or empty if it was named."""
 
     file: File
     inside: str = ""
 
 
-def read_file(file: File, options: ReadOptions | None = None) -> Spectra:
+def read_file(
+    file: File, options: ReadOptions | None = None, progress: Progress = silent
+) -> Spectra:
     """Return the spectra in one file, with a note on any part of it that holds none.
+
+    Only a very large file reports its `progress`.
 
     Raises
     ------
     ReadError
         If it holds no spectrum, or if a part of it can be read in more than one way.
     """
-    parts: list[Spectra] = []
+    options = options or ReadOptions()
+    if spectra := read_large_gaia_table(file, options, progress):
+        return spectra
+    parts = []
     failures: list[tuple[Table, NotASpectrumError]] = []
     for table in read_tables(file):
         try:
-            parts.append(build_spectra(file, table, options or ReadOptions()))
+            parts.append(build_spectra(file, table, options))
         except NotASpectrumError as error:
             failures.append((table, error))
         except ReadError as error:
@@ -90,16 +101,20 @@ def read_file(file: File, options: ReadOptions | None = None) -> Spectra:
     if not spectra:
         causes = [error for table, error in failures if table.columns]
         raise causes[0] if causes else NotASpectrumError(_NO_TABLE)
-    if not failures:
-        return spectra
-    left_out = [f"[{table.part}] left out ({error})" for table, error in failures[:_MOST_PARTS]]
+    if failures:
+        return spectra.with_notes(_notes_on(failures))
+    return spectra
+
+
+def _notes_on(failures: list[tuple[Table, NotASpectrumError]]) -> list[str]:
+    notes = [f"[{table.part}] left out ({error})" for table, error in failures[:_MOST_PARTS]]
     if len(failures) > _MOST_PARTS:
-        left_out.append(f"{counted(len(failures) - _MOST_PARTS, 'more part')} left out")
-    return spectra.with_notes(left_out)
+        notes.append(f"{counted(len(failures) - _MOST_PARTS, 'more part')} left out")
+    return notes
 
 
 def table_behind(file: File, source: str) -> Table:
-    """The table that a spectrum came from, with its columns as `ReadOptions` counts them."""
+    """Return the table that a spectrum came from, with its columns as `ReadOptions` counts them."""
     tables = [table for table in read_tables(file) if table.columns]
     if not tables:
         raise NotASpectrumError(_NO_TABLE)
@@ -113,38 +128,43 @@ def read_inputs(
 ) -> Reading:
     """Read files, folders and archives. A bad one is recorded, and the others still load."""
     reading = Reading()
-    found: dict[str, _Found] = {}
-    folders: dict[Path, Folder] = {}
-    for given in inputs:
-        for entry in _find(given, folders, reading):
-            file = table_of(entry.file)
-            if file.label or file.source not in found:
-                found[file.source] = _Found(file, entry.inside)
-            progress("Looking for files", 0, 0)
-    parts: list[Spectra] = []
-    for done, entry in enumerate(found.values()):
-        progress("Reading", done, len(found))
-        file = entry.file
-        if entry.inside and (_NEVER_SPECTRA.search(entry.inside) or _is_spline_fit(file)):
+    all_found = _find_all(inputs, reading.problems, progress)
+    parts = []
+    for done, found in enumerate(all_found):
+        progress("Reading", done, len(all_found))
+        file = found.file
+        if found.inside and (_NEVER_SPECTRA.search(found.inside) or _is_spline_fit(file)):
             reading.skipped.append(file.source)
             continue
         try:
-            spectra = read_file(file, options)
+            spectra = read_file(file, options, progress)
         except ReadError as error:
-            # A PDS label says for certain whether its table is a spectrum.
-            known = isinstance(error, NotASpectrumError) or not file.label
-            if known and _DOCUMENTATION.search(entry.inside):
+            if _is_documentation(found, error):
                 reading.skipped.append(file.source)
             else:
                 reading.problems.append(Problem(file, error))
-        else:
-            parts.append(spectra)
-            reading.files += [file] * len(spectra)
+            continue
+        parts.append(spectra)
+        reading.files += [file] * len(spectra)
     reading.spectra = Spectra.joined(parts)
     return reading
 
 
-def _find(given: Input, folders: dict[Path, Folder], reading: Reading) -> Iterator[_Found]:
+def _find_all(inputs: Iterable[Input], problems: list[Problem], progress: Progress) -> list[_Found]:
+    """Return each file once. A PDS label stands for its table."""
+    by_source: dict[str, _Found] = {}
+    folders: dict[Path, Folder] = {}
+    for given in inputs:
+        for found in _find(given, folders, problems):
+            file = table_of(found.file)
+            if file.label or file.source not in by_source:
+                by_source[file.source] = _Found(file, found.inside)
+            progress("Looking for files", 0, 0)
+    return list(by_source.values())
+
+
+def _find(given: Input, folders: dict[Path, Folder], problems: list[Problem]) -> Iterator[_Found]:
+    """Yield the files of one input, and add what cannot be opened to `problems`."""
     if isinstance(given, File):
         yield _Found(given)
         return
@@ -156,19 +176,26 @@ def _find(given: Input, folders: dict[Path, Folder], reading: Reading) -> Iterat
         if not files:
             raise ReadError("the folder is empty")
     except ReadError as error:
-        reading.problems.append(Problem(root, error))
+        problems.append(Problem(root, error))
         return
     for file in files:
+        is_hidden = file is not root and file.name.startswith(".")
         try:
-            hidden = file is not root and file.name.startswith(".")
-            members = unpack(file) if is_archive(file) and not hidden else [file]
+            members = unpack(file) if is_archive(file) and not is_hidden else [file]
             if not members:
                 raise ReadError("the archive is empty")
         except ReadError as error:
-            reading.problems.append(Problem(file, error))
+            problems.append(Problem(file, error))
             continue
         for member in members:
             yield _Found(member, member.source.removeprefix(root.source))
+
+
+def _is_documentation(found: _Found, error: ReadError) -> bool:
+    """Whether a file that could not be read is an index or a readme, and so no fault."""
+    # A PDS label says for certain whether its table is a spectrum.
+    is_damaged_spectrum = found.file.label and not isinstance(error, NotASpectrumError)
+    return not is_damaged_spectrum and bool(_DOCUMENTATION.search(found.inside))
 
 
 def _is_spline_fit(file: File) -> bool:

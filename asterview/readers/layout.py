@@ -142,10 +142,14 @@ def find_layout(rows: Sequence[Row], split_at_blanks: bool) -> Layout:
     )
 
 
-def build_table(layout: Layout, by_column: Sequence[Row | NDArray[Any]]) -> Table:
-    """Return the table that has these cells in each of a layout's columns."""
+def build_table(
+    layout: Layout, by_column: Sequence[Row | NDArray[Any]], unreadable: int = 0
+) -> Table:
+    """Return the table that has these cells in each of a layout's columns.
+
+    `unreadable` counts the rows with text in place of a number that the caller has already met.
+    """
     columns = []
-    unreadable = 0
     described = zip(layout.names, layout.units, layout.numeric, by_column, strict=False)
     for name, unit, is_numeric, column in described:
         if is_numeric:

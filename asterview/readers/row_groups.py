@@ -1,38 +1,54 @@
 """Split a table's rows among the asteroids that it holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from asterview.errors import NotASpectrumError
 from asterview.readers.headings import Role, parse_heading
-from asterview.readers.series import Series
 from asterview.readers.table import Column
 from asterview.spectra.asteroid import Asteroid, tidy_name
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.parameters import PARAMETERS
-from asterview.spectra.spectrum import NO_PARAMETERS, Floats
+from asterview.spectra.spectrum import Floats
 from asterview.spectra.times import parse_time, time_of_julian_date
 
-_SHORTEST_RUN = 8
-_NARROWEST_SPECTRUM = 0.25  # micron
-# Our choices, as shares of the narrower run. A telluric gap takes a tenth of an infrared spectrum.
-_SAME_RANGE, _WIDEST_GAP = 0.93, 0.35
+Keys = Sequence[tuple[Role, Column]]
+"""The columns that give each row's asteroid, time or parameters."""
+
+# These are our choices.
+_FEWEST_POINTS_IN_A_GROUP = 3  # On average. With fewer, a column is about points, not spectra.
+_SHORTEST_RUN = 8  # In rows. Shorter runs of wavelengths mean that the rows are shuffled.
+_NARROWEST_SPECTRUM = 0.25  # Micron.
+_LARGEST_NUMBER = 1e8  # A larger one is some other identifier.
+# As shares of the narrower run. A telluric gap takes a tenth of an infrared spectrum.
+_SAME_RANGE = 0.93
+_WIDEST_GAP = 0.35
 
 
 @dataclass(frozen=True)
 class Objects:
-    """`index` gives each row's asteroid, or -1 for a row without a wavelength."""
+    """The objects of a table, in the order in which they first appear.
 
-    index: NDArray[np.intp]
+    Attributes
+    ----------
+    index
+        Each row's object, or -1 for a row without a wavelength.
+    asteroids, times
+        One for each object.
+    parameters
+        By key, a value for each object. It is NaN where the table gives none.
+    """
+
+    index: Positions
     asteroids: list[Asteroid]
-    parameters: list[Mapping[str, float]]
+    parameters: Mapping[str, Floats]
     times: list[date | None]
 
-    def rows(self) -> list[NDArray[np.intp]]:
+    def rows(self) -> list[Positions]:
+        """Return the rows of each object."""
         if len(self.asteroids) == 1:
             return [np.flatnonzero(self.index == 0)]
         order = np.argsort(self.index, kind="stable")
@@ -40,68 +56,188 @@ class Objects:
         return np.split(order, starts)[1:]
 
 
-def find_objects(series: Series, wavelength: Floats, default: Asteroid, is_gaia: bool) -> Objects:
-    """Split a series' rows by its key columns, or else where its wavelengths start again."""
+@dataclass(frozen=True)
+class _Identity:
+    """The columns that can tell one object's rows from another's."""
+
+    identifier: Column | None
+    number: Column | None
+    name: Column | None
+    times: list[Column]
+
+
+def find_objects(keys: Keys, wavelength: Floats, default: Asteroid) -> Objects:
+    """Split ground-based rows by their keys, or else where their wavelengths start again.
+
+    Parameters
+    ----------
+    keys, wavelength
+        The table's. At least one row has a wavelength.
+    default
+        The asteroid of a table that holds one object and does not name it.
+    """
     rows = np.flatnonzero(np.isfinite(wavelength))
-    if not len(rows):
-        raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
-    by_role: dict[Role, list[Column]] = {}
-    for role, column in series.keys:
-        by_role.setdefault(role, []).append(column)
-    stacked = _stacked_spectra(wavelength[rows]) if not is_gaia else None
-    if stacked is not None and not stacked[-1] and not by_role:
-        return Objects(np.isfinite(wavelength) - 1, [default], [NO_PARAMETERS], [None])
-    numbers = [column for column in by_role.get(Role.NUMBER, []) if column.numeric]
-    number = max(numbers, key=lambda column: "mp" in column.name.lower(), default=None)
-    if number is not None and _codes(number, rows).max() + 1 == len(rows):
-        number = None  # A value per row numbers the points, not the objects.
-    name = next(iter(by_role.get(Role.NAME, [])), None)
-    times = by_role.get(Role.TIME, [])
-    if not is_gaia:
-        name = name and _filled_down(name)
-        times = list(map(_filled_down, times))
-        # A blank number beside a new name is an unnumbered asteroid, and is not filled.
-        number = number if name or not number else _filled_down(number)
-
-    # A name tells objects apart only where there is no number, since its spelling may vary.
-    unnumbered = rows if number is None else rows[~(number.values[rows] > 0)]
-    keys = [(key, rows) for key in (*by_role.get(Role.IDENTIFIER, [])[:1], *times, number)]
-    group = np.zeros(len(wavelength), dtype=np.intp)
-    for key, where in (*keys, (name, unnumbered)):
-        # Where each group would have too few points, the column is about points, not spectra.
-        if key and len(where) and 3 * (codes := _codes(key, where)).max() < len(rows):
-            group *= codes.max() + 2
-            group[where] += codes + 1
-    if stacked is not None and not np.ptp(group[rows]):
-        group[rows] = stacked
-
-    _, firsts, codes = np.unique(group[rows], return_index=True, return_inverse=True)
-    in_file_order = np.argsort(firsts)
-    firsts = rows[firsts[in_file_order]]
+    stacked = _stacked_spectra(wavelength[rows])
     index = np.full(len(wavelength), -1, dtype=np.intp)
-    index[rows] = np.argsort(in_file_order)[codes]
+    if not keys and stacked[-1] == 0:
+        index[rows] = 0
+        return Objects(index, [default], {}, [None])
 
-    blank = [0] * len(firsts), [""] * len(firsts)
-    known = (
-        c.values[firsts].tolist() if c else b for c, b in zip((number, name), blank, strict=True)
+    identity = _with_blanks_filled(_identity_in(keys, rows, len(rows)))
+    groups = _groups(identity, rows, len(rows))
+    if np.ptp(groups) == 0:
+        groups = stacked
+    index[rows], firsts = _in_order_of_appearance(groups)
+    return _objects(index, rows[firsts], identity, keys, default)
+
+
+def find_gaia_objects(keys: Keys, row_count: int, point_count: int, default: Asteroid) -> Objects:
+    """Split the rows of a Gaia table by their keys.
+
+    Parameters
+    ----------
+    keys, row_count
+        The table's keys, in which one row may stand for all those that repeat it.
+    point_count
+        How many rows they stand for.
+    default
+        As for `find_objects`.
+    """
+    rows = np.arange(row_count)
+    identity = _identity_in(keys, rows, point_count)
+    index, firsts = _in_order_of_appearance(_groups(identity, rows, point_count))
+    return _objects(index, firsts, identity, keys, default)
+
+
+def _with_role(keys: Keys, wanted: Role) -> list[Column]:
+    return [column for role, column in keys if role is wanted]
+
+
+def _identity_in(keys: Keys, rows: Positions, point_count: int) -> _Identity:
+    numbers = [column for column in _with_role(keys, Role.NUMBER) if column.numeric]
+    # Of several, the minor planet's is the one whose heading says so, as `number_mp` does.
+    number = max(numbers, key=lambda column: "mp" in column.name.lower(), default=None)
+    if number and _codes(number, rows).max() + 1 == point_count:
+        number = None  # A value per row numbers the points, not the objects.
+    return _Identity(
+        identifier=next(iter(_with_role(keys, Role.IDENTIFIER)), None),
+        number=number,
+        name=next(iter(_with_role(keys, Role.NAME)), None),
+        times=_with_role(keys, Role.TIME),
     )
+
+
+def _with_blanks_filled(identity: _Identity) -> _Identity:
+    """Spreadsheets often name an object on its first row only."""
+    identity = replace(identity, times=[_filled_down(column) for column in identity.times])
+    if identity.name:
+        # A blank number beside a new name is an unnumbered asteroid, and is not filled.
+        return replace(identity, name=_filled_down(identity.name))
+    if identity.number:
+        return replace(identity, number=_filled_down(identity.number))
+    return identity
+
+
+def _filled_down(column: Column) -> Column:
+    is_filled = np.isfinite(column.values) if column.numeric else column.values != ""
+    last_filled = np.maximum.accumulate(np.where(is_filled, np.arange(len(is_filled)), 0))
+    return replace(column, values=column.values[last_filled])
+
+
+def _groups(identity: _Identity, rows: Positions, point_count: int) -> Positions:
+    """Return a code for each of `rows`, which is the same for those of one object."""
+    groups = np.zeros(len(rows), dtype=np.intp)
+
+    def split_by(column: Column | None, places: Positions) -> None:
+        if column is None or not len(places):
+            return
+        codes = _codes(column, rows[places])
+        if _FEWEST_POINTS_IN_A_GROUP * codes.max() < point_count:
+            groups[:] *= codes.max() + 2
+            groups[places] += codes + 1
+
+    everywhere = np.arange(len(rows))
+    for column in (identity.identifier, *identity.times, identity.number):
+        split_by(column, everywhere)
+    # A name tells objects apart only where there is no number, since its spelling may vary.
+    unnumbered = everywhere
+    if identity.number:
+        unnumbered = np.flatnonzero(~(identity.number.values[rows] > 0))
+    split_by(identity.name, unnumbered)
+    return groups
+
+
+def _codes(column: Column, rows: Positions) -> Positions:
+    import pandas as pd
+
+    return pd.factorize(column.values[rows], use_na_sentinel=False)[0]
+
+
+def _in_order_of_appearance(groups: Positions) -> tuple[Positions, Positions]:
+    """Number groups as they first appear. Return those numbers, and where each first stands."""
+    _, firsts, codes = np.unique(groups, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return np.argsort(order)[codes], firsts[order]
+
+
+def _objects(
+    index: Positions, firsts: Positions, identity: _Identity, keys: Keys, default: Asteroid
+) -> Objects:
+    """Describe each object by its first row."""
+    count = len(firsts)
+    numbers = identity.number.values[firsts].tolist() if identity.number else [0] * count
+    names = identity.name.values[firsts].tolist() if identity.name else [""] * count
     # What the header says of the object may hold for the first spectrum alone.
-    unnamed = default if len(firsts) == 1 else Asteroid()
-    return Objects(
-        index,
-        [_asteroid(*pair) or unnamed for pair in zip(*known, strict=True)],
-        _parameters(by_role.get(Role.PARAMETER, []), firsts),
-        [_time(times, row) for row in firsts.tolist()] if times else [None] * len(firsts),
-    )
+    unnamed = default if count == 1 else Asteroid()
+    asteroids = [asteroid or unnamed for asteroid in map(_asteroid, numbers, names)]
+
+    parameters = {}
+    for column in _with_role(keys, Role.PARAMETER):
+        if column.numeric:
+            key = parse_heading(column.name).parameter
+            parameters[key] = PARAMETERS[key].plausible(column.values[firsts])
+
+    times: list[date | None] = [None] * count
+    if identity.times:
+        times = [_time(identity.times, row) for row in firsts.tolist()]
+    return Objects(index, asteroids, parameters, times)
 
 
-def _stacked_spectra(wavelength: Floats) -> NDArray[np.intp]:
+def _asteroid(number: float, name: str | float) -> Asteroid | None:
+    if not isinstance(name, str):  # A `name` or `asteroid` column may hold numbers.
+        number = number or name
+        name = ""
+    if 0 < number < _LARGEST_NUMBER:
+        return Asteroid(int(number), tidy_name(name))
+    return Asteroid.parse(name) if name.strip() else None
+
+
+def _time(columns: list[Column], row: int) -> date | None:
+    """Read a Julian date, or a date and a time of day in one column or two."""
+    cells = []
+    for column in columns:
+        value = column.values[row]
+        if not column.numeric:
+            cells.append(str(value))
+            continue
+        moment = time_of_julian_date(value)
+        if moment and ("jd" in column.name.lower() or value % 1 > 0):
+            return moment
+        cells.append(f"{value:.0f}")
+    for text in (" ".join(cells), *cells):
+        if time := parse_time(text):
+            return time
+    return None
+
+
+def _stacked_spectra(wavelength: Floats) -> Positions:
     """Number the runs of rows that each cover the same wavelengths again.
 
     Segments that overlap only at their ends stay one spectrum, and so do shuffled rows.
     """
     steps = np.diff(wavelength)
-    starts = np.flatnonzero(steps * np.sign(steps).sum() < 0) + 1
+    usual_direction = np.sign(steps).sum()
+    starts = np.flatnonzero(steps * usual_direction < 0) + 1
     is_first_row = np.zeros(len(wavelength), dtype=np.intp)
     if not len(starts) or np.diff([0, *starts, len(wavelength)]).min() < _SHORTEST_RUN:
         return is_first_row
@@ -120,49 +256,3 @@ def _cover_the_same(one: Floats, other: Floats) -> bool:
     is_inside = overlap > _SAME_RANGE * span
     has_no_gap = len(gaps) > 0 and max(gaps.max(), span - gaps.sum()) < _WIDEST_GAP * span
     return bool(span > _NARROWEST_SPECTRUM and is_inside and has_no_gap)
-
-
-def _filled_down(column: Column) -> Column:
-    """Spreadsheets often name an object on its first row only."""
-    filled = np.isfinite(column.values) if column.numeric else column.values != ""
-    above = np.maximum.accumulate(np.where(filled, np.arange(len(filled)), 0))
-    return replace(column, values=column.values[above])
-
-
-def _time(columns: list[Column], row: int) -> date | None:
-    """From a Julian date, or from a date and a time of day in one column or two."""
-    for column in columns:
-        if column.numeric and (moment := time_of_julian_date(column.values[row])):
-            is_julian = "jd" in column.name.lower() or column.values[row] % 1 > 0
-            if is_julian:
-                return moment
-    cells = [f"{c.values[row]:.0f}" if c.numeric else str(c.values[row]) for c in columns]
-    return parse_time(" ".join(cells)) or next(filter(None, map(parse_time, cells)), None)
-
-
-def _codes(column: Column, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    import pandas as pd
-
-    return pd.factorize(column.values[rows], use_na_sentinel=False)[0]
-
-
-def _asteroid(number: float, name: str | float) -> Asteroid | None:
-    if not isinstance(name, str):  # A `name` or `asteroid` column may hold numbers.
-        number, name = number or name, ""
-    if 0 < number < 1e8:
-        return Asteroid(int(number), tidy_name(name))
-    return Asteroid.parse(name) if name.strip() else None
-
-
-def _parameters(columns: list[Column], firsts: NDArray[np.intp]) -> list[Mapping[str, float]]:
-    values = {}
-    for column in columns:
-        if column.numeric:
-            key = parse_heading(column.name).parameter
-            values[key] = PARAMETERS[key].plausible(column.values[firsts]).tolist()
-    if not values:
-        return [NO_PARAMETERS] * len(firsts)
-    return [
-        {key: value for key, value in zip(values, row, strict=True) if not np.isnan(value)}
-        for row in zip(*values.values(), strict=True)
-    ]

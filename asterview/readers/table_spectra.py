@@ -1,4 +1,4 @@
-"""Make spectra out of a table."""
+"""The spectra that a table holds."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,7 @@ from asterview.readers import limits
 from asterview.readers.files import File
 from asterview.readers.flags import as_flag_column, flagged_points
 from asterview.readers.gaia_release import states_a_release
-from asterview.readers.gaia_spectra import gaia_spectra, is_on_gaia_bands
+from asterview.readers.gaia_spectra import GaiaRows, is_on_gaia_bands
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.object_names import find_asteroid
 from asterview.readers.observation_time import find_time, unread_date
@@ -25,10 +25,12 @@ from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.cleaning import cleaned_spectrum, is_placeholder
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
-from asterview.spectra.spectrum_columns import Spectra
+from asterview.spectra.spectrum_columns import Spectra, parameters_in_row
 
 OWN_MASK = "MASK_CODES", "AsterView"
 """The keyword, and its value, by which a file says that its flags are `Quality` codes."""
+
+# These are our choices.
 _FEWEST_POINTS = 3
 _FEWEST_DISTINCT_WAVELENGTHS = 0.6  # As a share of the rows. Two copies of each would give 0.5.
 
@@ -43,42 +45,60 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Spectra:
     """
     if not table.columns:
         raise NotASpectrumError("not a spectrum: it holds no table of numbers")
-    table = _with_numeric_flags(one_point_per_row(table))
-    headings = [parse_heading(column.name) for column in table.columns]
-    has_gaia_headings = any(heading.is_gaias for heading in headings)
-    if not options.columns:
-        if has_gaia_headings and all(heading.role is not Role.WAVELENGTH for heading in headings):
-            raise ReadError("this Gaia table lacks its wavelength column: export it again with one")
-        if words := distortion_in((file.name,)):
-            raise AmbiguousError(f"its name says `{words}`: is it plain reflectance?", "columns")
-
-    all_series = find_series(table, options.columns)
-    asteroid = find_asteroid(table.header, file.name)
+    table = with_numeric_flags(one_point_per_row(table))
+    all_series = series_in(file, table, options)
+    asteroid_of_file = find_asteroid(table.header, file.name)
     parts = []
     for series, label in zip(all_series, series_labels(all_series), strict=True):
         part = f"{table.part} {label}".strip()
         source = f"{file.source} [{part}]" if part else file.source
         points = points_of(series, table, options.unit)
-        is_gaia = (
-            has_gaia_headings or states_a_release(table) or is_on_gaia_bands(points.wavelength)
-        )
-        heading_asteroid = _named_in(series.reflectance.name) if len(all_series) > 1 else None
-        objects = find_objects(series, points.wavelength, heading_asteroid or asteroid, is_gaia)
-        if is_gaia:
-            parts.append(gaia_spectra(table, points, objects, series, source))
+        if not np.isfinite(points.wavelength).any():
+            raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
+        asteroid = asteroid_of_file
+        if len(all_series) > 1:
+            asteroid = _named_in(series.reflectance.name) or asteroid_of_file
+        if is_gaia_table(table, points):
+            rows = GaiaRows()
+            rows.add(table, series, points)
+            parts.append(rows.to_spectra(table, series, points, source, asteroid))
         else:
+            objects = find_objects(series.keys, points.wavelength, asteroid)
             ground = _ground_spectra(file, table, series, points, objects, source, options)
             parts.append(Spectra.of(ground))
     return Spectra.joined(parts)
 
 
-def _with_numeric_flags(table: Table) -> Table:
+def series_in(file: File, table: Table, options: ReadOptions) -> list[Series]:
+    """Return the series of a table that has one point to a row and numbers for its flags."""
+    if not options.columns:
+        roles = {parse_heading(column.name).role for column in table.columns}
+        if _has_gaia_headings(table) and Role.WAVELENGTH not in roles:
+            raise ReadError("this Gaia table lacks its wavelength column: export it again with one")
+        if words := distortion_in((file.name,)):
+            raise AmbiguousError(f"its name says `{words}`: is it plain reflectance?", "columns")
+    return find_series(table, options.columns)
+
+
+def is_gaia_table(table: Table, points: Points) -> bool:
+    """Return whether a table's headings, header or wavelengths say that it is Gaia's."""
+    if _has_gaia_headings(table) or states_a_release(table):
+        return True
+    return is_on_gaia_bands(points.wavelength)
+
+
+def _has_gaia_headings(table: Table) -> bool:
+    return any(parse_heading(column.name).is_gaias for column in table.columns)
+
+
+def with_numeric_flags(table: Table) -> Table:
+    """Return the table with flags such as `True` or `bad` turned into numbers."""
     if all(column.numeric for column in table.columns):
         return table
-    columns = [
-        as_flag_column(column) if parse_heading(column.name).role is Role.FLAG else column
-        for column in table.columns
-    ]
+    columns = []
+    for column in table.columns:
+        is_flag = parse_heading(column.name).role is Role.FLAG
+        columns.append(as_flag_column(column) if is_flag else column)
     return replace(table, columns=columns)
 
 
@@ -103,7 +123,8 @@ def _ground_spectra(
     notes = list(points.notes)
     if day := unread_date(header):
         notes.append(f"the date {day} is ambiguous: write it as 2005-05-10")
-    is_ours = header.get(OWN_MASK[0]) == OWN_MASK[1]
+    keyword, our_value = OWN_MASK
+    is_ours = header.get(keyword) == our_value
     flagged = points.has_no_weight
     if is_ours:
         notes += header.get("HISTORY", "").split("; ")
@@ -120,7 +141,7 @@ def _ground_spectra(
             spectrum,
             source=f"{source} [{index + 1}]" if len(all_rows) > 1 else source,
             asteroid=objects.asteroids[index],
-            parameters=objects.parameters[index],
+            parameters=parameters_in_row(objects.parameters, index),
             time=objects.times[index] or find_time(header, file.name),
             notes=tuple(filter(None, (*notes, *spectrum.notes))),
             flux_unit=points.flux_unit,

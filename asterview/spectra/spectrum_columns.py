@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
-from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum import NO_PARAMETERS, Floats, Spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +49,20 @@ class BandBlock:
             source=shared.source,
             instrument=shared.instrument,
             asteroid=self.asteroids[row],
-            parameters=self.parameters_at(row),
+            parameters=parameters_in_row(self.parameters, row),
             notes=shared.notes,
             flux_unit=shared.flux_unit,
             anyway=shared.anyway,
             other_release=shared.other_release,
         )
 
-    def parameters_at(self, row: int) -> Mapping[str, float]:
-        """Return the parameters that came with one row."""
-        if not self.parameters:
-            return self.shared.parameters
-        values = {key: float(column[row]) for key, column in self.parameters.items()}
-        return {key: value for key, value in values.items() if not np.isnan(value)}
+
+def parameters_in_row(columns: Mapping[str, Floats], row: int) -> Mapping[str, float]:
+    """Return the values that one row has in columns of parameters, without those that are NaN."""
+    if not columns:
+        return NO_PARAMETERS
+    values = {key: float(column[row]) for key, column in columns.items()}
+    return {key: value for key, value in values.items() if not np.isnan(value)}
 
 
 class Banded(NamedTuple):
@@ -103,7 +104,7 @@ class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
             if name == "asteroid":
                 return block.asteroids[rows]
             if name == "parameters" and block.parameters:
-                return object_array(map(block.parameters_at, rows.tolist()))
+                return object_array(parameters_in_row(block.parameters, row) for row in rows)
             return object_array([getattr(block.shared, name)])
 
         return self.gathered(read, dtype)

@@ -17,7 +17,7 @@ from asterview.classification.taxonomy import known_class
 from asterview.errors import AsterViewError, DataError
 from asterview.readers import read_inputs
 from asterview.readers.files import Folder
-from asterview.readers.formats.text import open_text
+from asterview.readers.formats.text_rows import open_text
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.plan import Plan

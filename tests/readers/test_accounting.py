@@ -23,7 +23,7 @@ def classes(spectra):
 @pytest.fixture(params=["small", "large"])
 def either_size(request, monkeypatch):
     if request.param == "large":
-        monkeypatch.setattr(text_format, "_LARGE_FILE_BYTES", 0)
+        monkeypatch.setattr(text_format, "_FEWEST_BYTES_FOR_PANDAS", 0)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_however_it_was_saved(form):
     "form", [name for name in FORMS if not name.startswith(("along rows", "doubled"))]
 )
 def test_large_files_read_as_small_ones_do(form, monkeypatch):
-    monkeypatch.setattr(text_format, "_LARGE_FILE_BYTES", 0)
+    monkeypatch.setattr(text_format, "_FEWEST_BYTES_FOR_PANDAS", 0)
     assert_is_the_spectrum(read_text(FORMS[form]))
 
 

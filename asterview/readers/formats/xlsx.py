@@ -11,8 +11,9 @@ from openpyxl import load_workbook
 
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers import limits
+from asterview.readers.archives import check_expansion
 from asterview.readers.blocks import tables_from_rows
-from asterview.readers.files import File, check_expansion
+from asterview.readers.files import File
 from asterview.readers.table import Table
 from asterview.spectra.asteroid import Asteroid, designation
 
