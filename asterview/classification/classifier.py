@@ -1,8 +1,7 @@
 """Classify many spectra at once, each with the model that suits it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,18 +11,23 @@ from asterview.classification.disguises import disguises
 from asterview.classification.model import Model, load_model
 from asterview.classification.model_choice import ModelChoice
 from asterview.classification.model_input import Prepared, prepared, without_bad_ends
-from asterview.classification.refusals import Reason, refusals, sunlit
-from asterview.classification.result import Result, Status
-from asterview.classification.result_columns import Results
+from asterview.classification.refusals import refusals, sunlit
+from asterview.classification.result_columns import ResultBlock, Results
+from asterview.classification.verdict import Findings, verdict_on
 from asterview.progress import Progress, silent
+from asterview.spectra.block_sequence import Positions, numbered, object_array
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
+# These are our choices.
 SURE = 0.7
 """Below this probability a result is uncertain."""
-_PLAUSIBLE = 0.1
-_SUPPORTED_SUBCLASS = 0.6
-_CHUNK = 4096
+_PLAUSIBLE = 0.1  # The probability with which an uncertain result names a third class too.
+_MOST_PLAUSIBLE_CLASSES = 3
+_SUPPORTED_SUBCLASS = 0.6  # The probability from which a subclass is given.
+# Progress is reported, and the work can be stopped, after so many spectra.
+_ROWS_AT_ONCE = {"gaia": 4096, "ground": 256}
 
 
 def classify_spectra(
@@ -32,140 +36,158 @@ def classify_spectra(
     use_parameters: bool = True,
     progress: Progress = silent,
 ) -> Results:
-    """Results in the order given."""
-    spectra = list(spectra)
-    choice = ModelChoice()
-    by_model: dict[str, list[int]] = defaultdict(list)
-    for position, spectrum in enumerate(spectra):
-        by_model[model or choice.name_for(spectrum)].append(position)
-    results: dict[int, Result] = {}
-    for name, positions in by_model.items():
+    """Return a result for each spectrum, in the order given.
+
+    Parameters
+    ----------
+    spectra
+        Any sequence. `Spectra` are classified without making an object for each.
+    model
+        The name of the model for every spectrum. Without it, each gets the one that suits it.
+    use_parameters
+        Whether a model may use the albedo and the orbit.
+    progress
+        Is told how many are done.
+    """
+    spectra = Spectra.of(spectra)
+    blocks = []
+    order: list[Positions] = []
+    done = 0
+    for name, positions in _by_model(spectra, model).items():
         loaded = load_model(name)
-        keys = loaded.card.parameters
-        parameters = np.full((len(positions), len(keys)), np.nan)
-        if use_parameters and keys:
-            parameters = parameters_of([spectra[i] for i in positions], keys)
-        size = _CHUNK if spectra[positions[0]].instrument == "gaia" else _CHUNK // 16
-        for start in range(0, len(positions), size):
-            progress("Classifying", len(results), len(spectra))
-            chunk = positions[start : start + size]
-            answers = _classify(
-                [spectra[i] for i in chunk], loaded, parameters[start : start + size]
-            )
-            results.update(zip(chunk, answers, strict=True))
-    return Results.of(results[position] for position in range(len(spectra)))
+        own = spectra.take(positions)
+        for chunk in own.chunks(_ROWS_AT_ONCE[own[0].instrument]):
+            progress("Classifying", done, len(spectra))
+            blocks.append(_classify(chunk, loaded, use_parameters))
+            done += len(chunk)
+        order.append(positions)
+    return Results(blocks).placed_at(order)
 
 
-def _classify(spectra: Sequence[Spectrum], model: Model, parameters: Floats) -> Iterator[Result]:
-    inputs, fits, strangeness = _fitted(spectra, model)
-    unusual = strangeness.exceeds(model.limits.unusual).tolist()
-    seen = [given.spectrum for given in inputs]
-    reasons = refusals(seen, fits, strangeness, model)
-    suspicions = disguises(seen, fits, model)
+def _by_model(spectra: Spectra, forced: str | None) -> dict[str, Positions]:
+    """Return the positions of the spectra that each model gets."""
+    choice = ModelChoice()
+    names = spectra.mapped(lambda spectrum: forced or choice.name_for(spectrum))
+    return {name: np.flatnonzero(names == name) for name in dict.fromkeys(names.tolist())}
+
+
+@dataclass(frozen=True)
+class _ModelInput:
+    """Spectra as a model is to see them.
+
+    Attributes
+    ----------
+    preparations
+        What was done to each, and the doubts that this raised.
+    changed
+        By row, the spectra that are no longer as they were given.
+    fits, strangeness
+        All of them on the model's grid, and how far they are from what it knows.
+    """
+
+    preparations: list[Prepared]
+    changed: dict[int, Spectrum]
+    fits: Resampled
+    strangeness: shapes.Strangeness
+
+
+def _classify(spectra: Spectra, model: Model, use_parameters: bool) -> ResultBlock:
+    given = _input_for(model, spectra)
+    fits = given.fits
+    seen = _with_changes(spectra, given.changed)
+    reasons = refusals(seen, fits, given.strangeness, model)
+    doubts = disguises(seen, fits, model)
+    is_refused = np.zeros(len(spectra), dtype=bool)
+    is_refused[list(reasons)] = True
     # Without a measured channel the model has nothing to go on, however much the user insists.
-    refused = {
-        row for row in reasons if not (spectra[row].anyway and fits[row : row + 1].covered.any())
-    }
-    parameters[list(refused)] = np.nan
+    is_refused &= ~(spectra.column("anyway", bool) & fits.covered.any(axis=1))
 
+    keys = model.card.parameters
+    parameters = np.full((len(spectra), len(keys)), np.nan)
+    if use_parameters and keys:
+        parameters = parameters_of(spectra, keys)
+    parameters[is_refused] = np.nan
     members = model.run_members(fits, parameters)
     outputs = model.combine(members)
-    letters = model.sum_to_classes(outputs)
-    for array in (members, outputs, letters):
-        array.setflags(write=False)
-    ranking = np.argsort(-letters, axis=1)[:, :3]
-    ranked = np.take_along_axis(letters, ranking, axis=1).tolist()
-    names = np.array(model.classes)[ranking].tolist()
-    supported = model.has_subclasses & (outputs.max(axis=1) >= _SUPPORTED_SUBCLASS)
-    subclasses = np.where(
-        supported, np.array(model.card.outputs)[outputs.argmax(axis=1)], ""
-    ).tolist()
-    noise, values = fits.signal_to_noise().tolist(), parameters.tolist()
+    chances = model.sum_to_classes(outputs)
 
-    for i, (spectrum, given) in enumerate(zip(spectra, inputs, strict=True)):
-        reason, has_class = reasons.get(i), i not in refused
-        doubts = (*given.doubts, suspicions[i]) if i in suspicions else given.doubts
-        if reason and not has_class:
-            verdict = _Verdict("refused", (), (reason.words,))
-        else:
-            remarks = given.remarks + _cautions(spectrum, model, unusual[i])
-            verdict = _verdict(names[i], ranked[i], reason, doubts, remarks)
-        yield Result(
-            spectrum=spectrum,
-            model=model,
-            status=verdict.status,
-            class_=names[i][0] if has_class else "",
-            probability=ranked[i][0] if has_class else None,
-            subclass=subclasses[i] if has_class else "",
-            plausible=verdict.plausible,
-            unusual=unusual[i] and has_class,
-            remarks=verdict.remarks,
-            signal_to_noise=noise[i],
-            class_probabilities=letters[i],
-            output_probabilities=outputs[i],
-            member_probabilities=members[:, i],
-            parameter_values=tuple(values[i]),
-            seen=given.spectrum if has_class else spectrum,
-            refusal=reason.kind if reason else None,
-            steps=given.steps if has_class else (),
-            doubted=has_class and bool(doubts or reason),
-        )
+    # In the order of the fields of `Findings`.
+    rows = range(len(spectra))
+    all_findings = zip(
+        _plausible_classes(chances, model),
+        _subclasses(outputs, model),
+        given.strangeness.exceeds(model.limits.unusual).tolist(),
+        map(reasons.get, rows),
+        is_refused.tolist(),
+        map(doubts.get, rows),
+        [preparation.doubts for preparation in given.preparations],
+        [preparation.remarks for preparation in given.preparations],
+        [preparation.steps for preparation in given.preparations],
+        spectra.column("instrument").tolist(),
+        strict=True,
+    )
+    distinct, verdict_numbers = numbered(all_findings)
+    return ResultBlock(
+        model=model,
+        spectra=spectra,
+        verdicts=tuple(verdict_on(Findings(*found), model) for found in distinct),
+        verdict_numbers=verdict_numbers,
+        probability=np.where(is_refused, np.nan, chances.max(axis=1)),
+        signal_to_noise=fits.signal_to_noise(),
+        class_probabilities=chances,
+        output_probabilities=outputs,
+        member_probabilities=members.swapaxes(0, 1).astype(np.float32),
+        parameter_values=parameters,
+        seen={row: spectrum for row, spectrum in given.changed.items() if not is_refused[row]},
+    )
 
 
-def _fitted(
-    spectra: Sequence[Spectrum], model: Model
-) -> tuple[list[Prepared], Resampled, shapes.Strangeness]:
-    """The spectra as the model is to see them, the same on its grid, and how strange they are."""
+def _input_for(model: Model, spectra: Spectra) -> _ModelInput:
     grid = model.card.grid
-    inputs = [prepared(spectrum, model) for spectrum in spectra]
-    fits = grid.resample([given.spectrum for given in inputs])
+    # The rows of a block of bands are neither smoothed nor levelled, so `prepared` keeps them.
+    preparations: list[Prepared] = spectra.mapped(lambda one: prepared(one, model)).tolist()
+    changed = {}
+    for row in spectra.positions_of_objects().tolist():
+        if preparations[row].spectrum is not spectra[row]:
+            changed[row] = preparations[row].spectrum
+    fits = grid.resample(_with_changes(spectra, changed))
     strangeness = shapes.strangeness(fits, model)
-    unusual = np.flatnonzero(strangeness.exceeds(model.limits.unusual))
-    suspects = {row for row in unusual.tolist() if spectra[row].instrument == "ground"}
-    if not suspects:
-        return inputs, fits, strangeness
+
+    is_suspect = strangeness.exceeds(model.limits.unusual)
+    is_suspect &= spectra.column("instrument") == "ground"
+    if not is_suspect.any():
+        return _ModelInput(preparations, changed, fits, strangeness)
     # Flux without its ends might pass for reflectance.
-    for row in suspects - sunlit(fits, strangeness, model).keys():
-        shorter = without_bad_ends(inputs[row], fits[row : row + 1], model)
-        if shorter is not inputs[row]:
+    is_suspect[list(sunlit(fits, strangeness, model))] = False
+    for row in np.flatnonzero(is_suspect).tolist():
+        shorter = without_bad_ends(preparations[row], fits[row : row + 1], model)
+        if shorter is not preparations[row]:
+            preparations[row] = shorter
+            changed[row] = shorter.spectrum
             fit = grid.resample([shorter.spectrum])
-            inputs[row], fits.values[row], fits.errors[row] = shorter, fit.values, fit.errors
-    return inputs, fits, shapes.strangeness(fits, model)
+            fits.values[row] = fit.values
+            fits.errors[row] = fit.errors
+    return _ModelInput(preparations, changed, fits, shapes.strangeness(fits, model))
 
 
-def _cautions(spectrum: Spectrum, model: Model, unusual: bool) -> tuple[str, ...]:
-    cautions = []
-    if unusual:
-        cautions.append("unusual: far from the spectra that the model learned from")
-    if spectrum.instrument != model.accepts.instrument:
-        cautions.append("this model was trained on another instrument's spectra")
-    return tuple(cautions)
+def _with_changes(spectra: Spectra, changed: dict[int, Spectrum]) -> Spectra:
+    return spectra.replaced(list(changed), Spectra.of(changed.values()))
 
 
-class _Verdict(NamedTuple):
-    status: Status
-    plausible: tuple[str, ...]
-    remarks: tuple[str, ...]
+def _plausible_classes(chances: Floats, model: Model) -> list[tuple[str, ...]]:
+    """Return each row's class, and after it its rivals if it is not `SURE`."""
+    ranking = np.argsort(-chances, axis=1)[:, :_MOST_PLAUSIBLE_CLASSES]
+    ranked = np.take_along_axis(chances, ranking, axis=1)
+    counts = np.maximum((ranked >= _PLAUSIBLE).sum(axis=1), 2)
+    counts[ranked[:, 0] >= SURE] = 1
+    names = object_array(model.classes)[ranking].tolist()
+    return [tuple(own[:count]) for own, count in zip(names, counts.tolist(), strict=True)]
 
 
-def _verdict(
-    names: list[str],
-    probabilities: list[float],
-    overruled: Reason | None,
-    doubts: tuple[str, ...],
-    remarks: tuple[str, ...],
-) -> _Verdict:
-    """The verdict on a spectrum that gets a class. `names` are the likeliest classes, in order."""
-    status: Status = "uncertain" if doubts else "ok"
-    plausible: tuple[str, ...] = (names[0],)
-    remarks = doubts + remarks
-    if probabilities[0] < SURE:
-        count = max(2, sum(p >= _PLAUSIBLE for p in probabilities))
-        status, plausible = "uncertain", tuple(names[:count])
-        remarks = (" or ".join(plausible), *remarks)
-    if overruled:
-        status, remarks = (
-            "forced",
-            (f"classified anyway, despite this: {overruled.words}", *remarks),
-        )
-    return _Verdict(status, plausible, remarks)
+def _subclasses(outputs: Floats, model: Model) -> list[str]:
+    """Return each row's subclass, or an empty string if none is likely enough."""
+    if not model.has_subclasses:
+        return [""] * len(outputs)
+    names = object_array(model.card.outputs)[outputs.argmax(axis=1)]
+    names[outputs.max(axis=1) < _SUPPORTED_SUBCLASS] = ""
+    return list(names)

@@ -4,7 +4,6 @@ A real asteroid can show each of them by chance, so they raise a doubt and refus
 limits were set on every second spectrum of the ground surveys, as published and in each disguise.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +14,7 @@ from asterview.classification.model_choice import suitable_kind
 from asterview.spectra.cleaning import median
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 UPSIDE_DOWN = "it looks upside down, as if the Sun were divided by the asteroid"
 _WAVENUMBER = "it looks more like an asteroid if its axis is wavenumber, and not wavelength"
@@ -34,9 +34,9 @@ _DEEPEST_HYDRATION = 0.075  # A Ch type's band at 0.7 micron can lie under a lev
 _LEAST_RELIEF = 1.2  # A flat spectrum looks alike on either axis.
 
 
-def disguises(spectra: Sequence[Spectrum], fits: Resampled, model: Model) -> dict[int, str]:
+def disguises(spectra: Spectra, fits: Resampled, model: Model) -> dict[int, str]:
     """The doubt, in words, for each row that raises one. `fits` are on the model's grid."""
-    rows = np.flatnonzero([spectrum.instrument == "ground" for spectrum in spectra])
+    rows = np.flatnonzero(spectra.column("instrument") == "ground")
     if not len(rows):
         return {}
     fits = fits[rows]

@@ -3,7 +3,6 @@
 A classifier gives a class to anything, so each test here looks at the spectrum itself.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from asterview.classification.result import Refusal, Result
 from asterview.spectra.cleaning import median, off_line_noise
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
+from asterview.spectra.spectrum_columns import Spectra
 
 _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > Flux to reflectance"
 # Set on every second spectrum of the ground surveys, as published and times sunlight.
@@ -43,7 +43,7 @@ _OXYGEN = Reason(
 
 
 def refusals(
-    spectra: Sequence[Spectrum], fits: Resampled, strangeness: shapes.Strangeness, model: Model
+    spectra: Spectra, fits: Resampled, strangeness: shapes.Strangeness, model: Model
 ) -> dict[int, Reason]:
     """The reason for each row that is refused. `fits` are the spectra on the model's grid."""
     limits, at = model.limits, model.wavelengths
@@ -62,9 +62,11 @@ def refusals(
         for row in jagged[_is_jagged(fits[jagged], 4, limits.jagged_sigmas)].tolist():
             reasons[row] = _JAGGED
     coverages = shapes.coverage(fits, model).tolist()
-    for row, (spectrum, coverage) in enumerate(zip(spectra, coverages, strict=True)):
-        if spectrum.flux_unit:
-            words = f"it is flux ({spectrum.flux_unit}), not reflectance: {_DIVIDE}"
+    flux_units = spectra.column("flux_unit").tolist()
+    instruments = spectra.column("instrument").tolist()
+    for row, coverage in enumerate(coverages):
+        if flux_units[row]:
+            words = f"it is flux ({flux_units[row]}), not reflectance: {_DIVIDE}"
             reasons[row] = Reason(Refusal.FLUX, words)
         elif coverage < model.accepts.coverage:
             words = (
@@ -72,8 +74,8 @@ def refusals(
                 f"{at[-1]:.2f}, and the {model.name} model needs {model.accepts.coverage}"
             )
             reasons[row] = Reason(Refusal.COVERAGE, words)
-        elif spectrum.instrument == "ground":
-            fault = _fault_in_points(spectrum, fits[row : row + 1], at)
+        elif instruments[row] == "ground":
+            fault = _fault_in_points(spectra[row], fits[row : row + 1], at)
             if fault:
                 reasons[row] = fault
     return reasons

@@ -4,36 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asterview.classification.model import Model
-from asterview.classification.result import SOUND_POINTS, Refusal, Result, Status, joined_note
-from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
+from asterview.classification.result import Result, joined_note
+from asterview.classification.verdict import Verdict
+from asterview.spectra.block_sequence import BlockSequence, Positions, numbered, object_array
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
-from asterview.spectra.steps import Step
-
-
-class Verdict(NamedTuple):
-    """The fields of a `Result` that are not numbers. Thousands of rows share one verdict."""
-
-    status: Status
-    class_: str
-    subclass: str
-    plausible: tuple[str, ...]
-    unusual: bool
-    remarks: tuple[str, ...]
-    refusal: Refusal | None
-    steps: tuple[Step, ...]
-    doubted: bool
-
-    @property
-    def is_reflectance(self) -> bool:
-        """Whether the points can be used: the spectrum has a class, or is too short for one."""
-        return self.refusal in SOUND_POINTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,18 +88,14 @@ class Results(BlockSequence[Result, ResultBlock]):
         for position, result in enumerate(given):
             by_model[result.model].append(position)
         blocks = [_block_of([given[i] for i in positions]) for positions in by_model.values()]
-        order = [position for positions in by_model.values() for position in positions]
-        return cls(blocks).take(np.argsort(order))
+        return cls(blocks).placed_at(list(by_model.values()))
 
     @property
     def spectra(self) -> Spectra:
         """Each result's spectrum."""
         parts = list(self.parts())
-        if not parts:
-            return Spectra()
         by_block = Spectra.joined(part.block.spectra.take(part.rows) for part in parts)
-        order = np.concatenate([part.positions for part in parts])
-        return by_block.take(np.argsort(order, stable=True))
+        return by_block.placed_at([part.positions for part in parts])
 
     def column(self, name: str, dtype: type = object) -> NDArray[Any]:
         """Return one field of `Verdict`, such as `subclass` or `unusual`, for every row."""
@@ -162,21 +140,20 @@ class Results(BlockSequence[Result, ResultBlock]):
     def notes(self) -> list[str]:
         """Each row's `Result.note`."""
         spectra = self.spectra
-        parts = (self.column("remarks"), spectra.column("notes"), spectra.mask_descriptions())
+        parts = (
+            self.column("remarks"),
+            spectra.column("notes"),
+            spectra.mapped(Spectrum.describe_mask),
+        )
         # With the cache, rows that have the same note share one string.
         return list(map(cache(joined_note), *(part.tolist() for part in parts)))
 
 
 def _block_of(results: Sequence[Result]) -> ResultBlock:
     """Return the results of one model as a block."""
-    numbers: dict[Verdict, int] = {}
-    verdict_numbers = []
-    seen = {}
-    for row, result in enumerate(results):
-        verdict = Verdict(*(getattr(result, name) for name in Verdict._fields))
-        verdict_numbers.append(numbers.setdefault(verdict, len(numbers)))
-        if result.seen is not result.spectrum:
-            seen[row] = result.seen
+    words_of = attrgetter(*Verdict._fields)
+    verdicts, verdict_numbers = numbered(Verdict(*words_of(result)) for result in results)
+    seen = {row: one.seen for row, one in enumerate(results) if one.seen is not one.spectrum}
 
     def stacked(name: str, dtype: type = np.float64) -> NDArray[Any]:
         return np.array([getattr(result, name) for result in results], dtype=dtype)
@@ -184,8 +161,8 @@ def _block_of(results: Sequence[Result]) -> ResultBlock:
     return ResultBlock(
         model=results[0].model,
         spectra=Spectra.of(result.spectrum for result in results),
-        verdicts=tuple(numbers),
-        verdict_numbers=np.array(verdict_numbers),
+        verdicts=tuple(verdicts),
+        verdict_numbers=verdict_numbers,
         probability=stacked("probability"),
         signal_to_noise=stacked("signal_to_noise"),
         class_probabilities=stacked("class_probabilities"),

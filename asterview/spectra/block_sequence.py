@@ -97,6 +97,12 @@ class BlockSequence(Sequence[Item], Generic[Item, AnyBlock]):
         order[selection] = len(self) + np.arange(len(others))
         return self.joined([self, others]).take(order)
 
+    def placed_at(self, positions: Sequence[Selection]) -> Self:
+        """Return the items in another order, given the position that each goes to, run by run."""
+        if not positions:
+            return self
+        return self.take(np.argsort(np.concatenate(positions), stable=True))
+
     def parts(self) -> Iterator[Part]:
         """Yield the items block by block, for work that is done on a block's arrays."""
         order = np.argsort(self._block_numbers, stable=True)
@@ -163,3 +169,10 @@ class BlockSequence(Sequence[Item], Generic[Item, AnyBlock]):
 def object_array(items: Iterable[Any]) -> NDArray[np.object_]:
     """Return an array of any objects. `np.array` would look inside those that are sequences."""
     return np.fromiter(items, dtype=object)
+
+
+def numbered(items: Iterable[Item]) -> tuple[list[Item], Positions]:
+    """Return the distinct items in order of appearance, and each item's place among them."""
+    place_of: dict[Item, int] = {}
+    places = [place_of.setdefault(item, len(place_of)) for item in items]
+    return list(place_of), np.array(places, dtype=np.intp)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.block_sequence import BlockSequence, Positions, object_array
+from asterview.spectra.block_sequence import BlockSequence, Positions, numbered, object_array
 from asterview.spectra.spectrum import NO_PARAMETERS, Floats, Spectrum
 
 
@@ -136,19 +136,28 @@ class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
                     pieces[one.wavelength.tobytes()].append(piece)
         return [_stacked(alike) for alike in pieces.values()]
 
-    def mask_descriptions(self) -> NDArray[np.object_]:
-        """Return what `Spectrum.describe_mask` says of each spectrum."""
+    def mapped(self, function: Callable[[Spectrum], Any]) -> NDArray[np.object_]:
+        """Return what a function says of each spectrum.
+
+        It is asked once for all the rows of a `BandBlock` that have the same quality codes. So its
+        answer must not depend on a Gaia spectrum's values, asteroid or parameters.
+        """
 
         def read(block: SpectrumBlock, rows: Positions) -> NDArray[np.object_]:
             if not isinstance(block, BandBlock):
-                return object_array(block[row].describe_mask() for row in rows.tolist())
-            # Rows that have the same codes, in whichever bands, are described alike.
-            codes = np.sort(block.quality[rows], axis=1)
-            patterns = codes.view(f"V{codes.shape[1]}").ravel()
-            _, firsts, kinds = np.unique(patterns, return_index=True, return_inverse=True)
-            return object_array(block[row].describe_mask() for row in rows[firsts].tolist())[kinds]
+                return object_array(function(block[row]) for row in rows.tolist())
+            codes = block.quality[rows]
+            patterns, kinds = numbered(codes.view(f"V{codes.shape[1]}").ravel().tolist())
+            examples = np.empty(len(patterns), dtype=np.intp)
+            examples[kinds] = rows
+            return object_array(function(block[row]) for row in examples.tolist())[kinds]
 
         return self.gathered(read)
+
+    def positions_of_objects(self) -> Positions:
+        """Return the positions of the spectra that are held as objects, and in no `BandBlock`."""
+        is_banded = self.gathered(lambda block, rows: isinstance(block, BandBlock), bool)
+        return np.flatnonzero(~is_banded)
 
     def with_asteroids(self, asteroids: Iterable[Asteroid]) -> "Spectra":
         """Return the same spectra, each with the asteroid that is given for it."""
