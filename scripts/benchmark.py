@@ -22,8 +22,13 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+RSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
+GAIA_COPIES = 10
+MANY_FILES = 10_000
+MPC_ROWS = 1_500_000
 ASTERVIEW = [sys.executable, "-m", "asterview"]
 IN_PYTHON = "import asterview, sys; asterview.classify(sys.argv[1])"
+TO_FRAME = "import asterview, sys; asterview.to_frame(asterview.classify(sys.argv[1]))"
 # `fitspec=False` is CANA's fastest way.
 IN_CANA = """
 import sys, pathlib, numpy, cana
@@ -42,20 +47,22 @@ for file in sorted(given.iterdir()) if given.is_dir() else [given]:
 
 
 def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
-    """The median time of a whole process, and its peak memory."""
-    seconds, peak = [], 0
+    """Print the median time of a whole process, and its peak memory."""
+    seconds = []
+    peak = 0
     for _ in range(repeats):
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds.append(time.perf_counter() - start)
-        peak = max(peak, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024))
+        peak = max(peak, usage.ru_maxrss // RSS_PER_MEGABYTE)
         if status:
             sys.exit(f"{title}: failed")
     print(f"{title:52} {statistics.median(seconds):7.2f} s {peak:6} MB", flush=True)
 
 
 def time_launch(title: str, command: list[str]) -> None:
+    """Print the median time until a program has a visible window."""
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
@@ -68,52 +75,100 @@ def time_launch(title: str, command: list[str]) -> None:
     print(f"{title:52} {statistics.median(seconds):7.2f} s", flush=True)
 
 
-def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path]:
-    table, many = scratch / "gaia-ten-times.csv", scratch / "many"
+def write_ten_times_gaia(gaia: Path, table: Path, bulk: Path) -> None:
+    """Write ten copies of Gaia under new numbers, both as one table and as bulk files."""
+    bulk.mkdir()
     with table.open("w") as stream:
-        for position, file in enumerate(sorted((data / "gaia").iterdir())):
-            with gzip.open(file, "rt") as lines:
-                heading, *rows = (line for line in lines if not line.startswith("#"))
-            stream.write(heading * (position == 0))
-            cells = [row.split(",", 3) for row in rows]
-            for copy in range(10):
-                stream.writelines(f"{a},{b},{int(n) + copy * 10**6},{r}" for a, b, n, r in cells)
+        for file in sorted(gaia.iterdir()):
+            with gzip.open(file, "rt") as packed:
+                lines = list(packed)
+            comments = [line for line in lines if line.startswith("#")]
+            heading, *rows = lines[len(comments) :]
+            if stream.tell() == 0:
+                stream.write(heading)
+            for copy in range(GAIA_COPIES):
+                body = "".join(renumbered(row, copy * 10**6) for row in rows)
+                stream.write(body)
+                content = "".join([*comments, heading, body]).encode()
+                (bulk / f"{copy}_{file.name}").write_bytes(gzip.compress(content, compresslevel=1))
+
+
+def renumbered(row: str, offset: int) -> str:
+    """Return a row of a Gaia bulk file with `offset` added to its asteroid's number."""
+    source, solution, number, rest = row.split(",", 3)
+    return f"{source},{solution},{int(number) + offset},{rest}"
+
+
+def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path]:
+    """Write inputs that are far larger than any survey, and return them by title."""
+    table = scratch / "gaia-ten-times.csv"
+    bulk = scratch / "gaia-ten-times"
+    write_ten_times_gaia(data / "gaia", table, bulk)
+    many = scratch / "many"
     many.mkdir()
-    files = sorted(smass.iterdir())
-    for number in range(10_000):
-        shutil.copy(files[number % len(files)], many / f"a{number + 1:06}.txt")
-    return {"ten times Gaia, in one table": table, "10,000 files": many}
+    for number, file in zip(range(1, MANY_FILES + 1), cycle(sorted(smass.iterdir()))):
+        shutil.copy(file, many / f"a{number:06}.txt")
+    return {
+        "ten times Gaia, in one table": table,
+        "ten times Gaia, in bulk files": bulk,
+        f"{MANY_FILES:,} files": many,
+    }
+
+
+def made_up_designation(index: int) -> str:
+    """Return a provisional designation that no other index gets."""
+    letters = "ABCDEFGHJKLMNOPQRSTUVWXY"
+    rest, first = divmod(index, len(letters))
+    cycles, second = divmod(rest, len(letters))
+    return f"{1990 + index % 35} {letters[first]}{letters[second]}{cycles}"
 
 
 def write_large_tables(data: Path, scratch: Path) -> dict[str, Path]:
-    """As many rows as the MPC has, each with a designation of its own."""
-    orbits, reply = scratch / "MPCORB.DAT", scratch / "sbdb_query.json"
-    half_months = "ABCDEFGHJKLMNOPQRSTUVWXY"
-    names = (
-        f"{1990 + n % 35} {half_months[n % 24]}{half_months[n // 24 % 24]}{n // 576}"
-        for n in range(1_500_000)
-    )
+    """Write parameter tables with as many rows as the MPC has, and return them by title."""
+    orbits = scratch / "MPCORB.DAT"
+    reply = scratch / "sbdb_query.json"
     line = (data / "parameters/MPCORB.DAT").read_text().splitlines()[-1]
+    before_name = line[:166]
+    after_name = line[194:]
     sample = json.loads((data / "parameters/sbdb_query.json").read_bytes())
-    place, rows = sample["fields"].index("full_name"), sample["data"]
+    name_place = sample["fields"].index("full_name")
     with orbits.open("w") as lines, reply.open("w") as stream:
         stream.write(f'{{"fields": {json.dumps(sample["fields"])}, "data": [')
-        for number, name in enumerate(names, 1):
-            lines.write(f"{line[:166]}{f'({number})':>8} {name:19}{line[194:]}\n")
-            row = rows[number % len(rows)]
-            row[place] = f"{number} ({name})"
-            stream.write("," * (number > 1) + json.dumps(row))
+        for number in range(1, MPC_ROWS + 1):
+            name = made_up_designation(number - 1)
+            lines.write(f"{before_name}{f'({number})':>8} {name:19}{after_name}\n")
+            row = sample["data"][number % len(sample["data"])]
+            row[name_place] = f"{number} ({name})"
+            if number > 1:
+                stream.write(",")
+            stream.write(json.dumps(row))
         stream.write("]}")
     return {"MPCORB": orbits, "SBDB": reply}
 
 
+def time_large_inputs(data: Path, smass: Path, scratch: Path) -> None:
+    """Time the runs that take minutes."""
+    for title, given in write_large_inputs(data, smass, scratch).items():
+        command = [*ASTERVIEW, "classify", given, "--format", "csv"]
+        report(f"command line: {title}", command, repeats=1)
+        report(f"Python: {title}, to a frame", [sys.executable, "-c", TO_FRAME, given], repeats=1)
+    for title, given in write_large_tables(data, scratch).items():
+        command = [*ASTERVIEW, "data", "import", given]
+        report(f"import 1.5 million rows: {title}", command, repeats=1)
+    report("command line: one search, with those held", [*ASTERVIEW, "classify", "16"])
+
+
 def time_other_features(shared: Path, scratch: Path) -> None:
-    series, night, pair = scratch / "series", scratch / "night", shared / "samples/flux_pair"
+    """Time everything but classifying. The window's part uses the inputs that this writes."""
+    series = scratch / "series"
+    night = scratch / "night"
     series.mkdir()
     for number, file in zip(range(100), cycle((shared / "samples/rotation/zwetana").iterdir())):
-        shutil.copy(file, series / f"785_0505{10 + number // 10}t0{number % 10}3000.tab")
+        day, hour = divmod(number, 10)
+        shutil.copy(file, series / f"785_0505{10 + day}t0{hour}3000.tab")
     shutil.unpack_archive(shared / "calibration/alfosc_night.zip", night)
-    target, analog = (pair / f"{name}_2df_ex.fits" for name in ("target", "analog"))
+    target = shared / "samples/flux_pair/target_2df_ex.fits"
+    analog = shared / "samples/flux_pair/analog_2df_ex.fits"
     commands = {
         "phase, 100 spectra": ["phase", series],
         "measure, 100 spectra": ["measure", series],
@@ -130,7 +185,8 @@ def time_other_features(shared: Path, scratch: Path) -> None:
     for title, call in calls.items():
         report(f"Python: {title}", [sys.executable, "-c", f"import asterview; asterview.{call}"])
     for kind in ("gaia", "visible", "visnir"):
-        report(f"command line: train {kind}", [*ASTERVIEW, "train", kind, "--name", f"a-{kind}"], 1)
+        command = [*ASTERVIEW, "train", kind, "--name", f"a-{kind}"]
+        report(f"command line: train {kind}", command, repeats=1)
 
 
 def main(
@@ -141,12 +197,16 @@ def main(
     large: bool,
     scratch: Path,
 ) -> None:
-    data, smass = shared / "data", scratch / "smass2"
+    """Print every figure, with a home of its own below `scratch`."""
+    data = shared / "data"
+    smass = scratch / "smass2"
     os.environ["ASTERVIEW_HOME"] = str(scratch / "home")
     subprocess.run([*ASTERVIEW, "settings", "offline", "true"], stdout=subprocess.DEVNULL)
     report("data import", [*ASTERVIEW, "data", "import", data], repeats=1)
     with tarfile.open(data / "ground/smass2data.tar.gz") as archive:
-        spectra = [m for m in archive if m.name.endswith("[2]") and "spfit" not in m.name]
+        spectra = [
+            file for file in archive if file.name.endswith("[2]") and "spfit" not in file.name
+        ]
         archive.extractall(scratch, spectra, filter="data")
     ground = {"one text file": smass / "a000004.[2]", "1,341 SMASS II files": smass}
     inputs = {**ground, "Gaia bulk files": data / "gaia", "one search": "Psyche"}
@@ -165,12 +225,7 @@ def main(
     window = Path(__file__).with_name("benchmark_window.py")
     subprocess.run([sys.executable, window, str(time.time()), smass, shared, scratch], check=True)
     if large:
-        for title, given in write_large_inputs(data, smass, scratch).items():
-            command = [*ASTERVIEW, "classify", given, "--format", "csv"]
-            report(f"command line: {title}", command, repeats=1)
-        for title, given in write_large_tables(data, scratch).items():
-            report(f"import 1.5 million rows: {title}", [*ASTERVIEW, "data", "import", given], 1)
-        report("command line: one search, with those held", [*ASTERVIEW, "classify", "16"])
+        time_large_inputs(data, smass, scratch)
 
 
 if __name__ == "__main__":
@@ -181,4 +236,5 @@ if __name__ == "__main__":
     parser.add_argument("--frozen")
     parser.add_argument("--large", action="store_true")
     with TemporaryDirectory() as folder:
-        main(**vars(parser.parse_args()), scratch=Path(folder))
+        given = parser.parse_args()
+        main(given.shared, given.cana, given.classy, given.frozen, given.large, Path(folder))

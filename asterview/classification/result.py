@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from math import isnan
 from typing import Literal
 
 from asterview.classification.model import Model
@@ -32,13 +33,43 @@ SOUND_POINTS = (None, Refusal.COVERAGE)
 class Result:
     """A model's answer for one spectrum.
 
-    A refused spectrum has an empty `class_`, no probabilities, the kind of reason in `refusal`,
-    and the reason in words in `remarks`. One that the user had classified anyway has the status
-    "forced" and a class, and keeps its `refusal`.
-    `plausible` holds the classes that cannot be told apart, likeliest first. `seen` is the
-    spectrum as the model was given it: unsmoothed, with its `steps` taken out, and with a thermal
-    tail or a bad end masked. `doubted` says that something other than the probability keeps the
-    status from being "ok", and `remarks` say what.
+    Attributes
+    ----------
+    spectrum : Spectrum
+        The spectrum as it was given.
+    model : Model
+        The model that answered.
+    status : {"ok", "uncertain", "forced", "refused"}
+        "forced" is for a spectrum that would be refused, and that the user had classified anyway.
+    class_ : str
+        The likeliest main class. It is empty if the spectrum is refused.
+    probability : float or None
+        The calibrated probability of that class.
+    subclass : str
+        Empty unless the model has subclasses, and one of them is likely enough.
+    plausible : tuple of str
+        The classes that cannot be told apart, likeliest first.
+    unusual : bool
+        Whether the spectrum is far from those that the model learned from.
+    remarks : tuple of str
+        The reason for a refusal, or the doubts and cautions, in words.
+    signal_to_noise : float
+        The mean over the model's channels that were measured.
+    class_probabilities, output_probabilities : ndarray
+        For each of the model's main classes, and for each of its outputs.
+    member_probabilities : ndarray
+        The model's members by its outputs, before calibration.
+    parameter_values : tuple of float
+        For each parameter that the model takes. It is NaN where the model was given none.
+    seen : Spectrum
+        The spectrum as the model was given it: unsmoothed, with its steps taken out, and with a
+        thermal tail or a bad end masked.
+    refusal : Refusal or None
+        The kind of reason for a refusal. A forced result keeps it.
+    steps : tuple of Step
+        The jumps that were found in the spectrum's level.
+    doubted : bool
+        Whether something other than the probability keeps the status from being "ok".
     """
 
     spectrum: Spectrum
@@ -72,12 +103,14 @@ class Result:
 
     @property
     def probabilities(self) -> dict[str, float]:
+        """Each main class's probability. There are none if the spectrum is refused."""
         if self.status == "refused":
             return {}
         return dict(zip(self.model.classes, self.class_probabilities.tolist(), strict=True))
 
     @property
     def subclass_probability(self) -> float | None:
+        """The probability of `subclass`, or None if there is none."""
         if not self.subclass:
             return None
         return float(self.output_probabilities[self.model.card.outputs.index(self.subclass)])
@@ -87,17 +120,17 @@ class Result:
         """Each member's class, and its own probability for it before calibration."""
         if self.status == "refused":
             return {}
-        letters = self.model.sum_to_classes(self.member_probabilities)
+        by_member = self.model.sum_to_classes(self.member_probabilities)
         return {
             member.name: (self.model.classes[row.argmax()], float(row.max()))
-            for member, row in zip(self.model.card.members, letters, strict=True)
+            for member, row in zip(self.model.card.members, by_member, strict=True)
         }
 
     @property
     def parameters(self) -> dict[str, float]:
         """The measured parameters that the model used."""
         pairs = zip(self.model.card.parameters, self.parameter_values, strict=True)
-        return {key: value for key, value in pairs if value == value}  # NaN is not.
+        return {key: value for key, value in pairs if not isnan(value)}
 
     @property
     def note(self) -> str:

@@ -84,7 +84,7 @@ def _draw(
     first = results[0]
     if what in population.POPULATION_CHARTS:
         everything = Population(results)
-        chart = population.POPULATION_CHARTS[what][1](everything, everything.where(""))
+        chart = population.POPULATION_CHARTS[what].draw(everything, everything.where(""))
         figure_files.save_chart(chart, output)
     elif len(groups := by_group(results, gathered.groups)) > 1:
         raise AsterViewError(f"a {what} is of one asteroid, and these are {len(groups):,}")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,6 +56,15 @@ class BandBlock:
             anyway=shared.anyway,
             other_release=shared.other_release,
         )
+
+    @cached_property
+    def quality_patterns(self) -> tuple[list[Spectrum], Positions]:
+        """A spectrum for each distinct row of `quality`, and which of them each row is like."""
+        as_bytes = self.quality.view(f"V{self.quality.shape[1]}").ravel().tolist()
+        distinct, patterns = numbered(as_bytes)
+        example_rows = np.empty(len(distinct), dtype=np.intp)
+        example_rows[patterns] = np.arange(len(self))
+        return [self[row] for row in example_rows.tolist()], patterns
 
 
 def parameters_in_row(columns: Mapping[str, Floats], row: int) -> Mapping[str, float]:
@@ -146,11 +156,9 @@ class Spectra(BlockSequence[Spectrum, SpectrumBlock]):
         def read(block: SpectrumBlock, rows: Positions) -> NDArray[np.object_]:
             if not isinstance(block, BandBlock):
                 return object_array(function(block[row]) for row in rows.tolist())
-            codes = block.quality[rows]
-            patterns, kinds = numbered(codes.view(f"V{codes.shape[1]}").ravel().tolist())
-            examples = np.empty(len(patterns), dtype=np.intp)
-            examples[kinds] = rows
-            return object_array(function(block[row]) for row in examples.tolist())[kinds]
+            examples, patterns = block.quality_patterns
+            used, places = np.unique(patterns[rows], return_inverse=True)
+            return object_array(function(examples[pattern]) for pattern in used.tolist())[places]
 
         return self.gathered(read)
 

@@ -18,6 +18,7 @@ import numpy as np
 from asterview.errors import AsterViewError
 from asterview.spectra.spectrum import Bools, Floats
 
+# A sign, a bracket or a word. A comma between two digits is part of its number.
 _TOKEN = re.compile(r"[<>=!≤≥≠]+|[&|]+|[()]|(?:\d,(?=\d)|[^\s()<>=!≤≥≠&|,;])+")
 _SIGNS = {
     "<": "<",
@@ -68,15 +69,15 @@ class Vocabulary:
     named: Callable[[str], Bools]
 
 
-class _Verdict(NamedTuple):
+class _Truth(NamedTuple):
     """The rows that meet a condition and those that fail it. An unknown value does neither."""
 
     met: Bools
     failed: Bools
 
 
-def rows_meeting(text: str, columns: Vocabulary) -> Bools:
-    """The rows that meet the conditions in `text`. Conditions side by side must all be met.
+def rows_meeting(text: str, vocabulary: Vocabulary) -> Bools:
+    """Return the rows that meet the conditions in `text`. Conditions side by side must all be met.
 
     Raises
     ------
@@ -87,10 +88,11 @@ def rows_meeting(text: str, columns: Vocabulary) -> Bools:
         tree = ast.parse(_in_python(text), mode="eval")
     except (SyntaxError, RecursionError, MemoryError):
         raise ConditionError(f"a condition or a bracket is unfinished: {_EXAMPLE}") from None
-    return _judge(tree.body, columns).met
+    return _judge(tree.body, vocabulary).met
 
 
 def _in_python(text: str) -> str:
+    """Respell conditions as an expression, with `and` between those that stand side by side."""
     tokens = _TOKEN.findall(text.replace("−", "-"))
     if len(tokens) == 1 and tokens[0].isalpha():
         return repr(tokens[0])  # On its own, `or` is the start of Orpheus.
@@ -131,29 +133,32 @@ def _with_phrases_joined(tokens: list[str]) -> list[str]:
     return joined
 
 
-def _judge(node: ast.expr, columns: Vocabulary) -> _Verdict:
+def _judge(node: ast.expr, vocabulary: Vocabulary) -> _Truth:
     match node:
         case ast.BoolOp(op=ast.And()):
-            return reduce(_both, [_judge(part, columns) for part in node.values])
+            return reduce(_both, [_judge(part, vocabulary) for part in node.values])
         case ast.BoolOp(op=ast.Or()):
-            return reduce(_either, [_judge(part, columns) for part in node.values])
+            return reduce(_either, [_judge(part, vocabulary) for part in node.values])
         case ast.UnaryOp(op=ast.Not()):
-            inner = _judge(node.operand, columns)
-            return _Verdict(inner.failed, inner.met)
+            inner = _judge(node.operand, vocabulary)
+            return _Truth(inner.failed, inner.met)
         case ast.Compare():
+            # A chain such as `2<a<3` is a comparison for each sign.
             words = [_word(side) for side in (node.left, *node.comparators)]
-            links = zip(node.ops, pairwise(words), strict=True)
-            return reduce(_both, [_compare(sign, *pair, columns) for sign, pair in links])
-    named = columns.named(_word(node))
-    return _Verdict(named, ~named)
+            links = []
+            for sign, (left, right) in zip(node.ops, pairwise(words), strict=True):
+                links.append(_compare(sign, left, right, vocabulary))
+            return reduce(_both, links)
+    named = vocabulary.named(_word(node))
+    return _Truth(named, ~named)
 
 
-def _both(first: _Verdict, second: _Verdict) -> _Verdict:
-    return _Verdict(first.met & second.met, first.failed | second.failed)
+def _both(first: _Truth, second: _Truth) -> _Truth:
+    return _Truth(first.met & second.met, first.failed | second.failed)
 
 
-def _either(first: _Verdict, second: _Verdict) -> _Verdict:
-    return _Verdict(first.met | second.met, first.failed & second.failed)
+def _either(first: _Truth, second: _Truth) -> _Truth:
+    return _Truth(first.met | second.met, first.failed & second.failed)
 
 
 def _word(node: ast.expr) -> str:
@@ -162,28 +167,29 @@ def _word(node: ast.expr) -> str:
     raise ConditionError(f"a bracket must hold a whole condition: {_EXAMPLE}")
 
 
-def _compare(sign: ast.cmpop, left: str, right: str, columns: Vocabulary) -> _Verdict:
-    if left.lower() in columns.texts:
-        equal = columns.texts[left.lower()](right)
+def _compare(sign: ast.cmpop, left: str, right: str, vocabulary: Vocabulary) -> _Truth:
+    if left.lower() in vocabulary.texts:
+        equal = vocabulary.texts[left.lower()](right)
         if isinstance(sign, ast.Eq):
-            return _Verdict(equal, ~equal)
+            return _Truth(equal, ~equal)
         if isinstance(sign, ast.NotEq):
-            return _Verdict(~equal, equal)
+            return _Truth(~equal, equal)
         raise ConditionError(f"“{left}” is text, so it can only be followed by = or !=")
-    first = _values(left, columns)
-    second = _values(right, columns)
+    first = _values(left, vocabulary)
+    second = _values(right, vocabulary)
     if isinstance(first, float) and isinstance(second, float):
         raise ConditionError(f"“{left}” and “{right}” are both numbers: compare one with a column")
     known = ~(np.isnan(first) | np.isnan(second))
     holds = _COMPARISONS[type(sign)](first, second)
-    return _Verdict(known & holds, known & ~holds)
+    return _Truth(known & holds, known & ~holds)
 
 
-def _values(word: str, columns: Vocabulary) -> Floats | float:
-    if word.lower() in columns.numbers:
-        return columns.numbers[word.lower()]
+def _values(word: str, vocabulary: Vocabulary) -> Floats | float:
+    if word.lower() in vocabulary.numbers:
+        return vocabulary.numbers[word.lower()]
     if _THOUSANDS_OR_DECIMALS.fullmatch(word):
-        whole, decimal = word.replace(",", ""), word.replace(",", ".")
+        whole = word.replace(",", "")
+        decimal = word.replace(",", ".")
         raise ConditionError(f"“{word}” can be read in two ways: write {whole} or {decimal}")
     if _NUMBER.fullmatch(word):
         return float(word.replace(",", "."))

@@ -1,4 +1,4 @@
-"""Write rows as a file, in the format that its suffix names."""
+"""The formats in which a table can be written, and the suffixes that name them."""
 
 import csv
 import json
@@ -19,7 +19,7 @@ from asterview.folders import written_atomically
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_AT_ONCE = 1024
-_NO_TEXT = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
+_BINARY_SUFFIXES = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {
@@ -38,7 +38,15 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class Rows:
-    """`columns` gives each one's type. None is an empty cell. It can be written only once."""
+    """A table that is about to be written, which can be done only once.
+
+    Attributes
+    ----------
+    columns
+        The type of each column's cells, by its heading.
+    rows
+        The cells of each row. None is an empty cell.
+    """
 
     columns: Mapping[str, type]
     rows: Iterable[Sequence[Cell]]
@@ -55,17 +63,26 @@ def write_delimited(table: Rows, stream: TextIO, delimiter: str) -> None:
 
 
 def write_json(table: Rows, stream: TextIO) -> None:
-    records = (json.dumps(dict(zip(table.columns, row, strict=True))) for row in table.rows)
-    stream.write("[\n" + ",\n".join(records) + "\n]\n")
+    """Write a list that has an object for each row, on a line of its own."""
+    stream.write("[\n")
+    separator = ""
+    for row in table.rows:
+        record = dict(zip(table.columns, row, strict=True))
+        stream.write(separator + json.dumps(record))
+        separator = ",\n"
+    stream.write("\n]\n")
 
 
 def write_ecsv(table: Rows, stream: TextIO) -> None:
+    """Write CSV under a header that gives each column's type."""
     safe = _for_astropy(Rows(table.columns, _without_formulas(table)))
     safe.write(stream, format="ascii.ecsv", delimiter=",")
 
 
 def write_votable(table: Rows, stream: TextIO) -> None:
-    _for_astropy(table).write(encoded := BytesIO(), format="votable")
+    """Write a VOTable."""
+    encoded = BytesIO()
+    _for_astropy(table).write(encoded, format="votable")
     stream.write(encoded.getvalue().decode())
 
 
@@ -101,7 +118,7 @@ WRITERS: dict[str, Writer] = {
     "votable": write_votable,
     "latex": write_latex,
 }
-"""By format."""
+"""The function that writes each format."""
 
 FORMAT_OF_SUFFIX = {
     ".csv": "csv",
@@ -118,7 +135,7 @@ FORMAT_OF_SUFFIX = {
 
 
 def format_for(path: Path, asked: str | None = None, default: str = "csv") -> str:
-    """The format in which a table is written to `path`.
+    """Return the format in which a table is written to `path`.
 
     Parameters
     ----------
@@ -133,7 +150,7 @@ def format_for(path: Path, asked: str | None = None, default: str = "csv") -> st
         If the suffix names no format of table.
     """
     suffix = path.suffix.lower()
-    if asked and suffix not in _NO_TEXT:
+    if asked and suffix not in _BINARY_SUFFIXES:
         return asked
     if not suffix:
         return default
@@ -147,8 +164,9 @@ def save(table: Rows, path: Path, write: Writer | None = None) -> None:
     """Write a table, by default as its suffix says. `path` is replaced only once it is whole."""
     write = write or WRITERS[format_for(path)]
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay.
+    destination = nullcontext(path) if is_device else written_atomically(path.resolve())
     with (
-        nullcontext(path) if is_device else written_atomically(path.resolve()) as draft,
+        destination as draft,
         draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
     ):
         write(table, stream)
@@ -172,11 +190,19 @@ def _without_formulas(table: Rows) -> Iterator[Sequence[Cell]]:
 def _for_astropy(table: Rows) -> Any:
     from astropy.table import MaskedColumn, Table
 
-    rows, columns = list(table.rows), []
+    rows = list(table.rows)
+    columns = []
     for place, (name, kind) in enumerate(table.columns.items()):
-        cells: list[Any] = [kind() if row[place] is None else row[place] for row in rows]
+        cells: list[Any] = [row[place] for row in rows]
+        is_empty = [cell is None for cell in cells]
+        cells = [kind() if cell is None else cell for cell in cells]
         if kind is str:
-            # A line that starts with `#` would be a comment in ECSV.
-            cells = [_CONTROL_CHARACTERS.sub("?", re.sub(r"^#", "'#", cell)) for cell in cells]
-        columns.append(MaskedColumn(cells, name, [row[place] is None for row in rows], dtype=kind))
+            cells = list(map(_safe_for_astropy, cells))
+        columns.append(MaskedColumn(cells, name, is_empty, dtype=kind))
     return Table(columns)
+
+
+def _safe_for_astropy(text: str) -> str:
+    if text.startswith("#"):
+        text = f"'{text}"  # Or its line would be a comment in ECSV.
+    return _CONTROL_CHARACTERS.sub("?", text)
