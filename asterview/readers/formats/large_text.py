@@ -119,7 +119,7 @@ def _parse(body: TextIO, head: _Head) -> list[NDArray[Any]]:
             usecols=lambda column: True,  # Tolerates rows with extra cells.
             skipinitialspace=True,
             decimal=layout.decimal if layout.decimal != head.separator else ".",
-            dtype=dict.fromkeys(of_text, "category"),
+            dtype=dict.fromkeys(of_text, object),
             keep_default_na=False,
             na_values=dict.fromkeys(of_numbers, _NULLS),
         )
