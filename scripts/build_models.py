@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 
 from simulate_examples import simulate_examples
 
+from asterview.training.kinds import KINDS
+
 ROOT = Path(__file__).parents[1]
-KINDS = ("gaia", "visible", "visnir")
 
 
 def build(data: str, scratch: Path) -> None:

@@ -155,6 +155,14 @@ def model_folders() -> dict[str, Path]:
     return found
 
 
+def model_folder(name: str) -> Path:
+    """Return the folder of a model, or raise a `ModelError` that lists the models there are."""
+    known = model_folders()
+    if name not in known:
+        raise ModelError(f"there is no model called {name!r}; there are: {', '.join(known)}")
+    return known[name]
+
+
 def shipped_names() -> list[str]:
     """Return the names of the models that come with AsterView. Each is named after its kind."""
     return list(_model_folders_in(folders.SHIPPED_MODELS))
@@ -168,10 +176,8 @@ def load_model(name: str) -> Model:
     ModelError
         If there is none, or its card cannot be used.
     """
-    known = model_folders()
-    if name not in known:
-        raise ModelError(f"there is no model called {name!r}; there are: {', '.join(known)}")
-    return _load(known[name], (known[name] / CARD_FILE).stat().st_mtime_ns)
+    folder = model_folder(name)
+    return _load(folder, (folder / CARD_FILE).stat().st_mtime_ns)
 
 
 def new_model_folder(name: str, root: Path | None = None) -> Path:

@@ -1,7 +1,7 @@
 """Which model a spectrum gets: the one in use for the kind whose card claims the spectrum."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from asterview.classification.card import Card
 from asterview.classification.model import load_model, model_folders, shipped_names
@@ -16,13 +16,17 @@ class ModelChoice:
 
     def __init__(self) -> None:
         self._in_use = models_in_use()
-        # A user's model of a kind of its own was chosen on purpose, so it is asked first.
-        own_cards = [load_model(name).card for name in own_kinds_in_use().values()]
-        self._cards = [*_narrowest_first(own_cards), *_shipped_cards()]
+        self._own_names = own_kinds_in_use().values()
 
     def name_for(self, spectrum: Spectrum) -> str:
         """Return the name of the model for a spectrum."""
         return self._in_use[_kind_for(spectrum, self._cards)]
+
+    @cached_property
+    def _cards(self) -> list[Card]:
+        """A user's model of a kind of its own was chosen on purpose, so it is asked first."""
+        own_cards = [load_model(name).card for name in self._own_names]
+        return [*_narrowest_first(own_cards), *_shipped_cards()]
 
 
 def models_in_use() -> dict[str, str]:

@@ -5,68 +5,96 @@ from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asterview.classification.card import Card, Score, Trial
 from asterview.classification.scores import confusion, score
 
+_SIGMAS_AT_FIVE_PERCENT = 1.96  # Of the normal distribution, on both sides.
+
+_SpectrumKey = tuple[str, str, int]
+"""The asteroid, its published class and, as an asteroid may have several spectra, which one."""
+
 
 @dataclass(frozen=True)
 class Side:
-    """`only_right` counts the spectra that this model got right and the other did not."""
+    """One model's part in a contest.
+
+    Attributes
+    ----------
+    confusion
+        The counts by published class and by predicted class.
+    only_right
+        How many spectra this model got right and the other did not.
+    """
 
     score: Score
-    confusion: np.ndarray
+    confusion: NDArray[np.intp]
     only_right: int
 
 
 @dataclass(frozen=True)
 class Contest:
+    """One test of two models, on the spectra that both were tested on."""
+
     title: str
     classes: list[str]
     sides: tuple[Side, Side]
 
     @property
     def is_decisive(self) -> bool:
-        """McNemar's test, at 5%."""
+        """Whether one model is better by McNemar's test, at 5% and corrected for continuity."""
         first, second = (side.only_right for side in self.sides)
-        return abs(first - second) - 1 > 1.96 * sqrt(first + second)
+        return abs(first - second) - 1 > _SIGMAS_AT_FIVE_PERCENT * sqrt(first + second)
 
 
 def contests(first: Card, second: Card) -> list[Contest]:
-    """One for each test that both cards hold, the main survey's first."""
-    others = {trial.key: trial for trial in second.trials if first.kind == second.kind}
-    found = (_contest(t, others[t.key]) for t in first.trials if t.key in others)
-    headline = [
-        trial.title for trial in first.trials if trial.key == first.specification.headline_trial
-    ]
-    return sorted(filter(None, found), key=lambda contest: contest.title not in headline)
+    """Return a contest for each test that two cards of one kind share, the headline test first."""
+    if first.kind != second.kind:
+        return []
+    headline = first.specification.headline_trial
+    found = []
+    for trial in sorted(first.trials, key=lambda trial: trial.key != headline):
+        rival = second.trial(trial.key)
+        contest = _contest(trial, rival) if rival else None
+        if contest:
+            found.append(contest)
+    return found
 
 
-def _contest(*trials: Trial) -> Contest | None:
-    first, second = map(_answers, trials)
-    shared = [key for key in first if key in second]
+def _contest(first: Trial, second: Trial) -> Contest | None:
+    first_rows = _rows_by_spectrum(first)
+    second_rows = _rows_by_spectrum(second)
+    shared = [key for key in first_rows if key in second_rows]
     if not shared:
         return None
-    truth = [name for _, name, _ in shared]
-    predicted = [[answers[key][0] for key in shared] for answers in (first, second)]
-    classes = sorted({*truth, *predicted[0], *predicted[1]})
-    right = np.array(predicted) == np.array(truth)
-    sides = [
-        Side(
-            score(np.array(truth), np.array(names), np.array([answers[k][1] for k in shared])),
-            confusion(truth, names, classes)[1],
-            int((right[side] & ~right[1 - side]).sum()),
-        )
-        for side, (names, answers) in enumerate(zip(predicted, (first, second), strict=True))
-    ]
-    return Contest(trials[0].title, classes, (sides[0], sides[1]))
+    truth = np.array([published for _, published, _ in shared])
+    first_said, first_sureness = _answers(first, [first_rows[key] for key in shared])
+    second_said, second_sureness = _answers(second, [second_rows[key] for key in shared])
+    classes = np.unique([truth, first_said, second_said]).tolist()
+
+    def side(
+        said: NDArray[np.str_], sureness: NDArray[np.float64], rival: NDArray[np.str_]
+    ) -> Side:
+        matrix = confusion(truth.tolist(), said.tolist(), classes)
+        only_right = (said == truth) & (rival != truth)
+        return Side(score(truth, said, sureness), matrix.counts, int(only_right.sum()))
+
+    sides = (
+        side(first_said, first_sureness, second_said),
+        side(second_said, second_sureness, first_said),
+    )
+    return Contest(first.title, classes, sides)
 
 
-def _answers(trial: Trial) -> dict[tuple[str, str, int], tuple[str, float]]:
-    """By asteroid, published class and, as an asteroid may have several spectra, occurrence."""
-    seen, answers = Counter[tuple[str, str]](), {}
-    columns = trial.asteroid, trial.truth, trial.predicted, trial.probability
-    for asteroid, truth, predicted, probability in zip(*columns, strict=True):
+def _rows_by_spectrum(trial: Trial) -> dict[_SpectrumKey, int]:
+    seen = Counter[tuple[str, str]]()
+    rows = {}
+    for row, (asteroid, truth) in enumerate(zip(trial.asteroid, trial.truth, strict=True)):
         seen[asteroid, truth] += 1
-        answers[asteroid, truth, seen[asteroid, truth]] = predicted, probability
-    return answers
+        rows[asteroid, truth, seen[asteroid, truth]] = row
+    return rows
+
+
+def _answers(trial: Trial, rows: list[int]) -> tuple[NDArray[np.str_], NDArray[np.float64]]:
+    return np.array(trial.predicted)[rows], np.array(trial.probability)[rows]

@@ -1,4 +1,4 @@
-"""Select, rename, delete, export and import models. The shipped ones never change."""
+"""The user's store of models: choosing, renaming, deleting, exporting and importing them."""
 
 import shutil
 import zipfile
@@ -12,42 +12,61 @@ from asterview.classification.card_file import CARD_FILE
 from asterview.classification.model import (
     Model,
     load_model,
-    model_folders,
+    model_folder,
     new_model_folder,
+    shipped_names,
 )
+from asterview.classification.model_choice import own_kinds_in_use
 from asterview.errors import ModelError, ReadError, cause_of
 from asterview.readers.archives import unpack
 from asterview.readers.files import File, Folder
 from asterview.settings import change_settings, load_settings
 
-MAX_MODEL_BYTES = 500 * 1024**2
+_MEGABYTE = 1024**2
+MAX_MODEL_BYTES = 500 * _MEGABYTE
+"""The most that one file of an imported model may hold. It is our own choice."""
 
 
 def use_model(name: str) -> None:
-    """From now on, for every spectrum of its kind."""
+    """Use a model from now on, for every spectrum of its kind.
+
+    A model of a kind of its own takes the spectra that its card accepts, until another model for
+    the same instrument is chosen.
+    """
     model = load_model(name)
     model.check()
-    chosen = load_settings().models | {model.card.kind: name}
-    change_settings(models={kind: x for kind, x in chosen.items() if x != kind})
+    chosen = dict(load_settings().models)
+    for kind, other in own_kinds_in_use().items():
+        if load_model(other).accepts.instrument == model.accepts.instrument:
+            del chosen[kind]
+    if is_shipped(name):
+        chosen.pop(model.card.kind, None)
+    else:
+        chosen[model.card.kind] = name
+    change_settings(models=chosen)
 
 
 def rename_model(name: str, new_name: str) -> None:
+    """Give one of the user's models another name. If it is in use, it stays so."""
     folder = _own_folder(name)
     with writing(folder):
         folder.rename(new_model_folder(new_name))
     chosen = load_settings().models
-    change_settings(models={kind: new_name if x == name else x for kind, x in chosen.items()})
+    renamed = {kind: new_name for kind, in_use in chosen.items() if in_use == name}
+    change_settings(models=chosen | renamed)
 
 
 def delete_model(name: str) -> None:
-    """It need not be readable. Where it was in use, the shipped one takes over."""
-    folder, chosen = _own_folder(name), load_settings().models
-    change_settings(models={kind: x for kind, x in chosen.items() if x != name})
-    (folder / CARD_FILE).unlink()
+    """Delete one of the user's models, even a damaged one. A shipped model takes over its work."""
+    folder = _own_folder(name)
+    chosen = load_settings().models
+    change_settings(models={kind: in_use for kind, in_use in chosen.items() if in_use != name})
+    (folder / CARD_FILE).unlink()  # First, so that what a failure leaves is no model.
     shutil.rmtree(folder)
 
 
 def export_model(name: str, path: Path) -> None:
+    """Write a model to a zip archive, which `import_model` takes."""
     if path.suffix.lower() not in ("", ".zip"):
         raise ModelError(f"{path}: an exported model's name must end in .zip")
     model = load_model(name)
@@ -61,19 +80,20 @@ def export_model(name: str, path: Path) -> None:
 
 
 def import_model(path: Path, name: str = "") -> str:
-    """From a zip archive or a folder. Only the card, and the members that it names, are read."""
-    name = name or (path.name if path.is_dir() else path.stem)
+    """Copy a model from a zip archive or a folder to the user's own, and return its name.
+
+    Only the card, and the members that it names, are read.
+
+    Raises
+    ------
+    ModelError
+        If the name is taken, or the model does not run.
+    """
+    if not name:
+        name = path.name if path.is_dir() else path.stem
     target = new_model_folder(name)
     try:
-        given = _given_files(path)
-        with TemporaryDirectory() as scratch:
-            trial = Path(scratch) / name
-            write_model(trial, {CARD_FILE: _content(given, CARD_FILE)})
-            model = Model(trial)
-            files = {file: _content(given, file) for file in model.files}
-            for file, content in files.items():
-                (trial / file).write_bytes(content)
-            model.check()
+        files = _tried_files(_given_files(path), name)
     except (ReadError, ModelError) as error:
         raise ModelError(f"{path} was not imported: {error}") from error
     write_model(target, files)
@@ -81,6 +101,7 @@ def import_model(path: Path, name: str = "") -> str:
 
 
 def write_model(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write a model's files, given by name. The folder appears only once it is whole."""
     folders.sweep_scratch()
     with writing(folder), folders.written_atomically(folder) as draft:
         draft.mkdir()
@@ -90,6 +111,7 @@ def write_model(folder: Path, files: Mapping[str, bytes]) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn an `OSError` in a block into a `ModelError` that names the path."""
     try:
         yield
     except OSError as error:
@@ -97,15 +119,28 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def is_shipped(name: str) -> bool:
-    return (folders.SHIPPED_MODELS / name / CARD_FILE).exists()
+    """Return whether a model of this name comes with AsterView."""
+    return name in shipped_names()
 
 
 def _own_folder(name: str) -> Path:
-    if name not in model_folders():
-        load_model(name)  # It raises, and lists the models.
+    folder = model_folder(name)
     if is_shipped(name):
         raise ModelError(f"{name} comes with AsterView, and cannot be renamed or deleted")
-    return model_folders()[name]
+    return folder
+
+
+def _tried_files(given: Mapping[str, File], name: str) -> dict[str, bytes]:
+    """The model's own files among those given, once it has run in a scratch folder."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch) / name
+        write_model(folder, {CARD_FILE: _content(given, CARD_FILE)})
+        model = Model(folder)
+        files = {file: _content(given, file) for file in model.files}
+        for file, content in files.items():
+            (folder / file).write_bytes(content)
+        model.check()
+    return files
 
 
 def _given_files(path: Path) -> dict[str, File]:
@@ -123,6 +158,7 @@ def _given_files(path: Path) -> dict[str, File]:
 def _content(given: Mapping[str, File], name: str) -> bytes:
     if name not in given:
         raise ReadError(f"it has no {name}")
-    if len(content := given[name].read()) > MAX_MODEL_BYTES:
-        raise ReadError(f"{name} is over {MAX_MODEL_BYTES // 1024**2} MB")
+    content = given[name].read()
+    if len(content) > MAX_MODEL_BYTES:
+        raise ReadError(f"{name} is over {MAX_MODEL_BYTES // _MEGABYTE} MB")
     return content

@@ -1,4 +1,4 @@
-"""Models as tables of text, for the command line and the window. The first row is the heading."""
+"""Models as tables of text, for the command line and the window."""
 
 from collections.abc import Sequence
 
@@ -8,60 +8,86 @@ from asterview.classification.model_choice import models_in_use
 from asterview.classification.model_comparison import Contest
 from asterview.errors import ModelError
 
-Rows = list[list[str]]
+TextRows = list[list[str]]
 
 
-def list_of_models() -> Rows:
-    rows, in_use = [["name", "in use", "model", "asteroids", "accuracy", "on"]], models_in_use()
+def list_of_models() -> TextRows:
+    """Return a heading, and a row for each model. One that cannot be read says why."""
+    kind_by_name = {name: kind for kind, name in models_in_use().items()}
+    rows = [["name", "in use", "model", "asteroids", "accuracy", "on"]]
     for name in model_folders():
-        used = next((f"for {kind}" for kind, chosen in in_use.items() if chosen == name), "")
+        in_use = f"for {kind_by_name[name]}" if name in kind_by_name else ""
         try:
-            model = load_model(name)
+            summary = _summary(load_model(name))
         except ModelError as error:
-            rows.append(
-                [name, used, str(error).removeprefix(f"model {name}").strip(": "), *[""] * 3]
-            )
-            continue
-        trial = model.headline_trial
-        score = [f"{trial.score.accuracy:.1%}", trial.title] if trial else ["not measured", ""]
-        rows.append([name, used, model.card.title, f"{len(model.card.trained_on):,}", *score])
+            fault = str(error).removeprefix(f"model {name}").strip(": ")
+            summary = [fault, "", "", ""]
+        rows.append([name, in_use, *summary])
     return rows
 
 
-def card_of(model: Model) -> Rows:
+def card_of(model: Model) -> TextRows:
+    """Return a model's card as pairs of a name and a value, without a heading."""
     card = model.card
+    taxonomies = ", ".join(taxonomy.name for taxonomy in card.full_taxonomies())
     span = f"{model.wavelengths[0]:.3f} to {model.wavelengths[-1]:.3f} micron"
-    return [
+    instrument = model.accepts.release or model.accepts.instrument
+    rows = [
         ["model", f"{model.name}: {card.title}"],
         ["recipe", f"{card.recipe}, {card.epochs} epochs, seed {card.seed}"],
-        ["classes", f"{' '.join(card.outputs)} ({card.taxonomy})"],
+        ["classes", f"{' '.join(card.outputs)} ({taxonomies})"],
         ["spectrum", f"{len(model.wavelengths)} channels, {span}"],
+        ["accepts", f"{instrument} spectra that cover {model.accepts.coverage} micron of those"],
         ["parameters", ", ".join(card.parameters) or "none"],
         ["members", ", ".join(member.name for member in card.members)],
         ["trained on", f"{len(card.trained_on):,} asteroids, with {card.trained_with}"],
-        *(["" if i else "data", source] for i, source in enumerate(card.sources)),
     ]
+    for position, source in enumerate(card.sources):
+        rows.append(["data" if position == 0 else "", source])
+    return rows
 
 
-def scores_of(model: Model) -> Rows:
-    rows = ([t.title, str(t.score.count), *_figures(t.score)] for t in model.card.trials)
-    return [["test", "spectra", "accuracy (95%)", "balanced", "ECE"], *rows]
+def scores_of(model: Model) -> TextRows:
+    """Return a heading, and a row for each of a model's tests, in percent."""
+    rows = [["test", "spectra", "accuracy (95%)", "balanced", "ECE"]]
+    for trial in model.card.trials:
+        score = trial.score
+        balanced = f"{100 * score.balanced_accuracy:.1f}"
+        calibration_error = f"{100 * score.calibration_error:.1f}"
+        rows.append([trial.title, str(score.count), _accuracy(score), balanced, calibration_error])
+    return rows
 
 
-def side_by_side(contests: Sequence[Contest], names: Sequence[str]) -> Rows:
-    rows = [["test", "spectra", *names, "better"]]
+def side_by_side(contests: Sequence[Contest], names: Sequence[str]) -> TextRows:
+    """Return a heading, and a row for each contest of the two models that have these names."""
+    first_name, second_name = names
+    rows = [["test", "spectra", first_name, second_name, "better"]]
     for contest in contests:
         first, second = contest.sides
-        winner = names[second.only_right > first.only_right] if contest.is_decisive else "a draw"
-        figures = [_figures(side.score)[0] for side in contest.sides]
-        rows.append([contest.title, str(first.score.count), *figures, winner])
+        if not contest.is_decisive:
+            winner = "a draw"
+        elif first.only_right > second.only_right:
+            winner = first_name
+        else:
+            winner = second_name
+        accuracies = [_accuracy(first.score), _accuracy(second.score)]
+        rows.append([contest.title, str(first.score.count), *accuracies, winner])
     return rows
 
 
 def with_interval(value: float, interval: tuple[float, float]) -> str:
-    return f"{100 * value:.1f} ({100 * interval[0]:.1f}-{100 * interval[1]:.1f})"
+    """Return a fraction and its interval in percent, as `87.6 (86.1-89.0)`."""
+    low, high = interval
+    return f"{100 * value:.1f} ({100 * low:.1f}-{100 * high:.1f})"
 
 
-def _figures(score: Score) -> list[str]:
-    others = (f"{100 * x:.1f}" for x in (score.balanced_accuracy, score.calibration_error))
-    return [with_interval(score.accuracy, score.accuracy_interval), *others]
+def _summary(model: Model) -> list[str]:
+    cells = [model.card.title, f"{len(model.card.trained_on):,}"]
+    trial = model.headline_trial
+    if trial is None:
+        return [*cells, "not measured", ""]
+    return [*cells, f"{trial.score.accuracy:.1%}", trial.title]
+
+
+def _accuracy(score: Score) -> str:
+    return with_interval(score.accuracy, score.accuracy_interval)

@@ -1,4 +1,4 @@
-"""Tell asteroid reflectance spectra from everything else that reads as one.
+"""The tests that tell asteroid reflectance spectra from everything else that reads as one.
 
 A classifier gives a class to anything, so each test here looks at the spectrum itself.
 """
@@ -17,10 +17,34 @@ from asterview.spectra.spectrum import Bools, Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
 
 _DIVIDE = "divide it by a solar analog, with `asterview reflectance` or Tools > Flux to reflectance"
+
 # Set on every second spectrum of the ground surveys, as published and times sunlight.
-_BETTER_AS_FLUX, _REST_BETTER_AS_FLUX = 1.8, 1.3
+_BETTER_AS_FLUX = 1.8
+_REST_BETTER_AS_FLUX = 1.3  # Without the blue end.
 _REDDEST_FLUX = 0.75  # As a power of wavelength. An S type's photon counts stay below it.
+
+# The rest are our own choices. Wavelengths are in micron.
 _LEAST_SIGNAL_TO_NOISE = 5
+# The bluest asteroids lose a tenth by the infrared point, and a V type falls only after the red.
+_GREEN_RED_INFRARED = (0.55, 0.72, 0.85)
+_MOST_RED_IN_SUNLIGHT = 0.9  # Over the green.
+_MOST_INFRARED_IN_SUNLIGHT = 0.78
+_BAND_SYSTEMATIC_ERROR = 0.01
+_LARGEST_JUMP = 5  # In sigmas. The cap keeps one bad band from deciding.
+_FEWEST_POINTS_TO_JUDGE = 30
+_SMALLEST_CURVE = 1e-3
+_NOISY = 0.075  # The points' relative scatter.
+_FEATURELESS_SIGMAS = 1.6
+# A ripple, or the oxygen band, must pass a relative depth and so many times the noise.
+_RIPPLE_DEPTH = 0.025
+_RIPPLE_TIMES_NOISE = 1.3
+_OXYGEN_DEPTH = 0.25
+_OXYGEN_TIMES_NOISE = 2
+_OXYGEN_CENTRE = 0.7625
+_OXYGEN_HALF_WIDTH = 0.0035
+_OXYGEN_SIDES = (0.01, 0.025)  # From the centre.
+_FEWEST_IN_THE_BAND = 2
+_FEWEST_AT_THE_SIDES = 4
 
 
 @dataclass(frozen=True)
@@ -45,44 +69,35 @@ _OXYGEN = Reason(
 def refusals(
     spectra: Spectra, fits: Resampled, strangeness: shapes.Strangeness, model: Model
 ) -> dict[int, Reason]:
-    """The reason for each row that is refused. `fits` are the spectra on the model's grid."""
-    limits, at = model.limits, model.wavelengths
-
+    """Return the reason for each row that is refused. `fits` are on the model's grid."""
     # Later reasons overwrite earlier ones, so they run from the vaguest to the most exact.
     reasons: dict[int, Reason] = {}
-    for row in np.flatnonzero(strangeness.exceeds(limits.impossible)).tolist():
+    for row in np.flatnonzero(strangeness.exceeds(model.limits.impossible)).tolist():
         if not shapes.exaggerates_a_class(fits[row : row + 1], model):
             reasons[row] = _NO_ASTEROID
     reasons |= sunlit(fits, strangeness, model)
     for row in np.flatnonzero(fits.signal_to_noise() < _LEAST_SIGNAL_TO_NOISE).tolist():
         reasons[row] = _NOISE
-    if limits.jagged_sigmas:
-        # A deep band bends sharply from one channel to the next, but smoothly.
-        jagged = np.flatnonzero(_is_jagged(fits, 2, limits.jagged_sigmas))
-        for row in jagged[_is_jagged(fits[jagged], 4, limits.jagged_sigmas)].tolist():
-            reasons[row] = _JAGGED
-    coverages = shapes.coverage(fits, model).tolist()
+    for row in _jagged_rows(fits, model.limits.jagged_sigmas):
+        reasons[row] = _JAGGED
+
     flux_units = spectra.column("flux_unit").tolist()
     instruments = spectra.column("instrument").tolist()
-    for row, coverage in enumerate(coverages):
+    for row, coverage in enumerate(shapes.coverage(fits, model).tolist()):
         if flux_units[row]:
             words = f"it is flux ({flux_units[row]}), not reflectance: {_DIVIDE}"
             reasons[row] = Reason(Refusal.FLUX, words)
         elif coverage < model.accepts.coverage:
-            words = (
-                f"too little coverage: {coverage:.2f} micron between {at[0]:.2f} and "
-                f"{at[-1]:.2f}, and the {model.name} model needs {model.accepts.coverage}"
-            )
-            reasons[row] = Reason(Refusal.COVERAGE, words)
+            reasons[row] = _too_little_coverage(coverage, model)
         elif instruments[row] == "ground":
-            fault = _fault_in_points(spectra[row], fits[row : row + 1], at)
+            fault = _fault_in_points(spectra[row], fits[row : row + 1], model.wavelengths)
             if fault:
                 reasons[row] = fault
     return reasons
 
 
 def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> dict[int, Reason]:
-    """The reason for each row that falls with wavelength as sunlight does."""
+    """Return the reason for each row that falls with wavelength as sunlight does."""
     rows = np.flatnonzero(strangeness.distance > model.limits.sunlit_distance)
     if not len(rows):
         return {}
@@ -90,69 +105,88 @@ def sunlit(fits: Resampled, strangeness: shapes.Strangeness, model: Model) -> di
     as_flux = shapes.misfit_as_flux(suspects, model)
     rest = shapes.without_ends(suspects, shapes.BLUE_DROOP, 0)
     rest_gain = shapes.strangeness(rest, model).misfit / shapes.misfit_as_flux(rest, model)
-    falling = strangeness.misfit[rows] > _BETTER_AS_FLUX * as_flux
-    falling &= rest_gain > _REST_BETTER_AS_FLUX
-    falling &= shapes.redness(suspects, model) < _REDDEST_FLUX
-    if model.limits.sunlit_by_both_tests:
-        falling &= _falls_like_sunlight(suspects, model.wavelengths)
-    else:
-        falling |= _falls_like_sunlight(suspects, model.wavelengths)
-    inverted = _BETTER_AS_FLUX * shapes.misfit_upside_down(suspects, model) < as_flux
-    return {
-        int(row): _INVERTED if is_inverted else _SUNLIGHT
-        for row, is_inverted in zip(rows[falling], inverted[falling], strict=True)
-    }
+    fits_as_flux = strangeness.misfit[rows] > _BETTER_AS_FLUX * as_flux
+    fits_as_flux &= rest_gain > _REST_BETTER_AS_FLUX
+    fits_as_flux &= shapes.redness(suspects, model) < _REDDEST_FLUX
+    falls = _falls_like_sunlight(suspects, model.wavelengths)
+    is_sunlit = fits_as_flux & falls if model.limits.sunlit_by_both_tests else fits_as_flux | falls
+    is_inverted = _BETTER_AS_FLUX * shapes.misfit_upside_down(suspects, model) < as_flux
+
+    reasons = dict.fromkeys(rows[is_sunlit].tolist(), _SUNLIGHT)
+    for row in rows[is_sunlit & is_inverted].tolist():
+        reasons[row] = _INVERTED
+    return reasons
 
 
-def _falls_like_sunlight(spectra: Resampled, at: Floats) -> Bools:
-    """The bluest asteroids lose a tenth by 0.85 micron, and a V type falls only after 0.75."""
-    channels = [np.abs(at - wavelength).argmin() for wavelength in (0.55, 0.72, 0.85)]
+def is_flux(result: Result) -> bool:
+    """Return whether the spectrum has yet to be divided by the Sun."""
+    return result.refusal is Refusal.FLUX
+
+
+def _too_little_coverage(coverage: float, model: Model) -> Reason:
+    words = (
+        f"too little coverage: {coverage:.2f} micron between {model.wavelengths[0]:.2f} and "
+        f"{model.wavelengths[-1]:.2f}, and the {model.name} model needs {model.accepts.coverage}"
+    )
+    return Reason(Refusal.COVERAGE, words)
+
+
+def _falls_like_sunlight(spectra: Resampled, wavelengths: Floats) -> Bools:
+    channels = [np.abs(wavelengths - wanted).argmin() for wanted in _GREEN_RED_INFRARED]
     green, red, infrared = spectra.values[:, channels].T
-    falls = (red < 0.9 * green) & (infrared < 0.78 * green)
-    return np.asarray(falls & spectra.covered[:, channels[:2]].all(axis=1))
+    has_green, has_red, _ = spectra.covered[:, channels].T
+    falls = (red < _MOST_RED_IN_SUNLIGHT * green) & (infrared < _MOST_INFRARED_IN_SUNLIGHT * green)
+    return np.asarray(falls & has_green & has_red)
 
 
-def _is_jagged(spectra: Resampled, order: int, sigmas: float) -> Bools:
+def _jagged_rows(fits: Resampled, sigmas: float | None) -> list[int]:
+    if sigmas is None:
+        return []
+    # A deep band bends sharply from one channel to the next, but smoothly.
+    bent = np.flatnonzero(_is_jagged(fits, sigmas, order=2))
+    return list(bent[_is_jagged(fits[bent], sigmas, order=4)].tolist())
+
+
+def _is_jagged(spectra: Resampled, sigmas: float, order: int) -> Bools:
     """Whether the differences of this order between bands far exceed what their errors allow."""
     differences = np.diff(np.eye(spectra.values.shape[1]), order)
-    variances = np.nan_to_num(spectra.errors**2 + 0.01**2)
-    measured = ~spectra.covered @ np.abs(differences) == 0
-    expected = np.sqrt(np.where(measured, variances @ differences**2, np.nan))
-    # Capped, so that one bad band cannot decide it.
-    jumps = np.minimum(np.abs(spectra.values @ differences) / expected, 5)
-    return np.asarray(np.nansum(jumps, axis=1) > sigmas * measured.sum(axis=1))
+    variances = np.nan_to_num(spectra.errors**2 + _BAND_SYSTEMATIC_ERROR**2)
+    uses_only_measured = ~spectra.covered @ np.abs(differences) == 0
+    expected = np.sqrt(np.where(uses_only_measured, variances @ differences**2, np.nan))
+    jumps = np.minimum(np.abs(spectra.values @ differences) / expected, _LARGEST_JUMP)
+    return np.asarray(np.nansum(jumps, axis=1) > sigmas * uses_only_measured.sum(axis=1))
 
 
-def _fault_in_points(spectrum: Spectrum, fit: Resampled, at: Floats) -> Reason | None:
+def _fault_in_points(spectrum: Spectrum, fit: Resampled, wavelengths: Floats) -> Reason | None:
     """What the smooth fit hides: noise, lines and ripples."""
     covered = fit.covered[0]
-    at, curve, errors = at[covered], fit.values[0, covered], fit.errors[0, covered]
-    inside = ~spectrum.mask & (spectrum.wavelength >= at[0]) & (spectrum.wavelength <= at[-1])
-    if inside.sum() < 30:
+    channels = wavelengths[covered]
+    curve = fit.values[0, covered]
+    inside = (spectrum.wavelength >= channels[0]) & (spectrum.wavelength <= channels[-1])
+    inside &= ~spectrum.mask
+    if inside.sum() < _FEWEST_POINTS_TO_JUDGE:
         return None
-    wavelength = spectrum.wavelength[inside]
-    ratio = spectrum.reflectance[inside] / np.maximum(np.interp(wavelength, at, curve), 1e-3)
+    curve_at_points = np.interp(spectrum.wavelength[inside], channels, curve)
+    ratio = spectrum.reflectance[inside] / np.maximum(curve_at_points, _SMALLEST_CURVE)
     ratio /= median(ratio)
     noise = median(off_line_noise(ratio))
-    featureless = median(np.abs(curve - median(curve)) / errors) < 1.6
-    if noise > 0.075 and featureless:
+    relief_in_sigmas = median(np.abs(curve - median(curve)) / fit.errors[0, covered])
+    if noise > _NOISY and relief_in_sigmas < _FEATURELESS_SIGMAS:
         return _NOISE
-    if median(np.abs(ratio - 1)) > 0.025 + 1.3 * noise:
+    if median(np.abs(ratio - 1)) > _RIPPLE_DEPTH + _RIPPLE_TIMES_NOISE * noise:
         return _RIPPLES
-    if _oxygen_band_depth(spectrum) > 0.25 + 2 * noise:
+    if _oxygen_band_depth(spectrum) > _OXYGEN_DEPTH + _OXYGEN_TIMES_NOISE * noise:
         return _OXYGEN
     return None
 
 
 def _oxygen_band_depth(spectrum: Spectrum) -> float:
     """Masked spikes count here, because a sharp band is easily taken for one."""
-    offset = np.abs(spectrum.wavelength - 0.7625)
-    real = spectrum.reflectance > 0
-    band = spectrum.reflectance[real & (offset < 0.0035)]
-    sides = spectrum.reflectance[real & (offset > 0.01) & (offset < 0.025)]
-    return 1 - median(band) / median(sides) if len(band) > 1 and len(sides) > 3 else 0.0
-
-
-def is_flux(result: Result) -> bool:
-    """Whether the spectrum has yet to be divided by the Sun."""
-    return result.refusal is Refusal.FLUX
+    offset = np.abs(spectrum.wavelength - _OXYGEN_CENTRE)
+    is_real = spectrum.reflectance > 0
+    nearest, farthest = _OXYGEN_SIDES
+    band = spectrum.reflectance[is_real & (offset < _OXYGEN_HALF_WIDTH)]
+    sides = spectrum.reflectance[is_real & (offset > nearest) & (offset < farthest)]
+    if len(band) < _FEWEST_IN_THE_BAND or len(sides) < _FEWEST_AT_THE_SIDES:
+        return 0.0
+    return 1 - median(band) / median(sides)

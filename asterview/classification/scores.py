@@ -1,6 +1,7 @@
 """Accuracy, balanced accuracy and calibration error, with bootstrap intervals."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,44 +9,60 @@ from numpy.typing import NDArray
 from asterview.classification.card import Score
 from asterview.spectra.spectrum import Bools, Floats
 
+# Our own choices.
 _BINS = 10
 _RESAMPLES = 500
+_DIGITS = 4
+_INTERVAL_PERCENTILES = (2.5, 97.5)
+
+
+class Confusion(NamedTuple):
+    """A confusion matrix: `counts` by published class and by predicted class."""
+
+    classes: list[str]
+    counts: NDArray[np.intp]
 
 
 def score(truth: NDArray[np.str_], predicted: NDArray[np.str_], confidence: Floats) -> Score:
-    right = truth == predicted
-    classes = np.unique(truth, return_inverse=True)[1]
+    """Return the score of predicted classes, given the probability that was stated for each."""
+    is_right = truth == predicted
+    _, classes = np.unique(truth, return_inverse=True)
+    measures = np.round(_measures(classes, is_right, confidence), _DIGITS)
     draws = np.random.default_rng(0).integers(len(truth), size=(_RESAMPLES, len(truth)))
-    resampled = [_measures(classes[rows], right[rows], confidence[rows]) for rows in draws]
-    low, high = np.percentile(resampled, [2.5, 97.5], axis=0).round(4).tolist()
-    accuracy, balanced, calibration = np.round(_measures(classes, right, confidence), 4).tolist()
+    resampled = [_measures(classes[rows], is_right[rows], confidence[rows]) for rows in draws]
+    intervals = np.percentile(resampled, _INTERVAL_PERCENTILES, axis=0).round(_DIGITS).T
+    accuracy, balanced_accuracy, calibration_error = measures.tolist()
+    accuracy_interval, balanced_interval, calibration_interval = intervals.tolist()
     return Score(
         count=len(truth),
         accuracy=accuracy,
-        accuracy_interval=(low[0], high[0]),
-        balanced_accuracy=balanced,
-        balanced_interval=(low[1], high[1]),
-        calibration_error=calibration,
-        calibration_interval=(low[2], high[2]),
+        accuracy_interval=accuracy_interval,
+        balanced_accuracy=balanced_accuracy,
+        balanced_interval=balanced_interval,
+        calibration_error=calibration_error,
+        calibration_interval=calibration_interval,
     )
 
 
 def confidence_bins(confidence: Floats) -> NDArray[np.intp]:
+    """Return which of ten equal bins each probability falls in."""
     return np.minimum((confidence * _BINS).astype(np.intp), _BINS - 1)
-
-
-def _measures(classes: NDArray[np.intp], right: Bools, confidence: Floats) -> list[float]:
-    counts = np.bincount(classes)
-    recalls = np.bincount(classes, right)[counts > 0] / counts[counts > 0]
-    gaps = np.bincount(confidence_bins(confidence), confidence - right)
-    return [right.mean(), recalls.mean(), np.abs(gaps).sum() / len(right)]
 
 
 def confusion(
     truth: Sequence[str], predicted: Sequence[str], classes: Sequence[str] = ()
-) -> tuple[list[str], NDArray[np.intp]]:
-    """The classes, and the counts by published class and by predicted class."""
+) -> Confusion:
+    """Return the confusion matrix over the classes that occur, and any further `classes`."""
     names = sorted({*truth, *predicted, *classes})
     counts = np.zeros((len(names), len(names)), np.intp)
     np.add.at(counts, (np.searchsorted(names, truth), np.searchsorted(names, predicted)), 1)
-    return names, counts
+    return Confusion(names, counts)
+
+
+def _measures(classes: NDArray[np.intp], is_right: Bools, confidence: Floats) -> list[float]:
+    """The accuracy, the balanced accuracy and the expected calibration error."""
+    counts = np.bincount(classes)
+    occurs = counts > 0
+    recalls = np.bincount(classes, is_right)[occurs] / counts[occurs]
+    overconfidence = np.bincount(confidence_bins(confidence), confidence - is_right)
+    return [is_right.mean(), recalls.mean(), np.abs(overconfidence).sum() / len(is_right)]

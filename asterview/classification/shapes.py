@@ -12,13 +12,23 @@ from asterview.spectra.spectrum import Bools, Floats
 BLUE_DROOP = 0.1
 """The share of its range over which a real spectrum often falls off at the blue end."""
 
-_SUN_KELVIN = 5772
+_SUN_KELVIN = 5772  # The IAU's nominal value.
 _SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
-_REDDEST = 1.6  # As a power of wavelength: beyond the reddest centaurs, short of a cool star.
-_SMALLEST_VALUE = 0.02
 # These two tell real survey spectra best from the same ones inverted or times sunlight.
 _RESIDUAL_WEIGHT = 20
 _LEAST_MISFIT = 6
+
+# The rest are our own choices.
+_SMALLEST_VALUE = 0.02
+_LEAST_VALUE_FOR_AN_ERROR = 0.5  # An error is taken relative to at least this.
+_SPREAD_OF_SCALE = 100.0  # So wide that a spectrum's level costs nothing.
+_LEAST_VARIANCE = 1e-12
+# How far a class may be exaggerated. Slopes are powers of wavelength.
+_FEWEST_CHANNELS = 4
+_REDDEST = 1.6  # Beyond the reddest centaurs, short of a cool star.
+_BLUEST_ADDED_SLOPE = -0.6
+_DEEPEST = 3  # Times the class's own relief.
+_LARGEST_SHARE_UNEXPLAINED = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,33 +52,42 @@ class Strangeness:
         return np.asarray(_LEAST_MISFIT + self.distance**2 + _RESIDUAL_WEIGHT * self.residual**2)
 
     def exceeds(self, limit: StrangenessLimit) -> Bools:
-        """Which spectra pass the limit on the residual or that on the distance."""
+        """Return which spectra pass the limit on the residual or that on the distance."""
         return (self.residual > limit.residual) | (self.distance > limit.distance)
 
 
 def strangeness(spectra: Resampled, model: Model) -> Strangeness:
-    """How far each spectrum is from those that the model learned from."""
-    shapes, systematic = model.card.shapes, model.limits.systematic_error
+    """Return how far each spectrum is from those that the model learned from.
+
+    Its logarithm is fitted by weighted least squares, with a Gaussian prior of one standard
+    deviation on the amount of each component.
+    """
+    shapes = model.card.shapes
     values = np.maximum(spectra.values, _SMALLEST_VALUE)
     offsets = np.log(values) - shapes.mean
-    weights = np.nan_to_num(1 / ((spectra.errors / np.maximum(values, 0.5)) ** 2 + systematic**2))
-    basis = np.vstack([shapes.components, np.full(values.shape[1], 100.0)])  # The last is scale.
+    relative_errors = spectra.errors / np.maximum(values, _LEAST_VALUE_FOR_AN_ERROR)
+    weights = np.nan_to_num(1 / (relative_errors**2 + model.limits.systematic_error**2))
+    basis = np.vstack([shapes.components, np.full(values.shape[1], _SPREAD_OF_SCALE)])
+
+    # The normal equations of all spectra come from one matrix product.
     size = len(basis)
     products = (basis[:, None] * basis[None]).reshape(size * size, -1)
-    normal = (weights @ products.T).reshape(-1, size, size) + np.eye(size)
-    amounts = np.linalg.solve(normal, ((offsets * weights) @ basis.T)[..., None])[..., 0]
+    normal_matrices = (weights @ products.T).reshape(-1, size, size) + np.eye(size)
+    projections = (offsets * weights) @ basis.T
+    amounts = np.linalg.solve(normal_matrices, projections[..., None])[..., 0]
+
     squares = (weights * (offsets - amounts @ basis) ** 2).sum(axis=1)
     residual = np.sqrt(squares / np.maximum(spectra.covered.sum(axis=1), 1))
-    return Strangeness(residual, np.linalg.norm(amounts, axis=1))
+    return Strangeness(residual, distance=np.linalg.norm(amounts, axis=1))
 
 
 def coverage(spectra: Resampled, model: Model) -> Floats:
-    """How much of the model's range each spectrum measures, in micron."""
+    """Return how much of the model's range each spectrum measures, in micron."""
     return np.asarray(spectra.covered @ np.gradient(model.wavelengths))
 
 
 def without_ends(spectra: Resampled, blue: float | Floats, red: float | Floats) -> Resampled:
-    """Spectra with these shares of their measured channels hidden, at the blue and the red end."""
+    """Return spectra with these shares of their measured channels hidden at the two ends."""
     position = np.cumsum(spectra.covered, axis=1)
     count = position[:, -1:]
     kept = (position > blue * count) & (position <= (1 - red) * count)
@@ -77,44 +96,51 @@ def without_ends(spectra: Resampled, blue: float | Floats, red: float | Floats) 
 
 
 def misfit_as_flux(spectra: Resampled, model: Model) -> Floats:
-    """The misfit once sunlight, as energy or as photons, is divided out."""
+    """Return the misfit once sunlight is divided out, as energy or as photons if that is better."""
     relative = model.wavelengths / model.card.grid.anchor
-    sun = relative**-5 / np.expm1(_SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * model.wavelengths))
-    sun /= np.interp(1, relative, sun)
-    energy, photons = (
-        strangeness(Resampled(spectra.values / light, spectra.errors / light), model).misfit
-        for light in (sun, sun * relative)
-    )
-    return np.asarray(np.minimum(energy, photons))
+    exponent = _SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * model.wavelengths)
+    energy = relative**-5 / np.expm1(exponent)  # Planck's law.
+    energy /= np.interp(1, relative, energy)
+    photons = energy * relative
+
+    def misfit_without(light: Floats) -> Floats:
+        return strangeness(Resampled(spectra.values / light, spectra.errors / light), model).misfit
+
+    return np.asarray(np.minimum(misfit_without(energy), misfit_without(photons)))
 
 
 def misfit_upside_down(spectra: Resampled, model: Model) -> Floats:
-    """The misfit of one over each spectrum."""
+    """Return the misfit of one over each spectrum."""
     values = np.maximum(spectra.values, _SMALLEST_VALUE)
     return strangeness(Resampled(1 / values, spectra.errors / values**2), model).misfit
 
 
 def redness(spectra: Resampled, model: Model) -> Floats:
-    """The power of wavelength that follows each spectrum best."""
+    """Return the power of wavelength that follows each spectrum best."""
     weights = spectra.covered / np.maximum(spectra.covered.sum(axis=1, keepdims=True), 1)
-    at = np.log(model.wavelengths)
-    offsets = at - (weights @ at)[:, None]
+    log_wavelengths = np.log(model.wavelengths)
+    offsets = log_wavelengths - (weights @ log_wavelengths)[:, None]
     logs = np.log(np.maximum(spectra.values, _SMALLEST_VALUE))
-    spread = np.maximum((weights * offsets**2).sum(axis=1), 1e-12)
-    return np.asarray((weights * offsets * logs).sum(axis=1) / spread)
+    variance = np.maximum((weights * offsets**2).sum(axis=1), _LEAST_VARIANCE)
+    return np.asarray((weights * offsets * logs).sum(axis=1) / variance)
 
 
 def exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
-    """Whether it is a class's mean with deeper bands or a redder slope: odd, but an asteroid."""
+    """Return whether one spectrum is a class's mean with deeper bands or a redder slope.
+
+    Such a spectrum is odd, but an asteroid's.
+    """
     covered = spectrum.covered[0]
     logs = np.log(np.maximum(spectrum.values[0, covered], _SMALLEST_VALUE))
-    slope = np.log(model.wavelengths[covered])
-    if len(logs) < 4 or logs[-1] - logs[0] > _REDDEST * np.ptp(slope):
+    log_wavelengths = np.log(model.wavelengths[covered])
+    if len(logs) < _FEWEST_CHANNELS or logs[-1] - logs[0] > _REDDEST * np.ptp(log_wavelengths):
         return False
     for template in model.card.templates.values():
-        basis = np.stack([np.log(template.mean)[covered], slope, np.ones(len(logs))], axis=1)
+        class_logs = np.log(template.mean)[covered]
+        basis = np.stack([class_logs, log_wavelengths, np.ones(len(logs))], axis=1)
         amounts = np.linalg.lstsq(basis, logs)[0]
-        fits = np.std(logs - basis @ amounts) < 0.3 * np.std(logs)
-        if fits and 0 <= amounts[0] < 3 and amounts[1] > -0.6:
+        depth, added_slope, _ = amounts
+        fits = np.std(logs - basis @ amounts) < _LARGEST_SHARE_UNEXPLAINED * np.std(logs)
+        if fits and 0 <= depth < _DEEPEST and added_slope > _BLUEST_ADDED_SLOPE:
             return True
     return False

@@ -25,11 +25,12 @@ def models(
     from asterview.classification import model_store, model_tables
     from asterview.classification.model import load_model
 
+    acts_on_a_model = bool(use or rename or delete or export)
     if export:
         check_output(export, MODEL, overwrite=overwrite)
     if import_:
         name = model_store.import_model(import_, name)
-    if not name and (use or rename or delete or export):
+    if acts_on_a_model and not name:
         raise typer.BadParameter("name the model")
     if export:
         model_store.export_model(name, export)
@@ -39,7 +40,7 @@ def models(
         model_store.delete_model(name)
     elif rename:
         model_store.rename_model(name, rename)
-    if not name or use or rename or delete or export or import_:
+    if acts_on_a_model or import_ or not name:
         print_table(model_tables.list_of_models())
         return
     model = load_model(name)

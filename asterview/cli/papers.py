@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from asterview.training.run import Run
 
+_SUBSETS_SHOWN = 10
+
 
 def features(
     search: Annotated[
@@ -40,30 +42,30 @@ def features(
 
     keys = Plan("gaia", "paper", architecture, among).parameter_keys
     provide_training_libraries()
-    from asterview.training.papers import figures, selection
+    from asterview.training.papers import figures, parameter_statistics, subset_search
     from asterview.training.papers.ge_data import ge_data
 
-    out = _Report(report, overwrite)
+    output = _Report(report, overwrite)
     data = ge_data()
-    ratios, spearman = selection.gain_ratios(data), selection.spearman_matrix(data)
+    ratios = parameter_statistics.gain_ratios(data)
+    spearman = parameter_statistics.spearman_matrix(data)
     title = f"Information gain ratios, over {len(data.listed.examples):,} asteroids"
-    out.show(title, ratios, 3, "gain-ratios")
-    out.show("Spearman's r", spearman, 2, "spearman")
-    out.draw("parameters", partial(figures.save_statistics, ratios, spearman))
+    output.show(title, ratios, digits=3, name="gain-ratios")
+    output.show("Spearman's r", spearman, digits=2, name="spearman")
+    output.draw("parameters", partial(figures.save_statistics, ratios, spearman))
     if not search:
         return
     with progress_line() as progress:
-        found = selection.search(
-            data, keys, architecture, best, _run(device, seed, effort, progress)
-        )
+        run = _run(device, seed, effort, progress)
+        found = subset_search.search_subsets(data, keys, architecture, best, run)
     title = (
         f"The best of {len(found.subsets):,} subsets. The model is scored on {found.scored_on} "
         f"other asteroids, and has {found.spectrum_alone:.3f} from the spectrum alone"
     )
-    out.show(title, found.subsets.nlargest(10, "model"), 3)
-    out.show("Frequency", found.frequency.to_frame("share"), 2, "frequency")
-    out.save("subsets", found.subsets.rename_axis("parameters"))
-    out.draw("frequency", partial(figures.save_frequency, found.frequency))
+    output.show(title, found.subsets.nlargest(_SUBSETS_SHOWN, "model"), digits=3)
+    output.show("Frequency", found.frequency.to_frame("share"), digits=2, name="frequency")
+    output.save("subsets", found.subsets.rename_axis("parameters"))
+    output.draw("frequency", partial(figures.save_frequency, found.frequency))
 
 
 def reproduce(
@@ -81,11 +83,11 @@ def reproduce(
     with progress_line() as progress:
         run = _run(device, seed, effort, progress)
         found = ge.reproduce_ge(ge_data.ge_data(), run) if paper == "ge" else luo.reproduce_luo(run)
-    out = _Report(report, overwrite)
-    out.show("Percent right", found.accuracies, 1, f"{paper}-accuracy")
+    output = _Report(report, overwrite)
+    output.show("Percent right", found.accuracies, digits=1, name=f"{paper}-accuracy")
     if isinstance(found, ge.GeResults):
-        out.show("The visited asteroids, by AsterRF", found.visited, 2, "ge-visited")
-    out.draw(f"{paper}-confusion", partial(figures.save_confusions, found.confusions))
+        output.show("The visited asteroids, by AsterRF", found.visited, digits=2, name="ge-visited")
+    output.draw(f"{paper}-confusion", partial(figures.save_confusions, found.confusions))
 
 
 def _run(device: str, seed: int, effort: float, progress: Progress) -> "Run":

@@ -9,8 +9,18 @@ import typer
 from asterview.cli.console import complain, print_table, progress_line
 from asterview.cli.libraries import provide_training_libraries
 from asterview.cli.output import Overwrite
+from asterview.training.kinds import KINDS
 
-Kind = Annotated[Literal["gaia", "visible", "visnir"], typer.Argument(help="The kind of model.")]
+
+def _known_kind(kind: str) -> str:
+    if kind not in KINDS:
+        raise typer.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}")
+    return kind
+
+
+Kind = Annotated[
+    str, typer.Argument(help=f"The kind of model: {', '.join(KINDS)}.", callback=_known_kind)
+]
 Recipe = Annotated[Literal["default", "paper"], typer.Option(help="paper: as published.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto: CUDA if it works.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1)]
@@ -60,10 +70,12 @@ def train(
         model = train_model(plan, target, run, cross_validate)
     print(f"Trained {name} on {len(model.trained_on):,} asteroids ({run.device}): {target}")
     current = load_model(models_in_use()[kind])
-    if found := contests(model.card, current.card):
+    found = contests(model.card, current.card)
+    if found:
         print("Percent right, out of fold, with 95% intervals:")
         print_table(side_by_side(found, [name, f"{current.name} (in use)"]))
-    if missing := missing_data(kind):
+    missing = missing_data(kind)
+    if missing:
         complain(f"there is more to train on: asterview data download {' '.join(missing)}")
 
 
@@ -92,10 +104,10 @@ def evaluate(
         report.mkdir(parents=True, exist_ok=True)
     with progress_line() as progress:
         run = replace(Run.of(plan, progress, complain), effort=effort)
-        methods = evaluation.compare(plan, run)
+        methods = evaluation.compare_methods(plan, run)
     rows = [["test", "spectra", *methods, f"{recipe}, untuned folds"]]
-    for line in evaluation.table(methods, recipe):
-        cells = [with_interval(*figure) if figure else "-" for figure in line.figures]
+    for line in evaluation.score_lines(methods, recipe):
+        cells = [with_interval(*estimate) if estimate else "-" for estimate in line.estimates]
         rows.append([line.title, str(line.count), *cells])
     print("Percent, with 95% intervals; ten folds by asteroid.")
     print_table(rows)

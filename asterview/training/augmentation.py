@@ -1,29 +1,37 @@
-"""Fresh variants of the training spectra at every step, made on the training device."""
+"""Fresh variants of the training spectra at every step, made on the training device.
+
+Every number here is our own choice, made on the tuning folds (`examples.TUNING_FOLDS`). A change
+to the order of the random draws changes the model that a seed gives.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from asterview.spectra.spectrum import Floats
-from asterview.training.examples import TrainingSet
 from asterview.training.features import as_tensor, hat_functions, split_inputs
 
-_PHYSICAL = ("albedo", "H", "G", "diameter", "period", "amplitude")
+# The standard deviation of the change in a parameter's logarithm.
+_USUAL_JITTER = 0.02
 _RELATIVE_JITTER = {
-    **{"albedo": 0.15, "a": 0.01, "e": 0.15, "i": 0.12, "orbit_type": 0.0},
-    **dict.fromkeys(("G", "diameter", "period", "amplitude"), 0.15),
-}
-# Ge et al.'s table of bounds is lost, except for the orbit's 0.001. As (absolute, relative):
-_GE_JITTER = {
-    **{"H": (0.1, 0), "G": (0.05, 0), "albedo": (0.02, 0), "amplitude": (0.02, 0)},
-    **{"period": (0, 0.001), "diameter": (0, 0.05), "orbit_type": (0, 0)},
+    "albedo": 0.15,
+    "G": 0.15,
+    "diameter": 0.15,
+    "period": 0.15,
+    "amplitude": 0.15,
+    "a": 0.01,
+    "e": 0.15,
+    "i": 0.12,
+    "orbit_type": 0.0,
 }
 
 
 class _Augmentation(nn.Module):
+    """Random draws with a row for each row of `like`, and a `ramp` from -1 to 1 over the grid."""
+
     ramp: Tensor
 
     def __init__(self, channels: int) -> None:
@@ -37,9 +45,51 @@ class _Augmentation(nn.Module):
     def normal(self, like: Tensor, width: int = 1) -> Tensor:
         return torch.randn(len(like), width, device=like.device)
 
+    def happens(self, like: Tensor, chance: float, width: int = 1) -> Tensor:
+        return self.uniform(like, width) < chance
+
 
 class FaintGaia(_Augmentation):
-    """Make bright labelled asteroids look like the faint rest of the catalogue."""
+    """An augmentation that makes bright labelled asteroids look like the faint rest of Gaia's.
+
+    Parameters
+    ----------
+    wavelengths
+        The bands, in micron.
+    faint_errors
+        The error bars of faint asteroids, by bands.
+    parameter_keys
+        The parameters that follow the errors in a row of inputs.
+    """
+
+    _CHANCE_OF_BORROWED_ERRORS = 0.6
+    _CHANCE_OF_FULL_STRENGTH = 0.6
+    _TILT = 0.005
+    _OWN_NOISE = 0.7  # In error bars, as are the next three.
+    # Faint spectra turn up at both ends, by this much at each wavelength.
+    _UPTURN = (
+        (0.374, 1.1),
+        (0.418, 1.3),
+        (0.462, 0.4),
+        (0.506, 0),
+        (0.902, 0),
+        (0.99, 0.7),
+        (1.034, 1.4),
+    )
+    _SHARED_TILT = 0.7
+    _SHARED_STEP = 0.4
+    _CHANCE_OF_AN_UPTURN = 0.6
+    _UPTURN_SCATTER = 0.4
+    _RED_ARM_START = 0.66  # Micron: where the blue and the red photometer are joined.
+    _CHANCE_OF_A_POOR_SPECTRUM = 0.05
+    _CHANCE_TO_LOSE_A_POOR_BAND = 0.3
+    _CHANCE_TO_LOSE_A_BAND = 0.005
+
+    _PHYSICAL = ("albedo", "H", "G", "diameter", "period", "amplitude")
+    _CHANCE_UNMEASURED = 0.3
+    _CHANCE_OF_NO_ORBIT = 0.15
+    _CHANCE_OF_NO_PARAMETERS = 0.4
+    _CHANCE_TO_LOSE_A_PARAMETER = 0.03
 
     faint_errors: Tensor
     upturn: Tensor
@@ -53,56 +103,103 @@ class FaintGaia(_Augmentation):
     ) -> None:
         super().__init__(len(wavelengths))
         self.register_buffer("faint_errors", as_tensor(faint_errors))
-        # Faint spectra turn up at both ends, by about this many error bars (micron: sigmas).
-        upturn = {0.374: 1.1, 0.418: 1.3, 0.462: 0.4, 0.506: 0, 0.902: 0, 0.99: 0.7, 1.034: 1.4}
-        self.register_buffer(
-            "upturn", as_tensor(np.interp(wavelengths, list(upturn), list(upturn.values())))
-        )
-        self.register_buffer("red_arm", as_tensor(wavelengths > 0.66))
-        jitter = [_RELATIVE_JITTER.get(key, 0.02) for key in parameter_keys]
+        knots, sigmas = np.transpose(self._UPTURN)
+        self.register_buffer("upturn", as_tensor(np.interp(wavelengths, knots, sigmas)))
+        self.register_buffer("red_arm", as_tensor(wavelengths > self._RED_ARM_START))
+        jitter = [_RELATIVE_JITTER.get(key, _USUAL_JITTER) for key in parameter_keys]
         self.register_buffer("jitter", as_tensor(jitter))
-        self.register_buffer("of_orbit", as_tensor([k not in _PHYSICAL for k in parameter_keys]))
+
         # The orbit is known, or not, as a whole. Each other parameter has a draw of its own.
-        physical = np.cumsum([key in _PHYSICAL for key in parameter_keys], dtype=np.int64)
-        self.register_buffer("own_draw", torch.tensor((physical - 1).clip(0)))
-        self.draws = int(physical.max(initial=1))
+        is_physical = np.array([key in self._PHYSICAL for key in parameter_keys], dtype=bool)
+        physical_so_far = np.cumsum(is_physical, dtype=np.int64)
+        self.register_buffer("of_orbit", torch.tensor(~is_physical))
+        self.register_buffer("own_draw", torch.tensor((physical_so_far - 1).clip(0)))
+        self.draws = int(physical_so_far.max(initial=1))
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """Return a variant of each row of model inputs."""
         values, errors, parameters = split_inputs(inputs, self.channels)
-        n = self.channels
-        donors = torch.randint(len(self.faint_errors), (len(inputs),), device=inputs.device)
-        strength = torch.where(self.uniform(inputs) < 0.6, 1.0, self.uniform(inputs))
-        borrowed = torch.where(self.uniform(inputs) < 0.6, self.faint_errors[donors] * strength, 0)
-        noise = borrowed.nan_to_num(0)
-
-        values = values * (1 + 0.005 * self.normal(inputs) * self.ramp)
-        values = values + torch.hypot(noise, 0.7 * errors.nan_to_num(0)) * self.normal(inputs, n)
-        turns_up = 2 * self.uniform(inputs) * (self.uniform(inputs) < 0.6)
-        values = values + noise * self.upturn * turns_up * (1 + 0.4 * self.normal(inputs, n))
-        # Real noise is also shared between bands: as a tilt, and as a step where Gaia's blue and
-        # red photometers are joined.
-        values = values + 0.7 * turns_up * noise[:, n // 2, None] * self.normal(inputs) * self.ramp
-        values = values + 0.4 * noise[:, n // 2, None] * self.normal(inputs) * self.red_arm
-
+        borrowed = self._borrowed_errors(inputs)
+        values = self._with_noise(values, errors.nan_to_num(0), borrowed.nan_to_num(0))
         errors = torch.maximum(errors, borrowed)  # A band masked in either stays masked.
-        lost = self.uniform(inputs, n) < torch.where(self.uniform(inputs) < 0.05, 0.3, 0.005)
-        return torch.cat([values, errors.masked_fill(lost, torch.nan), self._thin(parameters)], 1)
+        errors = errors.masked_fill(self._lost_bands(inputs), torch.nan)
+        return torch.cat([values, errors, self._thinned(parameters)], 1)
 
-    def _thin(self, parameters: Tensor) -> Tensor:
+    def _borrowed_errors(self, like: Tensor) -> Tensor:
+        """A faint asteroid's error bars for some rows, in full or in part, and 0 for the rest."""
+        donors = torch.randint(len(self.faint_errors), (len(like),), device=like.device)
+        in_full = self.happens(like, self._CHANCE_OF_FULL_STRENGTH)
+        strength = torch.where(in_full, 1.0, self.uniform(like))
+        borrows = self.happens(like, self._CHANCE_OF_BORROWED_ERRORS)
+        return torch.where(borrows, self.faint_errors[donors] * strength, 0)
+
+    def _with_noise(self, values: Tensor, own_errors: Tensor, noise: Tensor) -> Tensor:
+        values = values * (1 + self._TILT * self.normal(values) * self.ramp)
+        scatter = torch.hypot(noise, self._OWN_NOISE * own_errors)
+        values = values + scatter * self.normal(values, self.channels)
+
+        strength = 2 * self.uniform(values) * self.happens(values, self._CHANCE_OF_AN_UPTURN)
+        unevenness = 1 + self._UPTURN_SCATTER * self.normal(values, self.channels)
+        values = values + noise * self.upturn * strength * unevenness
+
+        # Real noise is also shared between bands: as a tilt, and as a step between the two arms.
+        middle_noise = noise[:, self.channels // 2, None]
+        tilt = self._SHARED_TILT * strength * middle_noise * self.normal(values)
+        step = self._SHARED_STEP * middle_noise * self.normal(values)
+        return values + tilt * self.ramp + step * self.red_arm
+
+    def _lost_bands(self, like: Tensor) -> Tensor:
+        draws = self.uniform(like, self.channels)
+        is_poor = self.happens(like, self._CHANCE_OF_A_POOR_SPECTRUM)
+        chance = torch.where(is_poor, self._CHANCE_TO_LOSE_A_POOR_BAND, self._CHANCE_TO_LOSE_A_BAND)
+        return draws < chance
+
+    def _thinned(self, parameters: Tensor) -> Tensor:
         """Jitter the parameters, and hide any mix of them."""
         count = len(self.jitter)
-        unmeasured = (self.uniform(parameters, self.draws) < 0.3)[:, self.own_draw]
-        hidden = torch.where(self.of_orbit > 0, self.uniform(parameters) < 0.15, unmeasured)
-        hidden |= (self.uniform(parameters) < 0.4) | (self.uniform(parameters, count) < 0.03)
+        unmeasured = self.happens(parameters, self._CHANCE_UNMEASURED, self.draws)[:, self.own_draw]
+        no_orbit = self.happens(parameters, self._CHANCE_OF_NO_ORBIT)
+        hidden = torch.where(self.of_orbit, no_orbit, unmeasured)
+        hidden |= self.happens(parameters, self._CHANCE_OF_NO_PARAMETERS)
+        hidden |= self.happens(parameters, self._CHANCE_TO_LOSE_A_PARAMETER, count)
         jittered = parameters * (self.jitter * self.normal(parameters, count)).exp()
         return jittered.masked_fill(hidden, torch.nan)
 
 
-class RoughGround(_Augmentation):
-    """Tilt, blur, add noise to, cut short and break up survey spectra.
+class Cut(NamedTuple):
+    """A range, in micron, in which a spectrum may be cut off, and the chance that it is."""
 
-    `starts` and `ends` are ranges (micron) from which a cut is drawn, each with its probability.
+    low: float
+    high: float
+    chance: float
+
+
+class RoughGround(_Augmentation):
+    """An augmentation that tilts, blurs, adds noise to, cuts short and breaks up survey spectra.
+
+    Parameters
+    ----------
+    wavelengths, knot_spacing
+        Those of the model's grid, in micron.
+    tilt
+        The standard deviation of the change in the logarithm at each end.
+    starts, ends
+        The cuts at the blue and the red end.
     """
+
+    _BEND = 0.6  # In tilts.
+    _BEND_LEVEL = 0.4  # Taken off the parabola, so that a bend lowers the middle.
+    _CHANCE_OF_A_STRONG_TILT = 0.1
+    _STRONG_TILT = 3
+    _CHANCE_OF_BLUR = 0.07
+    _CHANCE_OF_NOISE = 0.35
+    _LEAST_NOISE = 0.002
+    _NOISE_RANGE = 25  # The most noise over the least.
+    _OWN_NOISE = 0.5  # In error bars.
+    _CHANCE_TO_LOOK_SMOOTHED = 0.1
+    _ERROR_WHEN_SMOOTHED = 1e-3
+    _CHANCE_OF_A_GAP = 0.12
+    _WIDEST_HALF_GAP = 4  # In knots.
 
     wavelengths: Tensor
     noise_shapes: Tensor
@@ -113,63 +210,62 @@ class RoughGround(_Augmentation):
         wavelengths: Floats,
         knot_spacing: float,
         tilt: float,
-        starts: list[tuple[float, float, float]],
-        ends: list[tuple[float, float, float]],
+        starts: Sequence[Cut],
+        ends: Sequence[Cut],
     ) -> None:
         super().__init__(len(wavelengths))
-        self.tilt, self.starts, self.ends, self.knot_spacing = tilt, starts, ends, knot_spacing
+        self.knot_spacing = knot_spacing
+        self.tilt = tilt
+        self.starts = starts
+        self.ends = ends
         self.register_buffer("wavelengths", as_tensor(wavelengths))
         # The spline fit leaves noise that is smooth over one knot interval.
-        hats = hat_functions(wavelengths, round(np.ptp(wavelengths) / knot_spacing) + 1)
+        intervals = np.ptp(wavelengths) / knot_spacing
+        hats = hat_functions(wavelengths, round(intervals) + 1)
         self.register_buffer("noise_shapes", as_tensor(hats.T / np.linalg.norm(hats, axis=1)))
-        coarse = hat_functions(wavelengths, round(np.ptp(wavelengths) / knot_spacing / 2))
+        coarse = hat_functions(wavelengths, round(intervals / 2))
         self.register_buffer("blur", as_tensor(coarse @ np.linalg.pinv(coarse)))
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """Return a variant of each row of model inputs."""
         values, errors, _ = split_inputs(inputs, self.channels)
-        bend = 0.6 * self.tilt * self.normal(inputs) * (self.ramp**2 - 0.4)
-        tilt = self.tilt * self.normal(inputs) * torch.where(self.uniform(inputs) < 0.1, 3, 1)
-        values = values * (tilt * self.ramp + bend).exp()
-        values = torch.where(self.uniform(inputs) < 0.07, values @ self.blur, values)
+        values = self._tilted(values)
+        values = torch.where(self.happens(values, self._CHANCE_OF_BLUR), values @ self.blur, values)
+        values, errors = self._with_noise(values, errors)
+        errors = errors.masked_fill(self._lost_channels(inputs), torch.nan)
+        return torch.cat([values, errors], 1)
 
-        noise = 0.002 * 25 ** self.uniform(inputs) * (self.uniform(inputs) < 0.35)
-        wiggles = self.normal(inputs, len(self.noise_shapes)) @ self.noise_shapes
-        values = values + wiggles * (noise + 0.5 * errors.nan_to_num(0))
+    def _tilted(self, values: Tensor) -> Tensor:
+        bend = self._BEND * self.tilt * self.normal(values) * (self.ramp**2 - self._BEND_LEVEL)
+        tilt = self.tilt * self.normal(values)
+        is_strong = self.happens(values, self._CHANCE_OF_A_STRONG_TILT)
+        tilt = tilt * torch.where(is_strong, self._STRONG_TILT, 1)
+        return values * (tilt * self.ramp + bend).exp()
+
+    def _with_noise(self, values: Tensor, errors: Tensor) -> tuple[Tensor, Tensor]:
+        noise = self._LEAST_NOISE * self._NOISE_RANGE ** self.uniform(values)
+        noise = noise * self.happens(values, self._CHANCE_OF_NOISE)
+        wiggles = self.normal(values, len(self.noise_shapes)) @ self.noise_shapes
+        values = values + wiggles * (noise + self._OWN_NOISE * errors.nan_to_num(0))
         errors = torch.hypot(errors, noise)
         # Smoothed or splined files look noiseless, so noise must not give a survey away.
-        errors = torch.where(self.uniform(inputs) < 0.1, errors.clamp(max=1e-3 + noise), errors)
+        looks_smoothed = self.happens(values, self._CHANCE_TO_LOOK_SMOOTHED)
+        small_errors = errors.clamp(max=self._ERROR_WHEN_SMOOTHED + noise)
+        return values, torch.where(looks_smoothed, small_errors, errors)
 
-        at = self.wavelengths
-        gap = at[0] + self.uniform(inputs) * (at[-1] - at[0])
-        gap_width = 4 * self.knot_spacing * self.uniform(inputs) * (self.uniform(inputs) < 0.12)
-        lost = (at - gap).abs() < gap_width
-        lost |= (at < self._cut(inputs, self.starts, 0)) | (at > self._cut(inputs, self.ends, 99))
-        return torch.cat([values, errors.masked_fill(lost, torch.nan)], 1)
+    def _lost_channels(self, like: Tensor) -> Tensor:
+        wavelengths = self.wavelengths
+        gap_centre = wavelengths[0] + self.uniform(like) * (wavelengths[-1] - wavelengths[0])
+        half_gap = self._WIDEST_HALF_GAP * self.knot_spacing * self.uniform(like)
+        half_gap = half_gap * self.happens(like, self._CHANCE_OF_A_GAP)
+        start = self._cut_at(like, self.starts, uncut=0)
+        end = self._cut_at(like, self.ends, uncut=torch.inf)
+        in_gap = (wavelengths - gap_centre).abs() < half_gap
+        return in_gap | (wavelengths < start) | (wavelengths > end)
 
-    def _cut(self, like: Tensor, ranges: list[tuple[float, float, float]], none: float) -> Tensor:
-        cut = torch.full((len(like), 1), float(none), device=like.device)
-        for low, high, probability in ranges:
-            drawn = low + (high - low) * self.uniform(like)
-            cut = torch.where(self.uniform(like) < probability, drawn, cut)
-        return cut
-
-
-def with_clones(data: TrainingSet, per_class: int, rng: np.random.Generator) -> TrainingSet:
-    """Both papers' balancing: fill each class with Gaussian draws about its mean, band by band.
-
-    A clone takes the parameters of a random member of its class, jittered.
-    """
-    examples = data.examples
-    rows, values = [np.arange(len(examples))], [examples.values]
-    for members in map(np.flatnonzero, examples.allowed.T):
-        if 0 < len(members) < per_class:
-            real = examples.values[members]
-            shape = (per_class - len(members), real.shape[1])
-            rows.append(rng.choice(members, shape[0]))
-            values.append(rng.normal(real.mean(axis=0), real.std(axis=0), shape))
-    cloned = replace(examples[np.concatenate(rows)], values=np.concatenate(values))
-    bounds = [_GE_JITTER.get(key, (0.001, 0)) for key in data.parameter_keys]
-    absolute, relative = np.reshape(bounds, (-1, 2)).T
-    copied = cloned.parameters[len(examples) :]
-    copied += (absolute + relative * copied) * rng.normal(0, 0.5, copied.shape).clip(-1, 1)
-    return replace(data, examples=cloned)
+    def _cut_at(self, like: Tensor, cuts: Sequence[Cut], uncut: float) -> Tensor:
+        wavelength = torch.full((len(like), 1), float(uncut), device=like.device)
+        for cut in cuts:
+            drawn = cut.low + (cut.high - cut.low) * self.uniform(like)
+            wavelength = torch.where(self.happens(like, cut.chance), drawn, wavelength)
+        return wavelength

@@ -1,97 +1,87 @@
-"""Score a recipe beside the paper's and logistic regression, on the same folds and spectra."""
+"""A recipe's scores beside the paper's and logistic regression's, on the same folds and spectra."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
-from sklearn.decomposition import PCA
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, GroupKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from asterview.classification.card import Score, Trial
 from asterview.classification.scores import score
-from asterview.progress import Progress
+from asterview.training.baseline import logistic_trial
 from asterview.training.examples import TUNING_FOLDS, fold_of
-from asterview.training.plan import RECIPES, Plan
+from asterview.training.kinds import KINDS
+from asterview.training.plan import Plan
 from asterview.training.recipes import recipe_of
 from asterview.training.run import Run
 from asterview.training.training_sets import training_set
-from asterview.training.trials import TrialSet, trial_sets
-from asterview.training.validation import cross_validate, make_trial
+from asterview.training.trials import trial_sets
+from asterview.training.validation import cross_validate
 
 Methods = dict[str, dict[str, Trial]]
 """Trials by method and by key."""
-Figure = tuple[float, tuple[float, float]]
+Estimate = tuple[float, tuple[float, float]]
+"""A fraction, and its 95% interval."""
 
+_ACCURACY = attrgetter("accuracy", "accuracy_interval")
+_BALANCED_ACCURACY = attrgetter("balanced_accuracy", "balanced_interval")
+_CALIBRATION_ERROR = attrgetter("calibration_error", "calibration_interval")
+# The keys of the tests that get more than a line of accuracy.
 _ALSO_BALANCED = ("gaia",)
 _ALSO_CALIBRATION = ("gaia", "faint", "really-faint", "smass2", "s3os2", "noisy", "demeo", "neo")
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreLine:
+    """One measure on one test of `count` spectra. A method that lacks the test has None."""
+
     title: str
     count: int
-    figures: list[Figure | None]
+    estimates: list[Estimate | None]
 
 
-def compare(plan: Plan, run: Run) -> Methods:
+def compare_methods(plan: Plan, run: Run) -> Methods:
+    """Cross-validate logistic regression, the paper's recipe if there is one, and the plan's."""
     data = training_set(Plan(plan.kind))
-    methods = {"logistic": [_logistic(t, run.progress) for t in trial_sets(plan.kind, data)]}
-    for name in dict.fromkeys(("paper", plan.recipe)):
-        if name in RECIPES[plan.kind]:
-            usual = Plan(plan.kind, name)
-            recipe, own = recipe_of(usual), data.with_parameters(usual.parameter_keys)
-            trials = trial_sets(plan.kind, own)
-            methods[name] = cross_validate(recipe, recipe.select(own), trials, run).trials
-    return {name: {trial.key: trial for trial in found} for name, found in methods.items()}
+    methods = {
+        "logistic": {
+            trial.key: logistic_trial(trial, run.progress) for trial in trial_sets(plan.kind, data)
+        }
+    }
+    for name in ("paper", plan.recipe):
+        if name in methods or name not in KINDS[plan.kind].recipes:
+            continue
+        usual = Plan(plan.kind, name)
+        recipe = recipe_of(usual)
+        own_data = data.with_parameters(usual.parameter_keys)
+        found = cross_validate(
+            recipe, recipe.select(own_data), trial_sets(plan.kind, own_data), run
+        )
+        methods[name] = {trial.key: trial for trial in found.trials}
+    return methods
 
 
-def table(methods: Methods, recipe_name: str) -> Iterator[Line]:
-    """A figure for each method, and one for the recipe on the folds that tuning never saw."""
+def score_lines(methods: Methods, recipe_name: str) -> Iterator[ScoreLine]:
+    """Yield each method's scores, and then the recipe's on the folds that tuning never saw."""
     for key, trial in methods["logistic"].items():
         scores = [trials[key].score if key in trials else None for trials in methods.values()]
         scores.append(_on_untuned_folds(methods[recipe_name].get(key)))
-        measures = [("", "accuracy", "accuracy_interval")]
+        measures = {trial.title: _ACCURACY}
         if key in _ALSO_BALANCED:
-            measures.append((": balanced accuracy", "balanced_accuracy", "balanced_interval"))
+            measures[f"{trial.title}: balanced accuracy"] = _BALANCED_ACCURACY
         if key in _ALSO_CALIBRATION:
-            measures.append((": ECE", "calibration_error", "calibration_interval"))
-        for suffix, value, interval in measures:
-            figures = [(getattr(s, value), getattr(s, interval)) if s else None for s in scores]
-            yield Line(trial.title + suffix, trial.score.count, figures)
+            measures[f"{trial.title}: ECE"] = _CALIBRATION_ERROR
+        for title, measure in measures.items():
+            estimates = [measure(one) if one else None for one in scores]
+            yield ScoreLine(title, trial.score.count, estimates)
 
 
 def _on_untuned_folds(trial: Trial | None) -> Score | None:
-    rows = np.array([fold_of(key) >= TUNING_FOLDS for key in trial.asteroid] if trial else [])
-    if trial is None or not rows.any():
+    if trial is None:
         return None
-    return score(*(np.array(x)[rows] for x in (trial.truth, trial.predicted, trial.probability)))
-
-
-def _logistic(trial: TrialSet, progress: Progress) -> Trial:
-    """The baseline has the advantage of being fitted afresh to each test's own kind of spectra."""
-    examples = trial.examples
-    usual = examples.resampled.covered.mean(axis=0) > 0.5
-    values = examples.values[:, usual]
-    features = [values / values.mean(axis=1, keepdims=True)]
-    if "+parameters" in trial.key:
-        features.append(np.log(examples.parameters))
-    inputs, folds = np.hstack(features), examples.folds
-    classes, labels = np.unique(examples.truth, return_inverse=True)
-    probabilities = np.zeros((len(examples), len(classes)))
-    for fold in np.unique(folds):
-        progress(f"Logistic regression: {trial.title}", int(fold), len(np.unique(folds)))
-        train = folds != fold
-        pipeline = make_pipeline(
-            SimpleImputer(keep_empty_features=True),
-            StandardScaler(),
-            PCA(min(25, inputs.shape[1], train.sum() // 2), svd_solver="covariance_eigh"),
-            LogisticRegression(solver="newton-cholesky"),
-        )
-        search = GridSearchCV(pipeline, {"logisticregression__C": [0.1, 1, 10]}, cv=GroupKFold(3))
-        search.fit(inputs[train], labels[train], groups=examples.asteroid[train])
-        probabilities[np.ix_(~train, search.classes_)] = search.predict_proba(inputs[~train])
-    return make_trial(trial, probabilities, tuple(classes))
+    rows = np.array([fold_of(key) >= TUNING_FOLDS for key in trial.asteroid])
+    if not rows.any():
+        return None
+    truth = np.array(trial.truth)[rows]
+    predicted = np.array(trial.predicted)[rows]
+    return score(truth, predicted, np.array(trial.probability)[rows])

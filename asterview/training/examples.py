@@ -20,17 +20,34 @@ TUNING_FOLDS = 7
 
 
 def fold_of(asteroid_key: str) -> int:
-    """The same for an asteroid in every collection, on every machine."""
-    return int.from_bytes(hashlib.sha256(asteroid_key.encode()).digest()[:8]) % FOLDS
+    """Return an asteroid's fold, which is the same in every collection and on every machine."""
+    digest = hashlib.sha256(asteroid_key.encode()).digest()
+    return int.from_bytes(digest[:8]) % FOLDS
 
 
 @dataclass(frozen=True)
 class Examples:
-    """One row for each pairing of a spectrum with a published label.
+    """A table with one row for each pairing of a spectrum with a label.
 
-    `allowed` marks the classes that agree with the label: several for `C;X`, or for a letter
-    without its subclass. `truth` is the class to score against; it is empty in rows that only
-    train, so that no spectrum is scored twice.
+    Attributes
+    ----------
+    spectrum
+        As it was read.
+    asteroid
+        Its asteroid's key.
+    survey
+        The data set of a ground-based spectrum, the scheme of a Gaia spectrum's label, or `OWN`.
+    values, errors
+        The spectrum on the model's grid.
+    parameters
+        The asteroid's, with NaN where one is unknown.
+    allowed
+        The classes that agree with the label: several for `C;X`, or for a main class alone.
+    weight
+        How often the row is drawn, relative to the others.
+    truth
+        The class to score against. It is empty in rows that only train, so that no spectrum is
+        scored twice.
     """
 
     spectrum: NDArray[np.object_]
@@ -51,24 +68,49 @@ class Examples:
 
     @property
     def resampled(self) -> Resampled:
+        """The spectra on the model's grid."""
         return Resampled(self.values, self.errors)
 
     @property
     def inputs(self) -> Inputs:
+        """The rows as a model takes them."""
         return model_inputs(self.resampled, self.parameters)
 
     @property
     def scored(self) -> Bools:
+        """The rows that have a class to score against."""
         return np.asarray(self.truth != "")
 
     @property
     def folds(self) -> NDArray[np.intp]:
+        """The fold of each row."""
         return np.array([fold_of(key) for key in self.asteroid], dtype=np.intp)
+
+    def of_survey(self, survey: str) -> "Examples":
+        """Return the rows of one survey."""
+        return self[self.survey == survey]
+
+    def by_main_class(self, taxonomy: Taxonomy) -> "Examples":
+        """Return scored rows with each `truth` replaced by its main class."""
+        truth = [taxonomy.main_class_of(name).name for name in self.truth]
+        return replace(self, truth=np.array(truth, dtype=np.str_))
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """`faint_errors` are the error bars of Gaia's unlabelled asteroids, to copy their noise."""
+    """Examples, with all else that a recipe needs to know of them.
+
+    Attributes
+    ----------
+    classes
+        The taxonomy's classes and subclasses that are learned, as the columns of `allowed`.
+    sources
+        The credits of the data.
+    faint_errors
+        The error bars of Gaia's unlabelled asteroids, to copy their noise.
+    parameter_keys
+        The columns of the examples' `parameters`.
+    """
 
     examples: Examples
     taxonomy: Taxonomy
@@ -79,19 +121,28 @@ class TrainingSet:
     parameter_keys: tuple[str, ...] = ()
 
     @property
+    def main_classes(self) -> tuple[str, ...]:
+        """The main classes that `classes` belong to."""
+        return self.taxonomy.main_names(self.classes)
+
+    @property
     def membership(self) -> Floats:
+        """A matrix of `classes` by `main_classes`, with 1 where one is of the other."""
         return self.taxonomy.membership(self.classes)
 
     def only(self, rows: Bools) -> "TrainingSet":
+        """Return the set with only these rows."""
         return replace(self, examples=self.examples[rows])
 
     def with_parameters(self, keys: tuple[str, ...]) -> "TrainingSet":
-        columns = self.examples.parameters[:, list(map(self.parameter_keys.index, keys))]
-        examples = replace(self.examples, parameters=columns)
+        """Return the set with only these of its parameters."""
+        columns = [self.parameter_keys.index(key) for key in keys]
+        examples = replace(self.examples, parameters=self.examples.parameters[:, columns])
         return replace(self, examples=examples, parameter_keys=keys)
 
     def with_classes(self, classes: tuple[str, ...]) -> "TrainingSet":
-        """Drop the other classes, and the rows that then have none."""
-        allowed = self.examples.allowed[:, [self.classes.index(name) for name in classes]]
-        examples = replace(self.examples, allowed=allowed)[np.flatnonzero(allowed.any(axis=1))]
-        return replace(self, examples=examples, classes=classes)
+        """Return the set with only these classes, and without the rows that then have none."""
+        columns = [self.classes.index(name) for name in classes]
+        examples = replace(self.examples, allowed=self.examples.allowed[:, columns])
+        has_class = np.flatnonzero(examples.allowed.any(axis=1))
+        return replace(self, examples=examples[has_class], classes=classes)

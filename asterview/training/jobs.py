@@ -14,9 +14,13 @@ from asterview.training.trainer import train_model, validate_model
 def train(
     name: str, plan: dict[str, Any], progress: Progress, emit: Callable[[Epoch], None]
 ) -> None:
-    run = replace(Run.of(Plan(**plan), progress), observe=emit)
-    train_model(Plan(**plan), new_model_folder(name), run)
+    """Train a model among the user's own, and `emit` each epoch as it ends."""
+    chosen = Plan(**plan)
+    run = replace(Run.of(chosen, progress), observe=emit)
+    train_model(chosen, new_model_folder(name), run)
 
 
 def validate(name: str, plan: dict[str, Any], progress: Progress) -> None:
-    validate_model(Plan(**plan), load_model(name), Run.of(Plan(**plan), progress))
+    """Measure and calibrate the model that `train` made from the same plan."""
+    chosen = Plan(**plan)
+    validate_model(chosen, load_model(name), Run.of(chosen, progress))

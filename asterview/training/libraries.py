@@ -32,17 +32,17 @@ _IMPATIENT = ("--retries=2", "--timeout=20")
 
 
 def are_installed() -> bool:
-    """Whether training can start now."""
+    """Return whether training can start now."""
     return all(map(find_spec, MODULES)) and not UNFINISHED.exists()
 
 
 def can_be_installed() -> bool:
-    """Whether `install` may be called."""
+    """Return whether `install` may be called."""
     return PINS.exists() and not _is_intel_mac()
 
 
 def advice() -> str:
-    """What the user can do about missing libraries."""
+    """Return what the user can do about missing libraries."""
     if _is_intel_mac():
         return "training needs torch, which is no longer made for Intel Macs: see docs/install.md"
     if getattr(sys, "frozen", False):
@@ -53,7 +53,7 @@ def advice() -> str:
 
 
 def description(build: TorchBuild) -> str:
-    """What would be installed, with its size."""
+    """Return what would be installed, with its size."""
     return f"scikit-learn and a torch for {build.purpose}, about {build.gigabytes} GB on disk"
 
 
@@ -99,10 +99,12 @@ def _requirements(package: str, extra: str = "") -> dict[str, str]:
 
     found = {}
     for requirement in map(Requirement, metadata.requires(package) or []):
-        marker, requirement.marker = requirement.marker, None
-        is_always_needed = marker is None or marker.evaluate({"extra": ""})
-        is_added = marker is not None and marker.evaluate({"extra": extra}) and not is_always_needed
-        if is_added if extra else is_always_needed:
+        marker = requirement.marker
+        is_wanted = marker is None or marker.evaluate({"extra": ""})
+        if extra:
+            is_wanted = marker is not None and marker.evaluate({"extra": extra}) and not is_wanted
+        if is_wanted:
+            requirement.marker = None
             found[requirement.name] = str(requirement)
     return found
 
@@ -133,7 +135,8 @@ def _download(wanted: list[str], stage: str, progress: Progress) -> None:
     with _start_pip("download", f"--dest={UNFINISHED}", "--progress-bar=raw", *wanted) as pip:
         try:
             while pip.poll() is None:
-                if reports := _RAW_PROGRESS.findall(_pip_output()):
+                reports = _RAW_PROGRESS.findall(_pip_output())
+                if reports:
                     done, total = (int(count) // _MEGABYTE for count in reports[-1])
                     progress(f"{stage}, megabyte" if total > 1 else stage, done, total)
                 else:

@@ -13,6 +13,7 @@ OPSET = 18
 
 
 def to_graph(module: nn.Module, example: Inputs, output: str) -> Any:
+    """Return a module as an ONNX model that takes `inputs`, of any length, and gives `output`."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The exporter warns about its own internals.

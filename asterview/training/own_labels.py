@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from asterview.catalog.names import checked, identified
 from asterview.catalog.search import search
 from asterview.classification.model_choice import suitable_kind
-from asterview.classification.taxonomy import known_class
+from asterview.classification.taxonomy import SHIPPED_TAXONOMIES, MainClass, known_class
 from asterview.errors import AsterViewError, DataError
 from asterview.readers import read_inputs
 from asterview.readers.files import Folder
@@ -22,86 +22,139 @@ from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.plan import Plan
 
-_ARRAYS = ("wavelength", "reflectance", "error", "quality")
+_SEPARATORS = ",;\t|"
 _HEADINGS = {
     "class": ("class", "label", "type"),
     "file": ("file", "path", "source", "spectrum"),
     "asteroid": ("asteroid", "object", "number", "name"),
 }
+"""The headings that a column may have, by its role. An earlier one is preferred."""
 
 
 @dataclass(frozen=True)
 class Labelled:
+    """A spectrum with the user's class for it, which is one of a shipped taxonomy."""
+
     spectrum: Spectrum
     label: str
 
+    @property
+    def main_class(self) -> MainClass:
+        """The label's main class, in the first shipped taxonomy that has the label."""
+        taxonomy = next(one for one in SHIPPED_TAXONOMIES.values() if self.label in one)
+        return taxonomy.main_class_of(self.label)
+
     def as_json(self) -> dict[str, Any]:
-        s = self.spectrum
-        plain = {"source": s.source, "instrument": s.instrument, "parameters": dict(s.parameters)}
-        arrays = {name: getattr(s, name).tolist() for name in _ARRAYS}
-        asteroid = [s.asteroid.number, s.asteroid.name]
-        return {"label": self.label, "plain": plain, "arrays": arrays, "asteroid": asteroid}
+        """Return what training needs of it as plain values, to send to another process."""
+        spectrum = self.spectrum
+        return {
+            "label": self.label,
+            "wavelength": spectrum.wavelength.tolist(),
+            "reflectance": spectrum.reflectance.tolist(),
+            "error": spectrum.error.tolist(),
+            "quality": spectrum.quality.tolist(),
+            "source": spectrum.source,
+            "instrument": spectrum.instrument,
+            "number": spectrum.asteroid.number,
+            "name": spectrum.asteroid.name,
+            "parameters": dict(spectrum.parameters),
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Labelled":
-        *points, quality = (np.array(stored["arrays"][name]) for name in _ARRAYS)
-        wavelength, reflectance, error = points
-        spectrum = Spectrum(wavelength, reflectance, error, quality.astype("u1"), **stored["plain"])
-        return cls(spectrum.of(Asteroid(*stored["asteroid"])), stored["label"])
+        """Return the labelled spectrum that `as_json` described."""
+        spectrum = Spectrum(
+            wavelength=np.array(stored["wavelength"]),
+            reflectance=np.array(stored["reflectance"]),
+            error=np.array(stored["error"]),
+            quality=np.array(stored["quality"], dtype=np.uint8),
+            source=stored["source"],
+            instrument=stored["instrument"],
+            asteroid=Asteroid(stored["number"], stored["name"]),
+            parameters=stored["parameters"],
+        )
+        return cls(spectrum, known_class(stored["label"]))
 
 
 def own_labels(plan: Plan) -> list[Labelled]:
+    """Return the spectra that a plan brings from the window, and then those of its table.
+
+    Raises
+    ------
+    DataError
+        If the table, or a spectrum that it names, cannot be used.
+    """
     found = [Labelled.from_json(stored) for stored in plan.labelled]
     if plan.labels_file:
         try:
-            found += _read_table(Path(plan.labels_file), plan)
+            found += _read_table(Path(plan.labels_file), plan.kind)
         except (AsterViewError, csv.Error) as error:
             raise DataError(f"{plan.labels_file}: {error}") from error
     # A spectrum of an unknown object is an asteroid of its own, for the folds.
-    return [
-        replace(one, spectrum=one.spectrum.of(Asteroid(None, f"own spectrum {position}")))
-        if not one.spectrum.asteroid.key
-        else one
-        for position, one in enumerate(found, 1)
-    ]
+    for position, one in enumerate(found):
+        if not one.spectrum.asteroid.key:
+            stand_in = Asteroid(None, f"own spectrum {position + 1}")
+            found[position] = replace(one, spectrum=one.spectrum.of(stand_in))
+    return found
 
 
-def _read_table(path: Path, plan: Plan) -> Iterator[Labelled]:
-    rows = _rows(open_text(Folder(path.parent).file(path).read()).read())
+def _read_table(path: Path, kind: str) -> list[Labelled]:
+    content = Folder(path.parent).file(path).read()
+    rows = _rows(open_text(content).read())
     if not rows:
         raise DataError("it lists no spectra")
+    found = []
     for line, row in rows.items():
         try:
-            label = known_class(row.get("class", ""))
-            spectra = _spectra(row, path.parent)
-            if not (suited := [s for s in spectra if suitable_kind(s) == plan.kind]):
-                raise DataError(f"it gives no spectrum for the {plan.kind} model")
-            if len({s.asteroid.key for s in suited}) > 1:
-                raise DataError("it gives spectra of several asteroids: say which is meant")
+            found += _labelled_by(row, path.parent, kind)
         except AsterViewError as error:
             raise DataError(f"line {line}: {error}") from error
-        yield from (Labelled(spectrum, label) for spectrum in suited)
+    return found
+
+
+def _labelled_by(row: dict[str, str], folder: Path, kind: str) -> list[Labelled]:
+    label = known_class(row.get("class", ""))
+    suited = [spectrum for spectrum in _spectra(row, folder) if suitable_kind(spectrum) == kind]
+    if not suited:
+        raise DataError(f"it gives no spectrum for the {kind} model")
+    if len({spectrum.asteroid.key for spectrum in suited}) > 1:
+        raise DataError("it gives spectra of several asteroids: say which is meant")
+    return [Labelled(spectrum, label) for spectrum in suited]
 
 
 def _rows(text: str) -> dict[int, dict[str, str]]:
-    """By line. The heading is the first line that has a column of classes."""
-    for separator in ",;\t|":
+    """Cells by role, by line. The heading is the first line that has a column of classes."""
+    for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text), delimiter=separator)
         for cells in reader:
-            headings = [cell.strip("# ").lower() for cell in cells]
-            columns = {
-                role: headings.index(name)
-                for role, names in _HEADINGS.items()
-                for name in reversed(names)
-                if name in headings
-            }
+            columns = _columns(cells)
             if "class" in columns and len(columns) > 1:
-                return {
-                    line: {r: row[c].strip() for r, c in columns.items() if c < len(row)}
-                    for line, row in enumerate(reader, reader.line_num + 1)
-                    if "".join(row).strip() and not row[0].startswith("#")
-                }
+                return _rows_under(columns, enumerate(reader, reader.line_num + 1))
     raise DataError("it needs a heading with `class`, and `file` or `asteroid`")
+
+
+def _columns(cells: list[str]) -> dict[str, int]:
+    """The position of each role that a line names, if it is read as a heading."""
+    headings = [cell.strip("# ").lower() for cell in cells]
+    columns: dict[str, int] = {}
+    for role, names in _HEADINGS.items():
+        for name in names:
+            if name in headings:
+                columns.setdefault(role, headings.index(name))
+    return columns
+
+
+def _rows_under(
+    columns: dict[str, int], lines: Iterable[tuple[int, list[str]]]
+) -> dict[int, dict[str, str]]:
+    rows = {}
+    for line, cells in lines:
+        if not "".join(cells).strip() or cells[0].startswith("#"):
+            continue
+        rows[line] = {
+            role: cells[column].strip() for role, column in columns.items() if column < len(cells)
+        }
+    return rows
 
 
 def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
@@ -110,7 +163,8 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
         outcome = search([named], offline=True)
         if outcome.problems:
             raise next(iter(outcome.problems.values()))
-        return [s for found in outcome.found for s in found.spectra if not s.other_release]
+        held = [spectrum for found in outcome.found for spectrum in found.spectra]
+        return [spectrum for spectrum in held if not spectrum.other_release]
     reading = read_inputs([folder / row["file"]])
     if reading.problems:
         raise DataError(str(reading.problems[0]))
@@ -121,6 +175,6 @@ def _spectra(row: dict[str, str], folder: Path) -> list[Spectrum]:
     if verdict.is_contradicted:
         raise DataError(verdict.note)
     meant = verdict.asteroid
-    if len({s.asteroid.key for s in spectra}) == 1:
+    if len({spectrum.asteroid.key for spectrum in spectra}) == 1:
         return [spectrum.of(meant) for spectrum in spectra]
     return [spectrum for spectrum in spectra if spectrum.asteroid.key == meant.key]

@@ -8,29 +8,22 @@ from asterview.catalog.datasets import DATASETS
 from asterview.errors import ModelError
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT, PARAMETERS
 from asterview.training import libraries
-
-RECIPES: dict[str, tuple[str, ...]] = {
-    "gaia": ("default", "paper"),
-    "visible": ("default", "paper"),
-    "visnir": ("default",),
-}
-_GROUND = {"five-anns": "Five ANNs", "ann": "One ANN"}
-ARCHITECTURES: dict[str, dict[str, str]] = {
-    "gaia": {
-        "asterrf": "AsterRF",
-        "asternet": "AsterNet",
-        "forest": "Random forest",
-        "a2net": "A2-Net",
-        "mlp": "MLP",
-    },
-    "visible": _GROUND,
-    "visnir": _GROUND,
-}
-"""Titles by name. The first is the default."""
+from asterview.training.kinds import GAIA_ARCHITECTURES, KINDS
 
 GE_THIRTEEN = (
-    *("H", "G", "amplitude", "period", "diameter", "albedo"),
-    *("a", "e", "i", "q", "Q", "orbital_period", "orbit_type"),
+    "H",
+    "G",
+    "amplitude",
+    "period",
+    "diameter",
+    "albedo",
+    "a",
+    "e",
+    "i",
+    "q",
+    "Q",
+    "orbital_period",
+    "orbit_type",
 )
 # Of Ge's recommended sets, the text gives `orbit-type`, `with-G` and `selected` in full.
 PARAMETER_SETS: dict[str, tuple[str, ...]] = {
@@ -44,22 +37,34 @@ PARAMETER_SETS: dict[str, tuple[str, ...]] = {
     "selected": ("H", "G", "albedo", "orbit_type", "Q"),
     "all": GE_THIRTEEN,
 }
-REQUIRED_DATA: dict[str, tuple[str, ...]] = {
-    "gaia": ("gaia", "taxonomy"),
-    "visible": ("smass2", "taxonomy"),
-    "visnir": ("taxonomy",),
-}
-_HELPFUL_DATA: dict[str, tuple[str, ...]] = {
-    "gaia": ("sbdb", "lcdb", "mahlke", "mahlke-classes"),
-    "visible": ("s3os2", "smass-neo", "mahlke", "mahlke-classes", "logs"),
-    "visnir": ("demeo-splined", "demeo-classes", "mithneos", "mahlke", "mahlke-classes"),
-}
 MOST_EPOCHS = 10_000
+
+_USUAL_EPOCHS = 100
+# For the recipe that follows Ge et al. 2024.
+_GE_EPOCHS = 80
+_GE_MLP_EPOCHS = 1000
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What is left empty takes the recipe's default. The last two are read by `own_labels`."""
+    """The choices of one training. What is left empty takes the recipe's default.
+
+    Attributes
+    ----------
+    kind, recipe, architecture
+        As `kinds.KINDS` names them.
+    parameters
+        The name of one of `PARAMETER_SETS`, or parameters' keys between commas.
+    device
+        "auto", "cpu" or "cuda".
+    labels_file, labelled
+        The user's own labels: the path of a table, and spectra as `Labelled.as_json` gives them.
+
+    Raises
+    ------
+    ModelError
+        If the kind does not offer one of the choices.
+    """
 
     kind: str
     recipe: str = "default"
@@ -72,47 +77,53 @@ class Plan:
     labelled: Sequence[dict[str, Any]] = ()
 
     def __post_init__(self) -> None:
-        known = ARCHITECTURES[self.kind]
-        if self.recipe not in RECIPES[self.kind]:
+        kind = KINDS[self.kind]
+        if self.recipe not in kind.recipes:
             raise ModelError(f"the {self.kind} model has no {self.recipe} recipe")
-        if self.body not in known:
-            raise ModelError(f"the {self.kind} model's architectures are: {', '.join(known)}")
-        if self.parameter_keys and self.kind != "gaia":
-            raise ModelError("only the gaia model takes parameters")
+        if self.body not in kind.architectures:
+            known = ", ".join(kind.architectures)
+            raise ModelError(f"the {self.kind} model's architectures are: {known}")
+        if self.parameter_keys and not kind.takes_parameters:
+            takers = " or ".join(name for name, other in KINDS.items() if other.takes_parameters)
+            raise ModelError(f"only the {takers} model takes parameters")
 
     @property
     def body(self) -> str:
-        return self.architecture or next(iter(ARCHITECTURES[self.kind]))
+        """The architecture that was chosen, or else the kind's first."""
+        return self.architecture or next(iter(KINDS[self.kind].architectures))
 
     @property
     def parameter_keys(self) -> tuple[str, ...]:
-        """`parameters` is the name of a set, or keys between commas."""
-        usual = "albedo-orbit" if (self.kind, self.recipe) == ("gaia", "default") else "none"
-        text = self.parameters.strip() or usual
-        keys = PARAMETER_SETS.get(text, tuple(dict.fromkeys(text.replace(",", " ").split())))
-        if unknown := [key for key in keys if key not in PARAMETERS]:
-            raise ModelError(
-                f"{unknown[0]!r} is neither a set ({', '.join(PARAMETER_SETS)}) "
-                f"nor a parameter ({', '.join(PARAMETERS)})"
-            )
+        """The keys of the parameters that the model is to learn from."""
+        text = self.parameters.strip() or KINDS[self.kind].recipes[self.recipe]
+        if text in PARAMETER_SETS:
+            return PARAMETER_SETS[text]
+        keys = tuple(dict.fromkeys(text.replace(",", " ").split()))
+        for key in keys:
+            if key not in PARAMETERS:
+                raise ModelError(
+                    f"{key!r} is neither a set ({', '.join(PARAMETER_SETS)}) "
+                    f"nor a parameter ({', '.join(PARAMETERS)})"
+                )
         return keys
 
     @property
     def usual_epochs(self) -> int:
-        if (self.kind, self.recipe) == ("gaia", "paper"):
-            return 1000 if self.body == "mlp" else 80
-        return 100
+        """The recipe's own number of epochs."""
+        if self.recipe == "paper" and self.body in GAIA_ARCHITECTURES:
+            return _GE_MLP_EPOCHS if self.body == "mlp" else _GE_EPOCHS
+        return _USUAL_EPOCHS
 
     @property
     def effort(self) -> float:
+        """The length of the training, as a multiple of the recipe's own."""
         return self.epochs / self.usual_epochs if self.epochs else 1.0
 
 
 def missing_data(kind: str) -> list[str]:
-    """The data sets that would add to this kind's training, and can be downloaded."""
-    return [
-        key for key in (*REQUIRED_DATA[kind], *_HELPFUL_DATA[kind]) if not DATASETS[key].is_held
-    ]
+    """Return the keys of the data sets that would add to a kind's training, and are not held."""
+    wanted = (*KINDS[kind].required_data, *KINDS[kind].helpful_data)
+    return [key for key in wanted if not DATASETS[key].is_held]
 
 
 def require_training_libraries() -> None:

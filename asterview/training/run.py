@@ -13,7 +13,10 @@ from asterview.training.plan import Plan
 
 @dataclass(frozen=True)
 class Epoch:
-    """On the last batch of an epoch. The default recipes make it harder than real spectra."""
+    """The loss and accuracy on the last batch of an epoch, whose `number` is one `of` so many.
+
+    The default recipes make that batch harder than real spectra.
+    """
 
     number: int
     of: int
@@ -23,7 +26,19 @@ class Epoch:
 
 @dataclass(frozen=True)
 class Run:
-    """`effort` scales the number of steps. `together` fits all folds' networks as one."""
+    """The circumstances of a fit.
+
+    Attributes
+    ----------
+    effort
+        A factor on the number of steps.
+    progress, observe
+        They are told of the steps, and of the end of each epoch.
+    together
+        Whether the networks of all folds are fitted as one.
+    threads
+        How many grow a forest, or -1 for one on each core.
+    """
 
     seed: int = 0
     device: str = "cpu"
@@ -37,7 +52,7 @@ class Run:
     def of(
         cls, plan: Plan, progress: Progress, note: Callable[[str], object] = lambda text: None
     ) -> "Run":
-        """The run that a plan asks for. `note` is told if `auto` falls back to the CPU.
+        """Return the run that a plan asks for. `note` is told if `auto` falls back to the CPU.
 
         Raises
         ------
@@ -55,11 +70,12 @@ class Run:
         return cls(plan.seed, "cpu", plan.effort, progress)
 
     def part(self, start: float, end: float, prefix: str = "") -> "Run":
+        """Return the same run, with its progress shown between two shares of the whole."""
         return replace(self, progress=portion(self.progress, start, end, prefix))
 
 
 def gpu_problem() -> str:
-    """Why the GPU cannot train, or nothing if a small computation ran on it.
+    """Return why the GPU cannot train, or nothing if a small computation ran on it.
 
     torch calls a card available even if the build has no kernels for it.
     """
@@ -85,13 +101,16 @@ def _hide_gpu() -> None:
 
 
 def gpu_name(progress: Progress = silent) -> str:
-    """The name of the GPU that training would use, or nothing if none works."""
+    """Return the name of the GPU that training would use, or nothing if none works."""
     return "" if gpu_problem() else torch.cuda.get_device_name()
 
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
-    """One thread makes the sums' order fixed, and is as fast as two for nets this small."""
+    """Seed torch for a block, and turn a GPU's failure in it into a `ModelError`.
+
+    One thread makes the sums' order fixed, and is as fast as two for nets this small.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -54,14 +54,14 @@ CUDA_13 = TorchBuild("cu130", "your NVIDIA card (CUDA 13.0)", CUDA_GIGABYTES)
 
 
 def pypi_build() -> TorchBuild:
-    """The only build that PyPI has for this system."""
+    """Return the only build that PyPI has for this system."""
     if platform.system() == "Linux":
         return TorchBuild("", "the CPU and recent NVIDIA cards", CUDA_GIGABYTES)
     return TorchBuild("", "the CPU", CPU_GIGABYTES)
 
 
 def suitable_build() -> TorchBuild:
-    """A CUDA build if it supports the best NVIDIA card and its driver, or else a CPU build."""
+    """Return a CUDA build that supports the best NVIDIA card and its driver, or the CPU's."""
     if platform.system() == "Darwin":
         return pypi_build()
     capability, driver = max(_cards(), default=(0.0, 0))

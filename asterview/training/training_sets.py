@@ -1,40 +1,42 @@
-"""The training sets of the three models, built from the data that the user holds."""
+"""The training set of each kind of model, built from the data that the user holds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from asterview.catalog.contents import held_labels, read_contents
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.parameters import parameters_of
 from asterview.classification.taxonomy import GROUPS, Taxonomy
 from asterview.errors import DataError
-from asterview.readers import read_inputs
-from asterview.spectra.asteroid import Asteroid, designation, tidy_name
-from asterview.spectra.cleaning import cleaned_spectrum
 from asterview.spectra.gaia import is_of_known_release
 from asterview.spectra.resampling import GAIA_GRID, LUO_CHANNELS, Grid
 from asterview.spectra.spectrum import Spectrum
 from asterview.training.examples import OWN, Examples, TrainingSet
+from asterview.training.kinds import KINDS
 from asterview.training.label_book import (
     BUS,
     BUS_DEMEO,
     LabelBook,
+    classes_under,
+    groups_allowed,
     letters_allowed,
     plain_class,
     subclasses_allowed,
-    with_letters,
 )
 from asterview.training.own_labels import Labelled, own_labels
-from asterview.training.plan import REQUIRED_DATA, Plan
+from asterview.training.plan import Plan
+from asterview.training.surveys import credits_of, held_label_book, survey_spectra
 
 VISIBLE_GRID = Grid(tuple(LUO_CHANNELS), anchor=0.55, knot_spacing=0.02)
 VISNIR_GRID = Grid(tuple(np.arange(450, 2451, 25) / 1000), anchor=1.2, knot_spacing=0.05)
 
 LUO_CLASSES = ("A", "B", "C", "D", "K", "L", "S", "T", "V", "X")
+"""The ten classes of Luo et al. 2023."""
 REFERENCE_SCHEMES = ("Bus-DeMeo", "Bus", "S3OS2")
+"""The schemes whose labels the Gaia model's main test is scored against."""
+
+# The weights and the coverage below are our own choices.
 # In order of priority, with each scheme's share of an asteroid's vote.
 _GAIA_VOTES = {
     "Bus-DeMeo": 3.0,
@@ -44,10 +46,17 @@ _GAIA_VOTES = {
     "Binzel": 0.5,
     "Mahlke": 0.2,
 }
+# Of a spectrum whose label was given to another spectrum of its asteroid.
+_BORROWED_VISIBLE_WEIGHT = 0.03
+_BORROWED_VISNIR_WEIGHT = 0.3
+_DEMEO_WEIGHT = 2.0  # These spectra define the taxonomy.
+_LEAST_GROUND_COVERAGE = 0.5  # The share of the grid's channels.
 
 
 @dataclass(frozen=True)
 class _Row:
+    """One row of `Examples`, before its spectrum is resampled."""
+
     spectrum: Spectrum
     survey: str
     allowed: Sequence[str]
@@ -56,144 +65,166 @@ class _Row:
 
 
 def training_set(plan: Plan) -> TrainingSet:
+    """Return all the labelled spectra for a plan's kind, the user's own among them.
+
+    Raises
+    ------
+    DataError
+        If a required data set is not held, or the labels are too few or faulty.
+    """
     own = own_labels(plan)
-    if missing := [DATASETS[k].title for k in REQUIRED_DATA[plan.kind] if not DATASETS[k].is_held]:
-        needs = " and ".join(missing)
-        raise DataError(f"training needs {needs}: get it with `asterview data download`")
-    if plan.kind == "gaia":
-        return _gaia_set(own, plan.parameter_keys)
-    return (_visible_set if plan.kind == "visible" else _visnir_set)(own)
+    required = [DATASETS[key] for key in KINDS[plan.kind].required_data]
+    missing = " and ".join(dataset.title for dataset in required if not dataset.is_held)
+    if missing:
+        raise DataError(f"training needs {missing}: get it with `asterview data download`")
+    return _checked(_SET_BUILDERS[plan.kind](own, plan))
 
 
-def _gaia_set(own: Sequence[Labelled], parameter_keys: tuple[str, ...]) -> TrainingSet:
-    book = _label_book()
-    rows = [
-        _Row(x.spectrum, OWN, [BUS.group_of(x.label[0])], 1.0, BUS.group_of(x.label[0]))
-        for x in own
-    ]
+def _gaia_set(own: Sequence[Labelled], plan: Plan) -> TrainingSet:
+    book = held_label_book()
+    rows = []
+    for one in own:
+        group = one.main_class.group
+        rows.append(_Row(one.spectrum, OWN, [group], truth=group))
     relabelled = {one.spectrum.asteroid.key for one in own}
     unlabelled = []
-    for spectrum in filter(is_of_known_release, _spectra("gaia")):
-        if spectrum.asteroid.key in relabelled:
+    for spectrum in survey_spectra("gaia"):
+        if not is_of_known_release(spectrum) or spectrum.asteroid.key in relabelled:
             continue
-        published = book.of(spectrum.asteroid)
-        votes = {
-            scheme: sorted(
-                {BUS.group_of(x) for x in letters_allowed(scheme, published[scheme])} - {""}
-            )
-            for scheme in _GAIA_VOTES
-            if scheme in published
-        }
-        votes = {scheme: groups for scheme, groups in votes.items() if groups}
-        total = max(1.0, sum(_GAIA_VOTES[scheme] for scheme in votes))
-        for rank, (scheme, groups) in enumerate(votes.items()):
-            truth = BUS.group_of(letters_allowed(scheme, published[scheme])[0]) if rank == 0 else ""
-            rows.append(_Row(spectrum, scheme, groups, _GAIA_VOTES[scheme] / total, truth))
-        if not votes:
+        voted = _gaia_rows(spectrum, book.of(spectrum.asteroid))
+        rows += voted
+        if not voted:
             unlabelled.append(spectrum)
-    examples = _examples(rows, book, GROUPS.names, GAIA_GRID, 0, parameter_keys)
+    keys = plan.parameter_keys
+    examples = _examples(rows, book, GROUPS, GAIA_GRID, least_coverage=0, parameter_keys=keys)
     faint = GAIA_GRID.resample(unlabelled or [row.spectrum for row in rows])
-    sources = _credits("gaia", "mpcorb", "sbdb", "mahlke", "lcdb")
-    return _checked(
-        TrainingSet(
-            examples, GROUPS, GROUPS.names, GAIA_GRID, sources, faint.errors, parameter_keys
-        )
-    )
+    sources = credits_of("gaia", "mpcorb", "sbdb", "mahlke", "lcdb")
+    return TrainingSet(examples, GROUPS, GROUPS.names, GAIA_GRID, sources, faint.errors, keys)
 
 
-def _visible_set(labelled: Sequence[Labelled]) -> TrainingSet:
-    book = _label_book()
-    own_schemes = {"smass2": "Bus", "s3os2": "S3OS2", "smass-neo": "Bus"}
-    borrowed = ("Bus", "S3OS2", "Bus-DeMeo", "Binzel", "Mahlke")
-    rows = _users_rows(labelled, BUS.names)
-    for survey in (*own_schemes, "demeo", "binzel", "marsset", "mahlke"):
-        for spectrum in _spectra(survey):
+def _gaia_rows(spectrum: Spectrum, published: dict[str, str]) -> list[_Row]:
+    """A row for each scheme that labels the asteroid. Only the first is scored."""
+    votes = {}
+    for scheme in _GAIA_VOTES:
+        groups = groups_allowed(scheme, published[scheme]) if scheme in published else []
+        if any(groups):
+            votes[scheme] = groups
+    total = max(1.0, sum(_GAIA_VOTES[scheme] for scheme in votes))
+    rows: list[_Row] = []
+    for scheme, groups in votes.items():
+        truth = "" if rows else groups[0]
+        rows.append(_Row(spectrum, scheme, groups, _GAIA_VOTES[scheme] / total, truth))
+    return rows
+
+
+def _visible_set(own: Sequence[Labelled], plan: Plan) -> TrainingSet:
+    book = held_label_book()
+    scheme_of_survey = {"smass2": "Bus", "s3os2": "S3OS2", "smass-neo": "Bus"}
+    lenders = ("Bus", "S3OS2", "Bus-DeMeo", "Binzel", "Mahlke")
+    rows = [_users_row(one, BUS) for one in own]
+    for survey in (*scheme_of_survey, "demeo", "binzel", "marsset", "mahlke"):
+        scheme = scheme_of_survey.get(survey, "")
+        for spectrum in survey_spectra(survey):
             published = book.of(spectrum.asteroid)
-            own = published.get(own_schemes.get(survey, ""), "")
-            rows += _surveys_row(spectrum, survey, own, BUS.names) or _borrowed_row(
-                spectrum, survey, published, borrowed, BUS.names, weight=0.03
-            )
-    examples = _examples(rows, book, BUS.names, VISIBLE_GRID, least_coverage=0.5)
-    return _ground_set(examples, BUS, VISIBLE_GRID)
+            row = _assigned_row(spectrum, survey, published.get(scheme, ""), BUS, weight=1.0)
+            if not row.allowed:
+                allowed = _borrowed_classes(published, lenders, BUS)
+                row = _Row(spectrum, survey, allowed, _BORROWED_VISIBLE_WEIGHT)
+            if row.allowed:
+                rows.append(row)
+    return _ground_set(rows, book, BUS, VISIBLE_GRID)
 
 
-def _visnir_set(labelled: Sequence[Labelled]) -> TrainingSet:
-    book = _label_book()
-    own_schemes = {"demeo": "Bus-DeMeo", "binzel": "Binzel"}
-    borrowed = ("Bus-DeMeo", "Binzel", "Marsset", "Mahlke")
-    rows = _users_rows(labelled, BUS_DEMEO.names)
+def _visnir_set(own: Sequence[Labelled], plan: Plan) -> TrainingSet:
+    book = held_label_book()
+    scheme_of_survey = {"demeo": "Bus-DeMeo", "binzel": "Binzel"}
+    lenders = ("Bus-DeMeo", "Binzel", "Marsset", "Mahlke")
+    surveys = ["demeo", "binzel", "marsset", "mahlke"]
     # The PDS collection repeats the Binzel and Marsset spectra, so it only stands in for them.
-    pds = () if DATASETS["binzel"].files() and DATASETS["marsset"].files() else ("mithneos",)
-    for survey in ("demeo", "binzel", "marsset", "mahlke", *pds):
-        for spectrum in _spectra(survey):
+    if not (DATASETS["binzel"].files() and DATASETS["marsset"].files()):
+        surveys.append("mithneos")
+    rows = [_users_row(one, BUS_DEMEO) for one in own]
+    for survey in surveys:
+        scheme = scheme_of_survey.get(survey, "")
+        weight = _DEMEO_WEIGHT if survey == "demeo" else 1.0
+        for spectrum in survey_spectra(survey):
             published = book.of(spectrum.asteroid)
-            own = published.get(own_schemes.get(survey, "")) or book.of_file(spectrum.source)
-            weight = 2.0 if survey == "demeo" else 1.0  # These spectra define the taxonomy.
-            rows += _surveys_row(spectrum, survey, own, BUS_DEMEO.names, weight) or _borrowed_row(
-                spectrum, survey, published, borrowed, BUS_DEMEO.names, weight=0.3
-            )
-    examples = _examples(rows, book, BUS_DEMEO.names, VISNIR_GRID, least_coverage=0.5)
-    return _ground_set(examples, BUS_DEMEO, VISNIR_GRID)
+            label = published.get(scheme) or book.of_file(spectrum.source)
+            row = _assigned_row(spectrum, survey, label, BUS_DEMEO, weight)
+            if not row.allowed:
+                allowed = _borrowed_classes(published, lenders, BUS_DEMEO)
+                row = _Row(spectrum, survey, allowed, _BORROWED_VISNIR_WEIGHT)
+            if row.allowed:
+                rows.append(row)
+    return _ground_set(rows, book, BUS_DEMEO, VISNIR_GRID)
 
 
-def _users_rows(labelled: Sequence[Labelled], classes: Sequence[str]) -> list[_Row]:
-    """A subclass of the other taxonomy counts as its main letter."""
-    return [
-        _Row(x.spectrum, OWN, [x.label], truth=x.label)
-        if x.label in classes
-        else _Row(x.spectrum, OWN, with_letters(x.label[0], classes), truth=x.label[0])
-        for x in labelled
-    ]
+_SET_BUILDERS: dict[str, Callable[[Sequence[Labelled], Plan], TrainingSet]] = {
+    "gaia": _gaia_set,
+    "visible": _visible_set,
+    "visnir": _visnir_set,
+}
 
 
-def _surveys_row(
-    spectrum: Spectrum, survey: str, label: str, classes: Sequence[str], weight: float = 1.0
-) -> list[_Row]:
-    """A spectrum with the class that was assigned to it."""
-    allowed = subclasses_allowed(label, classes)
-    truth = plain_class(label) if plain_class(label) in classes else ""
-    return [_Row(spectrum, survey, allowed, weight, truth)] if allowed else []
+def _users_row(one: Labelled, taxonomy: Taxonomy) -> _Row:
+    """A subclass of another taxonomy counts as its main class."""
+    if one.label in taxonomy:
+        return _Row(one.spectrum, OWN, [one.label], truth=one.label)
+    main_name = one.main_class.name
+    return _Row(one.spectrum, OWN, classes_under([main_name], taxonomy), truth=main_name)
 
 
-def _borrowed_row(
-    spectrum: Spectrum,
-    survey: str,
-    published: dict[str, str],
-    schemes: Sequence[str],
-    classes: Sequence[str],
-    weight: float,
-) -> list[_Row]:
-    """A spectrum with the main letter that its asteroid was given from another spectrum."""
+def _assigned_row(
+    spectrum: Spectrum, survey: str, label: str, taxonomy: Taxonomy, weight: float
+) -> _Row:
+    """A spectrum with the class that was assigned to it. Without one, it allows no class."""
+    name = plain_class(label)
+    truth = name if name in taxonomy else ""
+    return _Row(spectrum, survey, subclasses_allowed(label, taxonomy), weight, truth)
+
+
+def _borrowed_classes(
+    published: dict[str, str], schemes: Sequence[str], taxonomy: Taxonomy
+) -> list[str]:
+    """The classes under the main class that the first of these schemes gave the asteroid."""
     for scheme in schemes:
-        if allowed := with_letters(letters_allowed(scheme, published.get(scheme, "")), classes):
-            return [_Row(spectrum, survey, allowed, weight)]
+        letters = letters_allowed(scheme, published.get(scheme, ""))
+        allowed = classes_under(letters, taxonomy) if letters else []
+        if allowed:
+            return allowed
     return []
 
 
-def _ground_set(examples: Examples, taxonomy: Taxonomy, grid: Grid) -> TrainingSet:
-    stand_in = ["demeo-splined"] * (not DATASETS["demeo"].files())
-    sources = _credits(*np.unique(examples.survey), *stand_in)
-    return _checked(TrainingSet(examples, taxonomy, taxonomy.names, grid, sources, np.empty(0)))
+def _ground_set(
+    rows: Sequence[_Row], book: LabelBook, taxonomy: Taxonomy, grid: Grid
+) -> TrainingSet:
+    examples = _examples(rows, book, taxonomy, grid, _LEAST_GROUND_COVERAGE)
+    surveys = np.unique(examples.survey).tolist()
+    if not DATASETS["demeo"].files():
+        surveys.append("demeo-splined")
+    return TrainingSet(examples, taxonomy, taxonomy.names, grid, credits_of(*surveys), np.empty(0))
 
 
 def _checked(data: TrainingSet) -> TrainingSet:
-    """Without the classes that no spectrum has."""
-    truth, own = data.examples.truth, data.examples.survey == OWN
-    if own.any():
-        data = replace(data, sources=(*data.sources, f"{own.sum():,} spectra labelled by the user"))
-    for name in np.unique(truth[own]):
+    """The set with the user credited, and without the classes that no spectrum has."""
+    truth = data.examples.truth
+    is_own = data.examples.survey == OWN
+    if is_own.any():
+        credit = f"{is_own.sum():,} spectra labelled by the user"
+        data = replace(data, sources=(*data.sources, credit))
+    for name in np.unique(truth[is_own]):
         if (truth == name).sum() < 2:
             raise DataError(f"class {name} has only one spectrum: label another, or leave it out")
-    seen = tuple(name for name in data.classes if name in data.examples.truth)
-    if len(data.taxonomy.main_names(seen)) < 2:
+    data = data.with_classes(tuple(name for name in data.classes if name in truth))
+    if len(data.main_classes) < 2:
         raise DataError("training needs labelled spectra of at least two classes")
-    return data.with_classes(seen)
+    return data
 
 
 def _examples(
     rows: Sequence[_Row],
     book: LabelBook,
-    classes: Sequence[str],
+    taxonomy: Taxonomy,
     grid: Grid,
     least_coverage: float,
     parameter_keys: Sequence[str] = (),
@@ -201,61 +232,22 @@ def _examples(
     spectra = [row.spectrum for row in rows]
     resampled = grid.resample(spectra)
     usable = resampled.covered.mean(axis=1) >= least_coverage
-    for row, enough in zip(rows, usable, strict=True):
-        if row.survey == OWN and not enough:
-            raise DataError(
-                f"{row.spectrum.source} covers too little of the model's range to train"
-            )
+    for row, is_usable in zip(rows, usable, strict=True):
+        if row.survey == OWN and not is_usable:
+            source = row.spectrum.source
+            raise DataError(f"{source} covers too little of the model's range to train")
     if not usable.any():
         raise DataError("none of the spectra held has a label: see `asterview data status`")
-    return Examples(
-        np.array(spectra, dtype=object),
-        np.array([book.key(spectrum.asteroid) for spectrum in spectra]),
-        np.array([row.survey for row in rows]),
-        resampled.values,
-        resampled.errors,
-        parameters_of(spectra, parameter_keys),
-        np.array([[name in row.allowed for name in classes] for row in rows]),
-        np.array([row.weight for row in rows]),
-        np.array([row.truth for row in rows]),
-    )[usable]
-
-
-def _spectra(key: str) -> Iterable[Spectrum]:
-    if key == "mahlke":
-        return _one_to_a_row(key, are_logarithms=True)
-    if key == "demeo" and not DATASETS[key].files():
-        return _one_to_a_row("demeo-splined", are_logarithms=False)
-    return list(read_inputs(DATASETS[key].files()).spectra)
-
-
-def _one_to_a_row(key: str, are_logarithms: bool) -> Iterator[Spectrum]:
-    for file in DATASETS[key].files():
-        table = pd.read_csv(file)
-        values = table.filter(regex=r"^\d\.\d+$")
-        wavelength = values.columns.to_numpy(float)
-        no_errors = np.full(len(wavelength), np.nan)
-        for number, name, row in zip(
-            table["number"].fillna(0), table["name"], values.to_numpy(), strict=True
-        ):
-            spectrum = cleaned_spectrum(
-                wavelength, np.exp(row) if are_logarithms else row, no_errors
-            )
-            yield replace(spectrum, asteroid=Asteroid(int(number) or None, tidy_name(name)))
-
-
-def _label_book() -> LabelBook:
-    logs = (read_contents(DATASETS["logs"], file).bodies for file in DATASETS["logs"].files())
-    aliases = [
-        Asteroid(number, name)
-        for log in logs
-        if log is not None
-        for number, name in zip(log["number"].tolist(), log["name"], strict=True)
-        if designation(name)
-    ]
-    return LabelBook(held_labels(), aliases)
-
-
-def _credits(*keys: str) -> tuple[str, ...]:
-    used = [d for d in DATASETS.values() if (d.key in keys or d.kind == "labels") and d.files()]
-    return tuple(f"{dataset.title} ({dataset.credit})" for dataset in used)
+    classes = taxonomy.names
+    examples = Examples(
+        spectrum=np.array(spectra, dtype=object),
+        asteroid=np.array([book.key(spectrum.asteroid) for spectrum in spectra]),
+        survey=np.array([row.survey for row in rows]),
+        values=resampled.values,
+        errors=resampled.errors,
+        parameters=parameters_of(spectra, parameter_keys),
+        allowed=np.array([[name in row.allowed for name in classes] for row in rows]),
+        weight=np.array([row.weight for row in rows]),
+        truth=np.array([row.truth for row in rows]),
+    )
+    return examples[usable]

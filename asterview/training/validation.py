@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asterview.classification import ensemble
 from asterview.classification.card import Trial
@@ -11,46 +12,53 @@ from asterview.classification.scores import score
 from asterview.spectra.spectrum import Bools, Floats
 from asterview.training.examples import Inputs, TrainingSet
 from asterview.training.network_fit import Fitted
-from asterview.training.recipes import Recipe
+from asterview.training.recipes.recipe import Recipe
 from asterview.training.run import Run
-from asterview.training.trials import CALIBRATING_TRIALS, TrialSet
+from asterview.training.trials import TrialSet
 
+# Our own choices.
 _TEMPERATURES = np.geomspace(0.5, 2, 41)
+_LEAST_ACCURACY = 1e-3  # Added, so that every member keeps a weight.
+_LEAST_PROBABILITY = 1e-3  # Added, so that one wrong label cannot set the temperature.
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """The weight of each member, and the temperature of their joint probabilities."""
+
     weights: list[float]
     temperature: float
 
 
 @dataclass(frozen=True)
 class Validation:
+    """The outcome of each test, and the calibration from all folds together."""
+
     trials: list[Trial]
     calibration: Calibration
 
 
 def predict(members: Sequence[Fitted], inputs: Inputs) -> Floats:
-    """Members by spectra by classes."""
+    """Return the probabilities of fitted members, as members by spectra by classes."""
     return np.concatenate([member.predict(inputs) for member in members], axis=1).swapaxes(0, 1)
 
 
 def cross_validate(
     recipe: Recipe, data: TrainingSet, trials: Sequence[TrialSet], run: Run
 ) -> Validation:
-    """Each asteroid is predicted by members, weights and a temperature fitted without its fold."""
-    has_subclasses = len(data.taxonomy.main_names(data.classes)) < len(data.classes)
-    trials = [trial for trial in trials if has_subclasses or not trial.subclass]
-    inputs = np.concatenate([t.examples.inputs for t in trials])
+    """Score a recipe on each test, and calibrate it.
+
+    Each asteroid is predicted by members, weights and a temperature fitted without its fold.
+    """
+    if data.classes == data.main_classes:
+        trials = [trial for trial in trials if not trial.subclass]
+    inputs = np.concatenate([trial.examples.inputs for trial in trials])
     folds = np.concatenate([trial.examples.folds for trial in trials])
     members = out_of_fold(recipe, data, inputs, folds, run)
 
-    letters = data.taxonomy.main_names(data.classes)
-    truth = np.concatenate([trial.examples.truth for trial in trials]).astype("U1")
-    is_truth = truth[:, None] == np.array(letters)
-    shares = np.concatenate(
-        [np.full(len(t.examples), (t.key in CALIBRATING_TRIALS) / len(t.examples)) for t in trials]
-    )
+    truth = np.concatenate([trial.examples.by_main_class(data.taxonomy).truth for trial in trials])
+    is_truth = truth[:, None] == np.array(data.main_classes)
+    shares = np.concatenate([_shares_in_calibration(trial) for trial in trials])
 
     def calibration_from(rows: Bools) -> Calibration:
         rows = rows & (shares > 0)
@@ -58,27 +66,19 @@ def cross_validate(
 
     probabilities = np.empty(members.shape[1:])
     for fold in np.unique(folds):
-        others = calibration_from(folds != fold)
-        combined = ensemble.combine(members[:, folds == fold], others.weights, recipe.combine)
-        probabilities[folds == fold] = ensemble.calibrate(combined, others.temperature)
+        held_out = folds == fold
+        calibration = calibration_from(~held_out)
+        combined = ensemble.combine(members[:, held_out], calibration.weights, recipe.combine)
+        probabilities[held_out] = ensemble.calibrate(combined, calibration.temperature)
 
     ends = np.cumsum([len(trial.examples) for trial in trials])
-    parts = zip(trials, np.split(probabilities, ends[:-1]), strict=True)
-    scored = [_scored(trial, part, data) for trial, part in parts]
-    return Validation(scored, calibration_from(folds >= 0))
-
-
-def _scored(trial: TrialSet, probabilities: Floats, data: TrainingSet) -> Trial:
-    classes = data.classes
-    if trial.choices:
-        probabilities = ensemble.calibrate(probabilities * np.isin(classes, trial.choices), 1.0)
-    if trial.subclass:
-        return make_trial(trial, probabilities, classes)
-    letters = probabilities @ data.membership
-    return make_trial(trial, letters, data.taxonomy.main_names(classes))
+    parts = np.split(probabilities, ends[:-1])
+    scored = [_scored(trial, part, data) for trial, part in zip(trials, parts, strict=True)]
+    return Validation(scored, calibration_from(np.ones(len(folds), dtype=bool)))
 
 
 def make_trial(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...]) -> Trial:
+    """Return a test as a card holds it, from the probabilities of its spectra by classes."""
     examples = trial.examples
     predicted = np.array(classes)[probabilities.argmax(axis=1)]
     confidence = probabilities.max(axis=1)
@@ -95,19 +95,38 @@ def make_trial(trial: TrialSet, probabilities: Floats, classes: tuple[str, ...])
 
 
 def out_of_fold(
-    recipe: Recipe, data: TrainingSet, inputs: Inputs, folds: np.ndarray, run: Run
+    recipe: Recipe, data: TrainingSet, inputs: Inputs, folds: NDArray[np.intp], run: Run
 ) -> Floats:
-    """Members by spectra by classes, each from members that were fitted without its fold."""
-    training_folds, present = data.examples.folds, np.unique(folds)
-    groups = [present] if run.together else present[:, None]
+    """Return members by spectra by classes, each from members that were fitted without its fold.
+
+    `folds` has the fold of each row of `inputs`.
+    """
+    training_folds = data.examples.folds
+    present = np.unique(folds).tolist()
+    rounds = [present] if run.together else [[fold] for fold in present]
     parts = []
-    for done, group in enumerate(groups):
-        name = "All folds" if run.together else f"Fold {done + 1} of {len(groups)}"
-        part = run.part(done / len(groups), (done + 1) / len(groups), name)
-        models = recipe.fit([data.only(training_folds != fold) for fold in group], part)
-        parts += [predict(m, inputs[folds == f]) for m, f in zip(models, group, strict=True)]
+    for done, own_folds in enumerate(rounds):
+        name = "All folds" if run.together else f"Fold {done + 1} of {len(rounds)}"
+        part_of_run = run.part(done / len(rounds), (done + 1) / len(rounds), name)
+        models = recipe.fit([data.only(training_folds != fold) for fold in own_folds], part_of_run)
+        for members, fold in zip(models, own_folds, strict=True):
+            parts.append(predict(members, inputs[folds == fold]))
     in_fold_order = np.argsort(folds, kind="stable")
     return np.concatenate(parts, axis=1)[:, np.argsort(in_fold_order)]
+
+
+def _shares_in_calibration(trial: TrialSet) -> Floats:
+    count = len(trial.examples)
+    return np.full(count, 1 / count if trial.calibrates else 0.0)
+
+
+def _scored(trial: TrialSet, probabilities: Floats, data: TrainingSet) -> Trial:
+    if trial.choices:
+        offered = probabilities * np.isin(data.classes, trial.choices)
+        probabilities = ensemble.calibrate(offered, temperature=1.0)
+    if trial.subclass:
+        return make_trial(trial, probabilities, data.classes)
+    return make_trial(trial, probabilities @ data.membership, data.main_classes)
 
 
 def _calibrate(
@@ -115,14 +134,17 @@ def _calibrate(
 ) -> Calibration:
     """Weigh members by their accuracy, as Ge et al. do, and find the likeliest temperature."""
     choices = (members @ membership).argmax(axis=2)
-    accuracies = is_truth[np.arange(len(is_truth)), choices] @ shares + 1e-3
+    is_right = is_truth[np.arange(len(is_truth)), choices]
+    accuracies = is_right @ shares + _LEAST_ACCURACY
     weights = (accuracies / accuracies.sum()).round(4).tolist()
     if not recipe.calibrated:
         return Calibration(weights, 1.0)
     combined = ensemble.combine(members, weights, recipe.combine)
 
     def surprise(temperature: float) -> float:
-        letters = ensemble.calibrate(combined, temperature) @ membership
-        return float(-np.log((letters * is_truth).sum(axis=1) + 1e-3) @ shares)
+        by_main_class = ensemble.calibrate(combined, temperature) @ membership
+        of_truth = (by_main_class * is_truth).sum(axis=1)
+        return float(-np.log(of_truth + _LEAST_PROBABILITY) @ shares)
 
-    return Calibration(weights, round(float(min(_TEMPERATURES, key=surprise)), 3))
+    best = min(_TEMPERATURES, key=surprise)
+    return Calibration(weights, round(float(best), 3))

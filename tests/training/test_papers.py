@@ -6,11 +6,11 @@ import pytest
 
 from asterview.errors import CancelledError
 from asterview.progress import silent
-from asterview.training.augmentation import with_clones
+from asterview.training.clones import with_clones
 from asterview.training.papers import ge
 from asterview.training.papers.checkpoints import run_tasks
 from asterview.training.papers.ge_data import ge_data
-from asterview.training.papers.selection import gain_ratio
+from asterview.training.papers.parameter_statistics import gain_ratio
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +67,7 @@ def test_features_shows_what_assumed_values_add(imported, cli, tmp_path):
 
 def test_both_papers_are_reproduced(imported, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(ge, "GE_CLONES", 60)
-    monkeypatch.setattr("asterview.training.recipes.GE_CLONES", 60)
+    monkeypatch.setattr("asterview.training.recipes.published.GE_CLONES", 60)
     monkeypatch.setattr(ge, "_RECOMMENDED", ())
     for paper, effort in (("ge", 0.01), ("luo", 0.05)):
         assert cli("reproduce", paper, "--effort", effort, "--report", tmp_path)[0] == 0

@@ -15,7 +15,8 @@ from asterview.spectra.asteroid import Asteroid
 from asterview.training.examples import fold_of
 from asterview.training.label_book import LabelBook
 from asterview.training.plan import Plan
-from asterview.training.recipes import Recipe, recipe_of
+from asterview.training.recipes import recipe_of
+from asterview.training.recipes.recipe import Recipe
 from asterview.training.run import Run
 from asterview.training.trainer import train_model
 from asterview.training.training_sets import training_set
@@ -100,7 +101,7 @@ def test_no_asteroid_is_scored_by_members_that_trained_on_it(imported, together)
         def fit(self, sets, run):
             return [[Witness(seen)] for seen in sets]
 
-    (found,) = cross_validate(Witnessed("", "", None), data, [trial], Run(together=together)).trials
+    (found,) = cross_validate(Witnessed("", None), data, [trial], Run(together=together)).trials
     assert sorted(scored) == sorted(trial.examples.asteroid)
     assert found.predicted == found.truth  # Each prediction went back to its own row.
 

@@ -12,14 +12,22 @@ from asterview.classification.model_tables import side_by_side
 from asterview.gui.widgets import style
 from asterview.gui.widgets.text_table import TextTable
 
+_ROWS_SHOWN = 7
+_CELL_WIDTH_IN_LINES = 1.6  # What a count of three digits needs, in heights of a line.
+_EMPTY_CELL_OPACITY = 0.05
+_OPACITY_RANGE = 0.65
+
 
 class ContestView(QWidget):
+    """A table of two models' scores, over their confusion matrices for the selected test."""
+
     def __init__(self) -> None:
         super().__init__()
         self._contests: Sequence[Contest] = ()
         self._names: Sequence[str] = ()
-        self.table, self.matrices = TextTable("Scores"), (_Matrix(), _Matrix())
-        self.table.setMaximumHeight(7 * (self.fontMetrics().height() + 6))
+        self.table = TextTable("Scores")
+        self.matrices = (_Matrix(), _Matrix())
+        self.table.setMaximumHeight(_ROWS_SHOWN * (self.fontMetrics().height() + 6))
         self.table.itemSelectionChanged.connect(self._show_matrices)
         pair = QHBoxLayout()
         for matrix in self.matrices:
@@ -32,7 +40,9 @@ class ContestView(QWidget):
         layout.addWidget(style.plain_label(words, size=0.88, dim=True))
 
     def show_contests(self, contests: Sequence[Contest], names: Sequence[str]) -> None:
-        self._contests, self._names = contests, names
+        """Show the contests of the two models that have these names."""
+        self._contests = contests
+        self._names = names
         heading, *rows = side_by_side(contests, names)
         self.table.show_rows(heading, rows)
         self.table.selectRow(0)
@@ -47,28 +57,35 @@ class ContestView(QWidget):
 
 
 class _Matrix(QWidget):
+    """One model's confusion matrix. `shown` holds its name, the classes and its side."""
+
     shown: tuple[str, list[str], Side] | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw a title, the classes along two edges, and the counts on shaded cells."""
         if self.shown is None:
             return
         name, classes, side = self.shown
-        top, centre = self.fontMetrics().height() + 4, Qt.AlignmentFlag.AlignCenter
-        width, height = (room / (len(classes) + 1) for room in (self.width(), self.height() - top))
+        centre = Qt.AlignmentFlag.AlignCenter
+        line_height = self.fontMetrics().height() + 4
+        width = self.width() / (len(classes) + 1)
+        height = (self.height() - line_height) / (len(classes) + 1)
+        font_scale = min(1, height / line_height, width / line_height / _CELL_WIDTH_IN_LINES)
+
+        def cell(row: int, column: int) -> QRectF:
+            """Row and column -1 hold the names of the classes."""
+            return QRectF((column + 1) * width, line_height + (row + 1) * height, width, height)
+
         with QPainter(self) as painter:
-            balanced = f"{name}: {side.score.balanced_accuracy:.1%} balanced"
-            painter.drawText(QRectF(0, 0, self.width(), top), centre, balanced)
-            painter.setFont(style.scaled_font(self.font(), min(1, height / top, width / top / 1.6)))
-
-            def cell(row: int, column: int) -> QRectF:
-                return QRectF((column + 1) * width, top + (row + 1) * height, width, height)
-
-            for row, (letter, counts) in enumerate(zip(classes, side.confusion, strict=True)):
-                painter.drawText(cell(row, -1), centre, letter)
-                painter.drawText(cell(-1, row), centre, letter)
+            title = f"{name}: {side.score.balanced_accuracy:.1%} balanced"
+            painter.drawText(QRectF(0, 0, self.width(), line_height), centre, title)
+            painter.setFont(style.scaled_font(self.font(), font_scale))
+            for row, (class_name, counts) in enumerate(zip(classes, side.confusion, strict=True)):
+                painter.drawText(cell(row, -1), centre, class_name)
+                painter.drawText(cell(-1, row), centre, class_name)
                 for column, count in enumerate(counts):
-                    share = 0.05 + 0.65 * count / max(counts.sum(), 1)
-                    painter.fillRect(
-                        cell(row, column), style.faded(QColor(SERIES_COLOURS[0]), share)
-                    )
-                    painter.drawText(cell(row, column), centre, str(count or ""))
+                    opacity = _EMPTY_CELL_OPACITY + _OPACITY_RANGE * count / max(counts.sum(), 1)
+                    shade = style.faded(QColor(SERIES_COLOURS[0]), opacity)
+                    painter.fillRect(cell(row, column), shade)
+                    if count:
+                        painter.drawText(cell(row, column), centre, str(count))

@@ -1,4 +1,4 @@
-"""List the models and show their cards; select, rename, delete, export and import them."""
+"""The Models dialog."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,16 +29,21 @@ _LANE = "models"
 
 
 class ModelManager(QDialog):
+    """A dialog that lists the models with their cards, and does what `asterview models` does."""
+
     models_changed = Signal()
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
         self.resize(1060, 600)
-        self._jobs, self.status = jobs, JobStatus(jobs, _LANE)
-        self.table, self.card, self.scores = map(TextTable, ("Models", "Card", "Scores"))
+        self._jobs = jobs
+        self.status = JobStatus(jobs, _LANE)
+        self.table = TextTable("Models")
+        self.card = TextTable("Card")
+        self.scores = TextTable("Scores")
         actions = {
-            "&Use": lambda: self._run(partial(model_store.use_model, self.name), "In use"),
+            "&Use": self._use,
             "&Rename…": self._rename,
             "&Delete…": self._delete,
             "&Export…": self._export,
@@ -46,8 +51,10 @@ class ModelManager(QDialog):
         }
         self.buttons = {}
         for text, action in actions.items():
-            self.buttons[text.strip("&…")] = button = QPushButton(text, autoDefault=False)
+            button = QPushButton(text, autoDefault=False)
             button.clicked.connect(action)
+            self.buttons[text.strip("&…")] = button
+
         details = QHBoxLayout()
         details.addWidget(self.card, 4)
         details.addWidget(self.scores, 6)
@@ -60,13 +67,18 @@ class ModelManager(QDialog):
 
     @property
     def name(self) -> str:
+        """The name of the selected model."""
         return self.table.text_at(self.table.currentRow(), 0)
 
     def refresh(self) -> None:
-        def show(listed: model_tables.Rows) -> None:
-            before, names = self.name, [row[0] for row in listed[1:]]
-            self.table.show_rows(listed[0], listed[1:])
-            self.table.selectRow(names.index(before) if before in names else 0)
+        """List the models again, and keep the selected one selected."""
+
+        def show(listed: model_tables.TextRows) -> None:
+            selected = self.name
+            heading, *rows = listed
+            names = [row[0] for row in rows]
+            self.table.show_rows(heading, rows)
+            self.table.selectRow(names.index(selected) if selected in names else 0)
             self._show_card()
 
         self._jobs.submit(
@@ -76,9 +88,11 @@ class ModelManager(QDialog):
     def _show_card(self) -> None:
         try:
             model = load_model(self.name)
-            card, scores = model_tables.card_of(model), model_tables.scores_of(model)
+            card = model_tables.card_of(model)
+            scores = model_tables.scores_of(model)
         except ModelError as error:
-            card, scores = [["", str(error)]], [[""]]
+            card = [["", str(error)]]
+            scores = [[""]]
         self.card.show_rows(["", ""], card)
         self.scores.show_rows(scores[0], scores[1:])
         for key in ("Rename", "Delete"):
@@ -90,6 +104,9 @@ class ModelManager(QDialog):
             self.models_changed.emit()
 
         self._jobs.submit(_LANE, lambda _: action(), done, self.status.complain)
+
+    def _use(self) -> None:
+        self._run(partial(model_store.use_model, self.name), "In use")
 
     def _rename(self) -> None:
         new_name, accepted = QInputDialog.getText(self, "Rename", "New name", text=self.name)
@@ -106,9 +123,11 @@ class ModelManager(QDialog):
             self._run(partial(model_store.delete_model, self.name), "Deleted")
 
     def _export(self) -> None:
-        if path := ask_where_to_save(self, "Export", f"{self.name}.zip", {"zip": "Model"}):
+        path = ask_where_to_save(self, "Export", f"{self.name}.zip", {"zip": "Model"})
+        if path:
             self._run(partial(model_store.export_model, self.name, path), f"Written to {path}")
 
     def _import(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Import a model", "", "*.zip")[0]:
+        path, _ = QFileDialog.getOpenFileName(self, "Import a model", "", "*.zip")
+        if path:
             self._run(partial(model_store.import_model, Path(path)), "Imported")

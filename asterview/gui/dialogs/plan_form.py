@@ -1,6 +1,7 @@
 """The choices of a training."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import count
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -15,43 +16,50 @@ from PySide6.QtWidgets import (
 
 from asterview.classification.model import model_folders
 from asterview.gui.widgets.style import row_of
-from asterview.training.plan import ARCHITECTURES, MOST_EPOCHS, PARAMETER_SETS, RECIPES, Plan
-
-_KINDS = {"gaia": "Gaia", "visible": "Visible", "visnir": "Visible and infrared"}
+from asterview.training.kinds import KINDS
+from asterview.training.plan import MOST_EPOCHS, PARAMETER_SETS, Plan
 
 
 class PlanForm(QWidget):
+    """A form with a field for each choice of a `Plan`, and one for the new model's name."""
+
     kind_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.kind, self.recipe, self.architecture, self.device = (QComboBox() for _ in range(4))
+        self.kind = QComboBox()
+        _fill(self.kind, {name: kind.title for name, kind in KINDS.items()})
+        self.recipe = QComboBox()
+        self.architecture = QComboBox()
         self.parameters = QComboBox(editable=True)
-        self.parameters.addItems([", ".join(keys) or "none" for keys in PARAMETER_SETS.values()])
+        self.parameters.addItems([_listed(keys) for keys in PARAMETER_SETS.values()])
         self.parameters.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.epochs, self.seed = QSpinBox(minimum=1, maximum=MOST_EPOCHS), QSpinBox(maximum=10**9)
+        self.epochs = QSpinBox(minimum=1, maximum=MOST_EPOCHS)
+        self.seed = QSpinBox(maximum=10**9)
+        self.device = QComboBox()
+        _fill(self.device, {"auto": "Automatic"})  # Until torch has been asked.
         self.name = QLineEdit(maxLength=60)
         self.labels = QLineEdit(placeholderText="optional CSV")
         self.labels.setToolTip("A table with a column `class`, and one `file` or `asteroid`")
         browse = QToolButton()
         browse.setText("…")
         browse.setAccessibleName("Choose a table of labels")
-        browse.clicked.connect(self._choose_labels)
-        _fill(self.kind, _KINDS)
-        _fill(self.device, {"auto": "Automatic"})  # Until torch has been asked.
 
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
-        fields = {
-            **{"&Model": self.kind, "&Recipe": self.recipe, "&Architecture": self.architecture},
-            **{"&Parameters": self.parameters, "&Epochs": self.epochs, "&Seed": self.seed},
-            **{"&Device": self.device, "&Name": self.name},
-        }
-        for label, field in fields.items():
-            form.addRow(label, field)
+        form.addRow("&Model", self.kind)
+        form.addRow("&Recipe", self.recipe)
+        form.addRow("&Architecture", self.architecture)
+        form.addRow("&Parameters", self.parameters)
+        form.addRow("&Epochs", self.epochs)
+        form.addRow("&Seed", self.seed)
+        form.addRow("&Device", self.device)
+        form.addRow("&Name", self.name)
         form.addRow("Your labels", row_of(self.labels, browse))
+
+        browse.clicked.connect(self._choose_labels)
         self.kind.activated.connect(self._on_kind)
         self.recipe.activated.connect(self._on_recipe)
         self.architecture.activated.connect(self._take_usual_epochs)
@@ -59,6 +67,7 @@ class PlanForm(QWidget):
 
     @property
     def plan(self) -> Plan:
+        """The plan that the fields describe. A faulty one raises `ModelError`."""
         return Plan(
             self.kind.currentData(),
             self.recipe.currentData(),
@@ -71,36 +80,49 @@ class PlanForm(QWidget):
         )
 
     def offer_devices(self, gpu: str) -> None:
-        only_cpu = {"cpu": "CPU (no usable CUDA GPU)"}
-        _fill(self.device, {"cuda": f"CUDA: {gpu}", "cpu": "CPU"} if gpu else only_cpu)
+        """Offer the CPU, after the GPU of this name if there is one."""
+        if gpu:
+            _fill(self.device, {"cuda": f"CUDA: {gpu}", "cpu": "CPU"})
+        else:
+            _fill(self.device, {"cpu": "CPU (no usable CUDA GPU)"})
 
     def suggest_name(self) -> None:
-        names = (f"my-{self.kind.currentData()}-{number}" for number in range(1, 10_000))
-        taken = set(map(str.lower, model_folders()))
-        if not self.name.isModified() or self.name.text().lower() in taken:
-            self.name.setText(next(name for name in names if name not in taken))
+        """Fill in a name that no model has, unless the user has typed such a one."""
+        taken = {name.lower() for name in model_folders()}
+        if self.name.isModified() and self.name.text().lower() not in taken:
+            return
+        names = (f"my-{self.kind.currentData()}-{number}" for number in count(1))
+        self.name.setText(next(name for name in names if name not in taken))
 
     def _on_kind(self) -> None:
-        kind = self.kind.currentData()
-        _fill(self.recipe, {name: name.capitalize() for name in RECIPES[kind]})
-        _fill(self.architecture, ARCHITECTURES[kind])
-        self.parameters.setEnabled(kind == "gaia")
+        kind = KINDS[self.kind.currentData()]
+        _fill(self.recipe, {name: name.capitalize() for name in kind.recipes})
+        _fill(self.architecture, kind.architectures)
+        self.parameters.setEnabled(kind.takes_parameters)
         self.suggest_name()
         self._on_recipe()
         self.kind_changed.emit()
 
     def _on_recipe(self) -> None:
-        usual = Plan(self.kind.currentData(), self.recipe.currentData())
-        self.parameters.setCurrentText(", ".join(usual.parameter_keys) or "none")
+        self.parameters.setCurrentText(_listed(self._usual_plan().parameter_keys))
         self._take_usual_epochs()
 
     def _take_usual_epochs(self) -> None:
-        chosen = (box.currentData() for box in (self.kind, self.recipe, self.architecture))
-        self.epochs.setValue(Plan(*chosen).usual_epochs)
+        self.epochs.setValue(self._usual_plan().usual_epochs)
+
+    def _usual_plan(self) -> Plan:
+        return Plan(
+            self.kind.currentData(), self.recipe.currentData(), self.architecture.currentData()
+        )
 
     def _choose_labels(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Labels", "", "Tables (*.csv *.tsv *.txt)")[0]:
+        path, _ = QFileDialog.getOpenFileName(self, "Labels", "", "Tables (*.csv *.tsv *.txt)")
+        if path:
             self.labels.setText(path)
+
+
+def _listed(parameter_keys: Sequence[str]) -> str:
+    return ", ".join(parameter_keys) or "none"
 
 
 def _fill(box: QComboBox, titles: Mapping[str, str]) -> None:

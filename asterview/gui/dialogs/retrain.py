@@ -1,4 +1,4 @@
-"""Train a model, cross-validate it beside the one in use, and choose between them."""
+"""The Retrain dialog."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -19,6 +19,7 @@ from asterview.classification.model import load_model, new_model_folder
 from asterview.classification.model_choice import models_in_use, suitable_kind
 from asterview.classification.model_comparison import Contest, contests
 from asterview.classification.model_store import use_model
+from asterview.classification.taxonomy import label_choices
 from asterview.errors import AsterViewError
 from asterview.gui import tasks
 from asterview.gui.dialogs.install_offer import InstallOffer
@@ -39,7 +40,10 @@ _LANE = "training"
 
 
 class RetrainDialog(QDialog):
-    """Closing it only hides it: the work goes on."""
+    """A dialog that trains a model, cross-validates it beside the one in use, and lets one choose.
+
+    Closing it only hides it: the work goes on.
+    """
 
     models_changed = Signal()
     data_wanted = Signal(object)  # keys of data sets
@@ -49,27 +53,42 @@ class RetrainDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Retrain")
         self.resize(1020, 600)
-        self._jobs, self._list = jobs, entries
+        self._jobs = jobs
+        self._list = entries
         self._epochs: list[dict[str, float]] = []
         self._trained: tuple[str, Plan] | None = None
-        self.form, self.curves, self.contest = PlanForm(), Canvas(), ContestView()
+        self.form = PlanForm()
+        self.curves = Canvas()
+        self.contest = ContestView()
         self.form.setFixedWidth(300)
-        self.about_data, self.status = plain_label(dim=True), JobStatus(jobs, _LANE)
-        self.data_button, self.validate_button, self.use_button, self.train_button = (
-            QPushButton(text, autoDefault=False)
-            for text in ("Download them…", "&Cross-validate", "&Use the new model", "&Train")
-        )
+        self.about_data = plain_label(dim=True)
+        self.status = JobStatus(jobs, _LANE)
+        self.data_button = QPushButton("Download them…", autoDefault=False)
+        self.validate_button = QPushButton("&Cross-validate", autoDefault=False)
+        self.use_button = QPushButton("&Use the new model", autoDefault=False)
+        self.train_button = QPushButton("&Train", autoDefault=False)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.curves)
         self.pages.addWidget(self.contest)
         self.offer = InstallOffer(jobs, _LANE, self.status)
         self.pages.addWidget(self.offer)
         self.curves.show_chart(training_chart([]))
+        self._lay_out()
+        self._connect()
 
-        left, body = QVBoxLayout(), QHBoxLayout()
+        if libraries.are_installed():
+            self._get_ready()
+        else:
+            self.pages.setCurrentWidget(self.offer)
+            self.offer.prepare()
+        self.refresh()
+
+    def _lay_out(self) -> None:
+        left = QVBoxLayout()
         for widget in (self.form, self.about_data, self.data_button):
             left.addWidget(widget)
         left.addStretch(1)
+        body = QHBoxLayout()
         body.addLayout(left)
         body.addWidget(self.pages, 1)
         layout = QVBoxLayout(self)
@@ -77,6 +96,7 @@ class RetrainDialog(QDialog):
         layout.addWidget(self.status)
         layout.addLayout(row_of(self.train_button, None, self.validate_button, self.use_button))
 
+    def _connect(self) -> None:
         self.form.kind_changed.connect(self.refresh)
         self.status.idle.connect(self.refresh)
         self.data_button.clicked.connect(
@@ -88,12 +108,6 @@ class RetrainDialog(QDialog):
         self._epoch_ended.connect(self._show_epoch, Qt.ConnectionType.QueuedConnection)
         self.offer.started.connect(self.refresh)
         self.offer.installed.connect(self._get_ready)
-        if libraries.are_installed():
-            self._get_ready()
-        else:
-            self.pages.setCurrentWidget(self.offer)
-            self.offer.prepare()
-        self.refresh()
 
     def _get_ready(self) -> None:
         self.pages.setCurrentWidget(self.curves)
@@ -104,6 +118,7 @@ class RetrainDialog(QDialog):
         self.status.complain(error)
 
     def refresh(self) -> None:
+        """Say what there is to train on, and enable the buttons that can be used now."""
         missing = [DATASETS[key].title for key in missing_data(self.form.kind.currentData())]
         lines = [f"{counted(len(self._labelled()), 'spectrum', 'spectra')} labelled in the window."]
         if missing:
@@ -120,10 +135,12 @@ class RetrainDialog(QDialog):
         )
 
     def _labelled(self) -> list[Labelled]:
+        """The spectra for the chosen kind whose labels are of a taxonomy that can be trained."""
+        trainable = set(label_choices())
         return [
             Labelled(entry.spectrum, entry.label)
             for entry in self._list.entries
-            if entry.label
+            if entry.label in trainable
             and entry.spectrum
             and suitable_kind(entry.spectrum) == self.form.kind.currentData()
         ]
@@ -136,7 +153,8 @@ class RetrainDialog(QDialog):
         except AsterViewError as error:
             self.status.complain(error)
             return
-        self._epochs, self._trained = [], None
+        self._epochs = []
+        self._trained = None
         self.curves.show_chart(training_chart([]))
         self.pages.setCurrentWidget(self.curves)
 

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 
 from asterview.analysis.measurements import Measurements
 from asterview.classification.asteroid_answer import Combined
-from asterview.classification.explanation import Explanation, TrackRecord
+from asterview.classification.explanation import Explanation
 from asterview.classification.refusals import is_flux
 from asterview.classification.result import Result
+from asterview.classification.track_record import TrackRecord
 from asterview.gui.spectrum.bars import Badge, Bar, Bars
 from asterview.gui.spectrum.facts import FactsPanel
 from asterview.gui.widgets.style import percent, plain_label, section, sentence

@@ -19,7 +19,7 @@ from asterview.training.training_sets import training_set
 VISITED = {1: "C", 4: "V", 21: "X", 243: "S", 433: "S", 951: "S", 2867: "X", 162173: "C"}
 """The asteroids that spacecraft have seen, with their classes."""
 FROM_LCDB = ("H", "G", "amplitude", "period", "diameter", "albedo")
-_FEWEST = 50
+_FEWEST_ASTEROIDS = 50  # Our choice: five for each fold.
 
 
 @dataclass(frozen=True)
@@ -31,35 +31,48 @@ class GeData:
 
     @property
     def arrays(self) -> list[np.ndarray]:
+        """All the numbers that an experiment's outcome depends on."""
         rows = self.measured.examples
         return [rows.inputs, rows.truth, self.listed.examples.parameters]
 
 
 def ge_data() -> GeData:
-    """As in the paper: no gap in the LCDB's values, no tumbler, no binary, and none visited."""
+    """Return the asteroids that the paper's cleaning leaves.
+
+    None has a gap in the LCDB's values, tumbles, is a binary or has been visited.
+
+    Raises
+    ------
+    DataError
+        If the LCDB is not held, or too few asteroids are left.
+    """
     if not DATASETS["lcdb"].is_held:
         raise DataError("this needs the LCDB: get it with `asterview data download lcdb`")
     plan = Plan("gaia", "paper", parameters=",".join(PARAMETERS))
     data = recipe_of(plan).select(training_set(plan))
     asteroids = [spectrum.asteroid for spectrum in data.examples.spectrum]
-    listed = as_listed(data.examples.parameters, asteroids, data.parameter_keys)
-    notes = [f.note if (f := facts_of(asteroid).get("period")) else "" for asteroid in asteroids]
-    keep = np.isfinite(listed).all(axis=1) & np.array(
-        [
-            asteroid.number not in VISITED and "tumble" not in note and "binary" not in note
-            for asteroid, note in zip(asteroids, notes, strict=True)
-        ]
-    )
-    if keep.sum() < _FEWEST:
+    listed_values = as_listed(data.examples.parameters, asteroids, data.parameter_keys)
+    keep = np.isfinite(listed_values).all(axis=1)
+    keep &= np.array([not _is_left_out(asteroid) for asteroid in asteroids])
+    if keep.sum() < _FEWEST_ASTEROIDS:
         raise DataError("too few labelled asteroids have an orbit and a whole record in the LCDB")
     # Only arrays go to the other processes.
     rows = replace(data.examples, spectrum=np.full(len(keep), None))
-    data = replace(data, examples=rows, faint_errors=np.empty(0))
-    assumed = replace(data, examples=replace(rows, parameters=listed))
-    return GeData(data.only(keep), assumed.only(keep))
+    measured = replace(data, examples=rows, faint_errors=np.empty(0))
+    listed = replace(measured, examples=replace(rows, parameters=listed_values))
+    return GeData(measured.only(keep), listed.only(keep))
 
 
 def as_listed(measured: Floats, asteroids: Sequence[Asteroid], keys: Sequence[str]) -> Floats:
-    values, own = measured.copy(), [key for key in keys if key in FROM_LCDB]
-    values[:, list(map(keys.index, own))] = tabled_values(asteroids, own, as_listed_in="lcdb")
+    """Return asteroids by parameters, with the LCDB's values in place of the measured ones."""
+    lcdb_keys = [key for key in keys if key in FROM_LCDB]
+    columns = [keys.index(key) for key in lcdb_keys]
+    values = measured.copy()
+    values[:, columns] = tabled_values(asteroids, lcdb_keys, as_listed_in="lcdb")
     return values
+
+
+def _is_left_out(asteroid: Asteroid) -> bool:
+    period = facts_of(asteroid).get("period")
+    note = period.note if period else ""
+    return asteroid.number in VISITED or "tumble" in note or "binary" in note

@@ -1,0 +1,58 @@
+"""What a card holds of its training spectra: each class's mean, and the shapes of all."""
+
+import numpy as np
+
+from asterview.classification.card import ShapeSpace, Template
+from asterview.spectra.spectrum import Floats
+from asterview.training.examples import TrainingSet
+
+# All of these are our own choices. A coverage is a share of the grid's channels.
+_COVERAGE_FOR_A_MEAN = 0.8
+_FEWEST_FOR_A_SPREAD = 3
+_COVERAGE_FOR_A_SHAPE = 0.9
+_COMPONENTS = 8
+_BALANCE = 0.7  # From 0, classes as common as they are, to 1, all equally common.
+_SMALLEST_VALUE = 0.05
+_DIGITS = 4
+
+
+def class_templates(data: TrainingSet) -> dict[str, Template]:
+    """Return the mean and spread of each main class, from measured channels where there are any."""
+    examples = data.examples[data.examples.scored].by_main_class(data.taxonomy)
+    templates = {}
+    for name in data.main_classes:
+        members = examples[examples.truth == name]
+        is_whole = members.resampled.covered.mean(axis=1) > _COVERAGE_FOR_A_MEAN
+        if is_whole.any():
+            members = members[is_whole]
+        measured = members.resampled.covered
+        values = np.ma.masked_array(members.values, ~measured & measured.any(axis=0))
+        spread = values.std(axis=0)
+        if len(members) < _FEWEST_FOR_A_SPREAD:
+            spread = np.zeros_like(spread)
+        mean = _rounded(values.mean(axis=0))
+        templates[name] = Template(mean=mean, spread=_rounded(spread), count=len(members))
+    return templates
+
+
+def shape_space(data: TrainingSet) -> ShapeSpace:
+    """Return the mean and the principal components of the spectra's logarithms.
+
+    Rare classes count for more than their share, so that none of them is strange.
+    """
+    examples = data.examples[data.examples.scored].by_main_class(data.taxonomy)
+    coverage = examples.resampled.covered.mean(axis=1)
+    examples = examples[coverage >= min(_COVERAGE_FOR_A_SHAPE, np.median(coverage))]
+    _, classes, counts = np.unique(examples.truth, return_inverse=True, return_counts=True)
+    weights = counts[classes] ** -_BALANCE
+    logs = np.log(np.maximum(examples.values, _SMALLEST_VALUE))
+    variances, vectors = np.linalg.eigh(np.cov(logs.T, aweights=weights))
+    largest_first = (vectors * np.sqrt(np.abs(variances))).T[::-1]
+    return ShapeSpace(
+        mean=_rounded(np.average(logs, axis=0, weights=weights)),
+        components=[_rounded(component) for component in largest_first[:_COMPONENTS]],
+    )
+
+
+def _rounded(values: Floats) -> list[float]:
+    return [round(float(value), _DIGITS) for value in values]

@@ -1,0 +1,69 @@
+"""The kinds of model that AsterView can train, and the choices that each offers.
+
+A new kind needs a row here, a specification in `resources/specifications.toml`, and its rows in
+the tables of `training_sets.py`, `trials.py` and `recipes/`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """What the user may choose in training one kind of model, and the data that it needs.
+
+    Attributes
+    ----------
+    title
+        Its name in the window.
+    recipes
+        For each recipe's name, the set of parameters that it takes unless told otherwise.
+    architectures
+        Titles by name. The first is the default.
+    required_data, helpful_data
+        The keys of the data sets that it cannot do without, and of those that add to it.
+    takes_parameters
+        Whether it can learn from parameters, such as the albedo.
+    """
+
+    title: str
+    recipes: Mapping[str, str]
+    architectures: Mapping[str, str]
+    required_data: tuple[str, ...]
+    helpful_data: tuple[str, ...]
+    takes_parameters: bool = False
+
+
+GAIA_ARCHITECTURES = {
+    "asterrf": "AsterRF",
+    "asternet": "AsterNet",
+    "forest": "Random forest",
+    "a2net": "A2-Net",
+    "mlp": "MLP",
+}
+_GROUND_ARCHITECTURES = {"five-anns": "Five ANNs", "ann": "One ANN"}
+
+KINDS = {
+    "gaia": ModelKind(
+        title="Gaia",
+        recipes={"default": "albedo-orbit", "paper": "none"},
+        architectures=GAIA_ARCHITECTURES,
+        required_data=("gaia", "taxonomy"),
+        helpful_data=("sbdb", "lcdb", "mahlke", "mahlke-classes"),
+        takes_parameters=True,
+    ),
+    "visible": ModelKind(
+        title="Visible",
+        recipes={"default": "none", "paper": "none"},
+        architectures=_GROUND_ARCHITECTURES,
+        required_data=("smass2", "taxonomy"),
+        helpful_data=("s3os2", "smass-neo", "mahlke", "mahlke-classes", "logs"),
+    ),
+    "visnir": ModelKind(
+        title="Visible and infrared",
+        recipes={"default": "none"},
+        architectures=_GROUND_ARCHITECTURES,
+        required_data=("taxonomy",),
+        helpful_data=("demeo-splined", "demeo-classes", "mithneos", "mahlke", "mahlke-classes"),
+    ),
+}

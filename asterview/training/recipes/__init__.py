@@ -1,0 +1,20 @@
+"""How each model is trained. `paper` follows the publication, and `default` is what ships."""
+
+from collections.abc import Callable
+
+from asterview.training.plan import Plan
+from asterview.training.recipes import default, published
+from asterview.training.recipes.recipe import Recipe
+
+_RECIPES: dict[tuple[str, str], Callable[[Plan], Recipe]] = {
+    ("gaia", "default"): default.gaia_recipe,
+    ("gaia", "paper"): published.ge_recipe,
+    ("visible", "default"): default.visible_recipe,
+    ("visible", "paper"): published.luo_recipe,
+    ("visnir", "default"): default.visnir_recipe,
+}
+
+
+def recipe_of(plan: Plan) -> Recipe:
+    """Return the recipe that a plan names, with the plan's architecture."""
+    return _RECIPES[plan.kind, plan.recipe](plan)

@@ -1,0 +1,75 @@
+"""What a recipe is, and how it is carried out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from torch import nn
+
+from asterview.training.examples import TrainingSet
+from asterview.training.forest import Forest
+from asterview.training.network_fit import Batchable, Fitted, Networks, Schedule, fit_networks
+from asterview.training.run import Run, repeatable
+
+_NETWORKS_SHARE_BESIDE_A_FOREST = 0.65  # Of the progress bar.
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """One model, ready to be fitted. It has networks, a way to grow a forest, or both."""
+
+    rows: Batchable
+    augment: nn.Module
+    networks: Networks | None
+    schedule: Schedule
+    grow_forest: Callable[[Run], Forest] | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A way to make a model from a training set.
+
+    Attributes
+    ----------
+    title
+        The model's title in its card.
+    prepare
+        Builds the model that is to be fitted to a set.
+    select
+        Narrows the kind's training set to the rows and classes that are learned from.
+    combine
+        How the members' probabilities become one answer.
+    calibrated
+        Whether cross-validation fits a temperature.
+    """
+
+    title: str
+    prepare: Callable[[TrainingSet, Run], Untrained]
+    select: Callable[[TrainingSet], TrainingSet] = lambda data: data
+    combine: Literal["mean", "vote"] = "mean"
+    calibrated: bool = True
+
+    def fit(self, sets: Sequence[TrainingSet], run: Run) -> list[list[Fitted]]:
+        """Return the members of one model for each set. All their networks train as one."""
+        with repeatable(run.seed):
+            models = [self.prepare(data, run) for data in sets]
+            first = models[0]
+            networks = [model.networks for model in models if model.networks]
+            networks_share = 0.0
+            if networks:
+                networks_share = _NETWORKS_SHARE_BESIDE_A_FOREST if first.grow_forest else 1.0
+                rows = [model.rows for model in models]
+                networks_run = run.part(0, networks_share)
+                fit_networks(networks, rows, first.augment, first.schedule, networks_run)
+
+            edges = np.linspace(networks_share, 1, len(models) + 1)
+            fitted = []
+            for model, start, end in zip(models, edges[:-1], edges[1:], strict=True):
+                members: list[Fitted] = []
+                if model.networks:
+                    members.append(model.networks)
+                if model.grow_forest:
+                    members.append(model.grow_forest(run.part(start, end)))
+                fitted.append(members)
+        return fitted
