@@ -67,6 +67,15 @@ def test_models(stored, cli):
     assert_as_then(asterview.classify("1-6", model="passed-on")[2::3], stored, "my-visnir")
 
 
+def test_an_old_card_is_migrated_without_being_rewritten(stored, home):
+    card = home / "models/my-gaia/card.json"
+    before = card.read_bytes()
+    model = asterview.classify(3)[0].model
+    assert (model.name, model.card.taxonomy) == ("my-gaia", "Ge")
+    assert (model.accepts.release, model.headline_trial.key) == ("Gaia DR3", "gaia")
+    assert card.read_bytes() == before and json.loads(before)["format"] == 1
+
+
 def test_settings(stored):
     assert (load_settings().timeout, load_settings().offline) == (12.5, True)
     assert asterview.classify(3)[0].model.name == "my-gaia"
