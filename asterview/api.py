@@ -25,6 +25,7 @@ from asterview.workspace import result_tables
 from asterview.workspace.gathering import Gathered, describe, gather
 from asterview.workspace.result_measurements import measure
 from asterview.workspace.rotation_series import Rotation, Series, by_group
+from asterview.workspace.table_formats import as_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,13 +177,9 @@ def models() -> list[Model]:
 
 def to_frame(results: Sequence[Result] | Rotation) -> "pd.DataFrame":
     """The table that `asterview classify`, or `asterview phase`, prints."""
-    import pandas as pd
-
     table = (
         result_tables.phase_rows([results])
         if isinstance(results, Rotation)
         else result_tables.result_rows(results)
     )
-    types = {int: "Int64", float: "float64", str: "str"}
-    frame = pd.DataFrame(table.rows, columns=list(table.columns))
-    return frame.astype({name: types[kind] for name, kind in table.columns.items()})
+    return as_frame(table)

@@ -11,14 +11,18 @@ from io import BytesIO
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from asterview.errors import AsterViewError
 from asterview.folders import written_atomically
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ROWS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 8192
+_PANDAS_TYPES = {int: "Int64", float: "float64", str: "str"}
 _BINARY_SUFFIXES = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -172,11 +176,28 @@ def save(table: Rows, path: Path, write: Writer | None = None) -> None:
         write(table, stream)
 
 
+def as_frame(table: Rows) -> "pd.DataFrame":
+    """Return a table as a pandas frame, in which whole numbers may be missing too."""
+    import pandas as pd
+
+    types = {name: _PANDAS_TYPES[kind] for name, kind in table.columns.items()}
+    # As objects, the cells take several times the memory that they take in the frame.
+    frames = [pd.DataFrame(batch, columns=list(types)).astype(types) for batch in _batches(table)]
+    if not frames:
+        return pd.DataFrame(columns=list(types)).astype(types)
+    return pd.concat(frames, ignore_index=True)
+
+
+def _batches(table: Rows) -> Iterator[list[Sequence[Cell]]]:
+    rows = iter(table.rows)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        yield batch
+
+
 def _without_formulas(table: Rows) -> Iterator[Sequence[Cell]]:
     """Yield the rows, with a quotation mark before each text that a spreadsheet would run."""
     text_places = [place for place, kind in enumerate(table.columns.values()) if kind is str]
-    rows = iter(table.rows)
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+    for batch in _batches(table):
         # Most texts repeat from row to row, and are looked at only once.
         texts: set[Any] = set()
         for place in text_places:
