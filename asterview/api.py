@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from asterview.analysis.rotation.phases import Spin
+from asterview.catalog.asteroid_record import AsteroidRecord as Found
 from asterview.catalog.names import asteroid_called, identified
-from asterview.catalog.search import Found, search
+from asterview.catalog.search import search
 from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
 from asterview.classification.result import Refusal, Result
@@ -24,7 +25,8 @@ from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import result_tables
 from asterview.workspace.gathering import Gathered, describe, gather
 from asterview.workspace.result_measurements import measure
-from asterview.workspace.rotation_series import Rotation, Series, by_group
+from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation_series import build_series, by_group
 from asterview.workspace.table_formats import as_frame
 
 if TYPE_CHECKING:
@@ -125,7 +127,7 @@ def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False)
     given: Iterable[Any] = asteroids if _is_many(asteroids) else [asteroids]  # type: ignore[assignment]
     outcome = search(map(str, given), offline)
     _raise_or_warn(list(outcome.problems.items()), outcome.warnings)
-    return outcome.found
+    return outcome.records()
 
 
 def phase(
@@ -141,7 +143,7 @@ def phase(
     if len(groups) != 1:
         raise AsterViewError(f"these are spectra of {len(groups)} asteroids, and not of one")
     name, results = groups.popitem()
-    return Series(results, offline).phased(gathered.spin_of(name, spin))
+    return build_series(results, offline).phased(gathered.spin_of(name, spin))
 
 
 def reflectance(

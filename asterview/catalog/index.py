@@ -2,7 +2,7 @@
 
 Every table is keyed by the asteroid's number or, if it has none, its folded name. The services'
 replies are cached in one more index of the same form. A Gaia spectrum's `file` is its
-`other_release`.
+`other_release`. A body's `errors` are a JSON object, by parameter, or NULL.
 """
 
 import json
@@ -19,67 +19,107 @@ from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.parameters import STORED
 
-FORMAT = 1
+FORMAT = 2
 RELEASES_APART = "PRAGMA application_id"
 """It is 1 in an index whose Gaia files were told apart by release, and 0 in an older one."""
 TABLES = {
-    "bodies": ("key", "name", "folded", "alias", "assumed", "period_note", *STORED),
+    "bodies": ("key", "name", "folded", "alias", "assumed", "period_note", *STORED, "errors"),
     "classes": ("key", "scheme", "class", "reference"),
     "spectra": ("key", "name", "file", "instrument", "time", "notes", "points", "quality"),
 }
 CACHE = "cache"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes the place of any number of placeholders; its argument comes from `as_list`."""
+_CACHE_FILE = "replies-1.sqlite"
+_SECONDS_TO_WAIT_FOR_A_WRITER = 20  # Our choice.
 
 Key = int | str
 
 
 def key_of(asteroid: Asteroid) -> Key:
+    """Return what an asteroid is filed under."""
     return asteroid.number or folded(asteroid.name)
 
 
+def asteroid_at(key: Key, name: str) -> Asteroid:
+    """Return the asteroid that is filed under a key, with this name."""
+    return Asteroid(key if isinstance(key, int) else None, name)
+
+
 def as_list(keys: Iterable[Key]) -> str:
+    """Return keys as the argument of `IN_LIST`."""
     return json.dumps(list(keys))
 
 
 def cache_path() -> Path:
-    return folders.user_cache() / f"replies-{FORMAT}.sqlite"
+    """Return the file in which the services' replies are cached."""
+    return folders.user_cache() / _CACHE_FILE
 
 
 @dataclass(frozen=True)
 class Index:
-    """`dataset` is a key of `DATASETS`, or `CACHE`."""
+    """The index of one data set, or of the cache.
+
+    Attributes
+    ----------
+    dataset
+        A key of `DATASETS`, or `CACHE`.
+    title
+        What the user is shown as the source of its values.
+    """
 
     dataset: str
     title: str
     path: Path
 
     def rows(self, query: str, *arguments: Any) -> list[Any]:
-        """No connection outlives a query, so an import can replace the file at any time."""
+        """Run a query. No connection outlives it, so an import can replace the file at any time."""
         with self.connected() as database:
             return database.execute(query, arguments).fetchall()
 
     @contextmanager
     def connected(self) -> Iterator[sqlite3.Connection]:
+        """Give a connection to the index in its present format, or raise a `DataError`."""
         try:
-            with closing(sqlite3.connect(self.path, timeout=20)) as database:
-                version = database.execute("PRAGMA user_version").fetchone()[0]
-                if version != FORMAT:
+            database = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER)
+            with closing(database):
+                version = _format_of(database)
+                if version == 1:
+                    self._migrate_from_format_1(database)
+                elif version != FORMAT:
                     raise sqlite3.DatabaseError(f"it is in format {version}, not {FORMAT}")
                 yield database
         except sqlite3.Error as error:
             if self.dataset != CACHE:
-                mend = f'rebuild it with: asterview data import "{self.path.parent}"'
-            elif type(error) is sqlite3.DatabaseError:
+                remedy = f'rebuild it with: asterview data import "{self.path.parent}"'
+            elif type(error) is sqlite3.DatabaseError:  # It is damaged, and not merely locked.
                 self.path.unlink(missing_ok=True)
-                mend = "it has been emptied, so try again"
+                remedy = "it has been emptied, so try again"
             else:
                 raise DataError(f"{self.path}: {error}") from error
-            raise DataError(f"{self.path} cannot be read ({error}): {mend}") from error
+            raise DataError(f"{self.path} cannot be read ({error}): {remedy}") from error
+
+    def _migrate_from_format_1(self, database: sqlite3.Connection) -> None:
+        """Add the column `errors`, which format 1 lacks."""
+        if self.dataset != CACHE:
+            # A data set may lie in a read-only folder, so only this connection sees the change.
+            database.execute(
+                "CREATE TEMP VIEW bodies AS SELECT rowid, *, NULL AS errors FROM main.bodies"
+            )
+            return
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            if _format_of(database) == 1:  # Another thread may have been faster.
+                database.execute("ALTER TABLE bodies ADD COLUMN errors")
+                database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def indexes(*kinds: str) -> list[Index]:
-    """Those of the data sets held, in order of priority, and last the cache."""
+    """Return the indexes of the data sets held, in order of priority, and last the cache."""
     data = folders.user_data()
     known = [
         Index(key, dataset.title, data / key / INDEX_FILE)
@@ -90,4 +130,5 @@ def indexes(*kinds: str) -> list[Index]:
 
 
 def cache_index() -> Index:
+    """Return the index of the cached replies, which need not exist yet."""
     return Index(CACHE, DATASETS["sbdb"].title, cache_path())

@@ -1,4 +1,4 @@
-"""Write contents into an index."""
+"""The writing of a data set's contents into an index."""
 
 import errno
 import json
@@ -15,13 +15,15 @@ import pandas as pd
 
 from asterview.catalog.contents import Contents
 from asterview.catalog.index import FORMAT, RELEASES_APART, TABLES, key_of
-from asterview.catalog.published_classes import REFERENCES
+from asterview.catalog.published_classes import REFERENCES, Label
 from asterview.progress import Progress, silent
 from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.parameters import STORED
 from asterview.spectra.spectrum import Spectrum
 
-_ROWS_AT_ONCE = 50_000
+_Row = Sequence[Any]
+
+_ROWS_AT_ONCE = 50_000  # Our choice: it bounds the memory, and the wait for a cancel.
 _LOOKUPS = (
     *(f"CREATE INDEX {table}_by_key ON {table}(key)" for table in TABLES),
     "CREATE INDEX bodies_by_name ON bodies(folded) WHERE folded IS NOT NULL",
@@ -31,7 +33,7 @@ _LOOKUPS = (
 
 
 def write_index(path: Path, parts: Iterable[Contents], progress: Progress = silent) -> None:
-    """Where two parts describe one asteroid, the earlier wins. `path` must be a scratch file."""
+    """Write a new index to a scratch file. Of two parts on one asteroid, the earlier wins."""
     try:
         with closing(sqlite3.connect(path)) as database, database:
             database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT}")
@@ -49,52 +51,68 @@ def write_index(path: Path, parts: Iterable[Contents], progress: Progress = sile
 
 
 def insert(database: sqlite3.Connection, contents: Contents, progress: Progress = silent) -> None:
+    """Add one file's contents to an index."""
     spectra = [spectrum for spectrum in contents.spectra if spectrum.asteroid.key]
-    # Gaia's names are the MPC's. Those in a survey's file names may be cut short.
-    named = [
-        (s.asteroid, "") for s in spectra if s.instrument == "gaia" or not s.asteroid.number
-    ] + [(label.asteroid, label.provisional) for label in contents.labels]
-    tables: dict[str, Iterable[Sequence[Any]]] = {
-        "bodies": _named(named) if contents.bodies is None else _bodies(contents.bodies),
-        "classes": {
-            (key_of(x.asteroid), x.scheme, x.text, x.reference or REFERENCES[x.scheme]): None
-            for x in contents.labels
-        },
-        "spectra": map(_spectrum, spectra),
+    if contents.bodies is None:
+        bodies = _name_rows(spectra, contents.labels)
+    else:
+        bodies = _body_rows(contents.bodies)
+    tables: dict[str, Iterator[_Row]] = {
+        "bodies": bodies,
+        "classes": _class_rows(contents.labels),
+        "spectra": map(_spectrum_row, spectra),
     }
     done = 0
+    total = len(contents)
     for table, rows in tables.items():
-        statement = f"INSERT INTO {table} VALUES ({', '.join('?' * len(TABLES[table]))})"
-        remaining = iter(rows)
-        while batch := list(islice(remaining, _ROWS_AT_ONCE)):
-            progress("Indexing", min(done, len(contents)), len(contents))
-            database.executemany(statement, batch)
+        placeholders = ", ".join("?" for _ in TABLES[table])
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            progress("Indexing", min(done, total), total)
+            database.executemany(f"INSERT INTO {table} VALUES ({placeholders})", batch)
             done += len(batch)
 
 
-def _bodies(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """SQLite stores NaN as NULL."""
+def _body_rows(table: pd.DataFrame) -> Iterator[_Row]:
+    """Give the rows of a table of parameters. SQLite stores NaN as NULL."""
     for start in range(0, len(table), _ROWS_AT_ONCE):
         part = table.iloc[start : start + _ROWS_AT_ONCE]
-        names = [folded(name) or None for name in part["name"].tolist()]
-        yield from zip(
-            [number or name for number, name in zip(part["number"].tolist(), names, strict=True)],
-            part["name"].tolist(),
-            names,
-            [folded(alias) if alias else None for alias in part["alias"].tolist()],
-            *(part[column].tolist() for column in ("assumed", "period_note", *STORED)),
-            strict=True,
-        )
+        numbers = part["number"].tolist()
+        names = part["name"].tolist()
+        folded_names = [folded(name) or None for name in names]
+        keys = [number or name for number, name in zip(numbers, folded_names, strict=True)]
+        aliases = [folded(alias) if alias else None for alias in part["alias"].tolist()]
+        values = [part[column].tolist() for column in ("assumed", "period_note", *STORED)]
+        errors = part["errors"].tolist() if "errors" in part else [None] * len(part)
+        yield from zip(keys, names, folded_names, aliases, *values, errors, strict=True)
 
 
-def _named(asteroids: Iterable[tuple[Asteroid, str]]) -> Iterator[tuple[Any, ...]]:
-    unknown = (0, "", *[None] * len(STORED))
-    for asteroid, alias in dict.fromkeys(asteroids):
+def _name_rows(spectra: Sequence[Spectrum], labels: Sequence[Label]) -> Iterator[_Row]:
+    """Give rows that have only the names which spectra and labels state."""
+    with_aliases: list[tuple[Asteroid, str]] = []
+    for spectrum in spectra:
+        # Gaia's names are the MPC's. Those in a survey's file names may be cut short.
+        if spectrum.instrument == "gaia" or not spectrum.asteroid.number:
+            with_aliases.append((spectrum.asteroid, ""))
+    for label in labels:
+        with_aliases.append((label.asteroid, label.provisional))
+
+    # Nothing is assumed, and there is no note, value or error.
+    no_parameters = (0, "", *[None] * len(STORED), None)
+    for asteroid, alias in dict.fromkeys(with_aliases):
         names = (asteroid.name, folded(asteroid.name) or None, folded(alias) or None)
-        yield (key_of(asteroid), *names, *unknown)
+        yield (key_of(asteroid), *names, *no_parameters)
 
 
-def _spectrum(spectrum: Spectrum) -> tuple[Any, ...]:
+def _class_rows(labels: Sequence[Label]) -> Iterator[_Row]:
+    """Give each class once, though several spectra may have it."""
+    rows = []
+    for label in labels:
+        reference = label.reference or REFERENCES[label.scheme]
+        rows.append((key_of(label.asteroid), label.scheme, label.text, reference))
+    return iter(dict.fromkeys(rows))
+
+
+def _spectrum_row(spectrum: Spectrum) -> _Row:
     points = np.concatenate([spectrum.wavelength, spectrum.reflectance, spectrum.error])
     is_gaia = spectrum.instrument == "gaia"
     return (
@@ -102,7 +120,7 @@ def _spectrum(spectrum: Spectrum) -> tuple[Any, ...]:
         spectrum.asteroid.name,
         spectrum.other_release if is_gaia else spectrum.source.rpartition("/")[2],
         spectrum.instrument,
-        spectrum.time and spectrum.time.isoformat(),
+        spectrum.time.isoformat() if spectrum.time else None,
         json.dumps(spectrum.notes) if spectrum.notes else None,
         points.astype("<f8").tobytes(),
         spectrum.quality.tobytes(),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from asterview.catalog.clues import Tables, Verdict, judge, spellings_in, without_running_numbers
-from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes
+from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes, key_of
 from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.spectrum_columns import Spectra
@@ -48,12 +48,19 @@ def bearers_of(names: Iterable[str]) -> dict[str, list[Asteroid]]:
     return bearers
 
 
-def former_keys(numbers: Iterable[int]) -> dict[Key, Key]:
-    """The keys under which these asteroids were filed before they had numbers."""
+def present_keys(asteroids: Sequence[Asteroid]) -> dict[Key, Key]:
+    """Map each key that these asteroids may be filed under to the one that they have now.
+
+    An asteroid was filed under its designation before it had a number.
+    """
+    present = {key: key for key in map(key_of, asteroids)}
+    numbers = as_list(asteroid.number for asteroid in asteroids if asteroid.number)
     query = f"SELECT key, folded, alias FROM bodies WHERE key {IN_LIST}"
-    listed = as_list(numbers)
-    rows = (row for index in indexes(*_KINDS) for row in index.rows(query, listed))
-    return {name: number for number, *names in rows for name in names if name}
+    for index in indexes(*_KINDS):
+        for number, *former_keys in index.rows(query, numbers):
+            for former in filter(None, former_keys):
+                present[former] = number
+    return present
 
 
 def completed(asteroids: Iterable[Asteroid]) -> dict[Asteroid, Asteroid]:

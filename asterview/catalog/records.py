@@ -1,18 +1,15 @@
-"""The spectra and published classes that are held for asteroids."""
+"""The spectra that are held for asteroids."""
 
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from asterview.catalog.datasets import DATASETS
-from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes, key_of
-from asterview.catalog.names import former_keys
-from asterview.catalog.published_classes import TAXONOMIES
+from asterview.catalog.index import IN_LIST, Index, Key, as_list, asteroid_at, indexes
+from asterview.catalog.names import present_keys
 from asterview.catalog.release_migration import refile_gaia
 from asterview.errors import DataError
 from asterview.progress import Progress, silent
@@ -28,40 +25,13 @@ _SPECTRA = "SELECT key, name, file, instrument, time, notes, points, quality FRO
 _BLOCK_ROWS = 8192
 
 
-@dataclass(frozen=True)
-class Published:
-    taxonomy: str
-    class_: str
-    reference: str
-
-
-def published_classes(asteroid: Asteroid) -> list[Published]:
-    query = f"SELECT scheme, class, reference FROM classes WHERE key {IN_LIST}"
-    keys = as_list(_by_key([asteroid]))
-    found: list[Published] = []
-    for index in sorted(indexes("labels", "parameters"), key=_is_sbdb):
-        for scheme, text, reference in index.rows(query, keys):
-            one = Published(TAXONOMIES.get(scheme, scheme), text, reference)
-            # The SBDB mostly repeats the surveys.
-            repeats = _is_sbdb(index) and any(
-                (x.taxonomy, x.class_) == (one.taxonomy, text) for x in found
-            )
-            if not repeats and one not in found:
-                found.append(one)
-    return found
-
-
-def _is_sbdb(index: Index) -> bool:
-    return index.title == DATASETS["sbdb"].title
-
-
 def held_spectra(asteroids: Sequence[Asteroid]) -> dict[Key, list[Spectrum]]:
     """Return each asteroid's spectra, with that of the known Gaia release first.
 
     A spectrum that several collections repeat is given once.
     """
     refile_gaia()
-    by_key = _by_key(asteroids)
+    by_key = present_keys(asteroids)
     found: dict[Key, list[Spectrum]] = defaultdict(list)
     for index in indexes("spectra"):
         for row in index.rows(f"{_SPECTRA} WHERE key {IN_LIST}", as_list(by_key)):
@@ -129,19 +99,8 @@ def _band_block(index: Index, rows: Sequence[Sequence[Any]]) -> BandBlock:
         reflectance=arrays[:, 1].copy(),
         error=arrays[:, 2].copy(),
         quality=np.frombuffer(b"".join(quality), np.uint8).reshape(len(rows), -1),
-        asteroids=object_array(map(_asteroid, keys, names)),
+        asteroids=object_array(map(asteroid_at, keys, names)),
     )
-
-
-def _asteroid(key: Key, name: str) -> Asteroid:
-    return Asteroid(key if isinstance(key, int) else None, name)
-
-
-def _by_key(asteroids: Sequence[Asteroid]) -> dict[Key, Key]:
-    """From each key that these asteroids' records may be filed under, to the present one."""
-    by_key = {key: key for key in map(key_of, asteroids)}
-    by_key.update(former_keys(asteroid.number for asteroid in asteroids if asteroid.number))
-    return by_key
 
 
 def _spectrum(index: Index, row: Sequence[Any]) -> Spectrum:
@@ -155,7 +114,7 @@ def _spectrum(index: Index, row: Sequence[Any]) -> Spectrum:
         np.frombuffer(quality, np.uint8),
         (file or gaia.RELEASE) if is_gaia else f"{index.title}: {file}",
         instrument,
-        _asteroid(key, name),
+        asteroid_at(key, name),
         time and parse_time(time),
         notes=tuple(json.loads(notes)) if notes else (),
         other_release=file if is_gaia else "",

@@ -8,8 +8,6 @@ from matplotlib.figure import SubFigure
 
 from asterview import __version__
 from asterview.catalog.datasets import DATASETS, OTHER_GAIA
-from asterview.catalog.parameters import facts_of
-from asterview.catalog.records import published_classes
 from asterview.charts.figure_files import draw_chart, figure_file
 from asterview.charts.spectrum import likeliest, spectrum_chart
 from asterview.classification.explanation import explain
@@ -17,7 +15,7 @@ from asterview.classification.result import Result
 from asterview.spectra.parameters import ANGLES, PARAMETERS
 from asterview.spectra.times import format_time
 from asterview.workspace.result_measurements import measure
-from asterview.workspace.rotation_series import Rotation
+from asterview.workspace.rotation import Rotation
 
 _A4_INCHES = 8.27, 11.69
 _MOST_SPECTRA_LISTED = 5
@@ -29,7 +27,7 @@ Sections = dict[str, Sequence[str]]
 def save_report(rotation: Rotation, shown: Result, path: Path) -> None:
     """`shown` is the spectrum that is plotted and measured."""
     series, asteroid = rotation.series, rotation.series.asteroid
-    facts = {k: fact for k, fact in facts_of(asteroid).items() if k not in ANGLES}
+    facts = {k: fact for k, fact in series.record.parameters.items() if k not in ANGLES}
     listed = [_one_line(result) for result in series.results[:_MOST_SPECTRA_LISTED]]
     if more := len(series.results) - len(listed):
         listed.append(f"and {more} more")
@@ -40,7 +38,7 @@ def save_report(rotation: Rotation, shown: Result, path: Path) -> None:
     }
     right: Sections = {
         "Published classes": [
-            f"{x.class_} ({x.taxonomy}; {x.reference})" for x in published_classes(asteroid)
+            f"{x.class_} ({x.taxonomy}; {x.reference})" for x in series.record.classes
         ],
         "Parameters": [
             PARAMETERS[k].in_words(fact.value, fact.origin) for k, fact in facts.items()

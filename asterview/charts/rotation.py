@@ -10,7 +10,8 @@ from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, span_
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.spectra.gaia import is_of_known_release, near_uv_factors
 from asterview.spectra.spectrum import Floats
-from asterview.workspace.rotation_series import Rotation, Series
+from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation_series import RotationSeries
 
 _CHANNELS = 90
 _MOST_LABELS = 30
@@ -79,7 +80,7 @@ def rotation_chart(rotation: Rotation, near_uv: bool = False) -> Chart:
 
 
 @lru_cache(maxsize=1)
-def _on_one_scale(series: Series, near_uv: bool) -> tuple[Floats, Floats, Floats]:
+def _on_one_scale(series: RotationSeries, near_uv: bool) -> tuple[Floats, Floats, Floats]:
     """The channels, and each spectrum and its ratio to the mean on them."""
     low, high = span_of(*(points.wavelength for points in series.points), margin=0)
     edges = np.geomspace(max(low, 0.3) - 1e-6, high + 1e-6, _CHANNELS + 1)
@@ -103,7 +104,7 @@ def _on_one_scale(series: Series, near_uv: bool) -> tuple[Floats, Floats, Floats
     return at, np.exp(known.filled(np.nan)), ratios
 
 
-def _lines(series: Series, at: Floats, curves: Floats) -> Iterator[Marks]:
+def _lines(series: RotationSeries, at: Floats, curves: Floats) -> Iterator[Marks]:
     x = np.append(at, np.nan)
     for colour, rows in _by_colour(series).items():
         y = np.pad(curves[rows], ((0, 0), (0, 1)), constant_values=np.nan).ravel()
@@ -149,6 +150,6 @@ def _against_phase(rotation: Rotation, values: Floats, errors: Floats) -> list[M
     return marks
 
 
-def _by_colour(series: Series) -> dict[str, Ids]:
+def _by_colour(series: RotationSeries) -> dict[str, Ids]:
     colours = np.array([result.colour for result in series.results])
     return {str(colour): np.flatnonzero(colours == colour) for colour in np.unique(colours)}

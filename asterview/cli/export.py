@@ -79,7 +79,7 @@ def _draw(
     from asterview.charts import figure_files, population, report, spectrum
     from asterview.classification.explanation import explain
     from asterview.workspace.population import Population
-    from asterview.workspace.rotation_series import Series, by_group
+    from asterview.workspace.rotation_series import build_series, by_group
 
     first = results[0]
     if what in population.POPULATION_CHARTS:
@@ -90,7 +90,7 @@ def _draw(
         raise AsterViewError(f"a {what} is of one asteroid, and these are {len(groups):,}")
     elif what == "report":
         report.save_report(
-            Series(results, offline).phased(gathered.spin_of(next(iter(groups)), Spin())),
+            build_series(results, offline).phased(gathered.spin_of(next(iter(groups)), Spin())),
             first,
             output,
         )

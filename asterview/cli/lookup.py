@@ -21,9 +21,9 @@ def lookup(
 
     with progress_line() as progress:
         outcome = search(rejoin(asteroids), offline, progress)
-    for found in outcome.found:
+    for match, found in zip(outcome.found, outcome.records(), strict=True):
         rows = [[str(found.asteroid), "", ""]]
-        rows += [["  no Gaia spectrum", "", str(found.absence)]] * bool(found.absence)
+        rows += [["  no Gaia spectrum", "", str(match.absence)]] * bool(match.absence)
         rows += [["  spectrum", format_time(s.time), s.source] for s in found.spectra]
         rows += [[f"  {x.taxonomy} class", x.class_, x.reference] for x in found.classes]
         for key, fact in found.parameters.items():

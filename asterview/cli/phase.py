@@ -27,7 +27,7 @@ def phase(
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.analysis.rotation.phases import Spin
     from asterview.workspace import result_tables
-    from asterview.workspace.rotation_series import Series, by_group
+    from asterview.workspace.rotation_series import build_series, by_group
 
     spin = Spin(period, epoch)
     results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
@@ -44,7 +44,7 @@ def phase(
         # A catalogue of single spectra must not start a request for each.
         alone = [len(group) == 1 < len(groups) for group in groups.values()]
         rotations = [
-            Series(group, offline or single, progress).phased(gathered.spin_of(name, spin))
+            build_series(group, offline or single, progress).phased(gathered.spin_of(name, spin))
             for (name, group), single in zip(groups.items(), alone, strict=True)
         ]
     if results:

@@ -5,7 +5,7 @@ from datetime import date
 
 from asterview.classification.result import Result
 from asterview.progress import Progress
-from asterview.workspace.rotation_series import Series
+from asterview.workspace.rotation_series import RotationSeries, build_series
 
 
 class JplConsent:
@@ -18,13 +18,13 @@ class JplConsent:
     def __init__(self) -> None:
         self._answered: set[frozenset[tuple[str, date | None]]] = set()
 
-    def series_of(self, results: Sequence[Result], progress: Progress) -> Series:
+    def series_of(self, results: Sequence[Result], progress: Progress) -> RotationSeries:
         """Return the series, with light times only if JPL has given them already."""
-        return Series(results, _question_of(results) not in self._answered, progress)
+        return build_series(results, _question_of(results) not in self._answered, progress)
 
-    def ask(self, results: Sequence[Result], progress: Progress) -> Series:
+    def ask(self, results: Sequence[Result], progress: Progress) -> RotationSeries:
         """Return the series with what JPL says of it."""
-        series = Series(results, False, progress)
+        series = build_series(results, False, progress)
         if not series.without_light_time:
             self._answered.add(_question_of(results))
         return series

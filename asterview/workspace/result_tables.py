@@ -21,7 +21,7 @@ from asterview.workspace.result_measurements import is_reflectance, measure
 from asterview.workspace.table_formats import Cell, Rows
 
 if TYPE_CHECKING:
-    from asterview.workspace.rotation_series import Rotation
+    from asterview.workspace.rotation import Rotation
 
 _IDENTITY = {"source": str, "number": int, "name": str}
 VERDICT_COLUMNS = {

@@ -1,260 +1,166 @@
-"""One asteroid's spectra, compared by rotational phase."""
+"""One asteroid's spectra, made ready to be compared by rotational phase."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from asterview.analysis.rotation.phases import Phases, Spin, nights_of, phases_of
+from asterview.analysis.rotation.phases import Spin, nights_of, phases_of
 from asterview.analysis.rotation.traits import traits_of
-from asterview.analysis.rotation.variation import (
-    CONFIDENCE,
-    FALSE_ALARMS,
-    FEWEST_FOR_A_WAVE,
-    WIDEST_GAP,
-    Conditions,
-    Limit,
-    TraitFit,
-    Verdict,
-    verdict_of,
-    widest_gap,
-)
+from asterview.analysis.rotation.variation import Conditions, TraitFit, verdict_of
 from asterview.analysis.thermal import thermal_onset
-from asterview.catalog.parameters import facts_of
+from asterview.catalog.asteroid_record import AsteroidRecord, record_of
+from asterview.catalog.parameters import Fact
+from asterview.catalog.period_notes import Tumbling, tumbling_in
 from asterview.catalog.search import search
 from asterview.classification.asteroid_answer import combine_results
 from asterview.classification.result import Result
-from asterview.errors import AsterViewError, ServiceError
-from asterview.progress import Progress, counted, silent
-from asterview.settings import load_settings
-from asterview.spectra.asteroid import Asteroid, designation
+from asterview.errors import AsterViewError
+from asterview.progress import Progress, silent
+from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.bins import Binned, binned
 from asterview.spectra.duplicates import without_shared_parts
 from asterview.spectra.spectrum import Spectrum
-from asterview.spectra.times import format_time, julian_date
+from asterview.spectra.times import julian_date
+from asterview.workspace.geometry import Geometry, find_geometry, target_of
+from asterview.workspace.rotation import Rotation
 
-MOST_SPECTRA = 2000
-_BIN_WIDTH = 0.01  # Micron.
-_RANGE = (0.35, 2.5)
+MOST_SPECTRA = 2000  # Our choice: each test inverts a matrix with a row for each spectrum.
+# In micron, and our choice: the bins that are compared, and the range of reflected light.
+_BIN_WIDTH = 0.01
+_SHORTEST_WAVELENGTH = 0.35
+_LONGEST_WAVELENGTH = 2.5
+_MINUTES_IN_A_DAY = 1440
 
 
-class Series:
-    """One asteroid's spectra, with all that does not depend on the period.
+class RotationSeries:
+    """One asteroid's classified spectra, with all that does not depend on the period.
 
-    `could_ask` says that JPL might add to it. `repeating` is the number of spectra that hold a
-    part of an earlier one, which is compared only once.
+    `build_series` gathers what it is made from.
+
+    Attributes
+    ----------
+    record
+        The asteroid's record, whose spectra are those of `results`.
+    days
+        The Julian date of each spectrum, or NaN.
+    points
+        Each spectrum's binned points that tell of the surface.
+    repeating
+        How many spectra hold a part of an earlier one, which is compared only once.
+    slopes, depths
+        The traits that are compared.
+    combined
+        The class of all the spectra together.
     """
 
     def __init__(
-        self, results: Sequence[Result], offline: bool = False, progress: Progress = silent
+        self, results: Sequence[Result], record: AsteroidRecord, geometry: Geometry
     ) -> None:
-        if len(results) > MOST_SPECTRA:
-            raise AsterViewError(f"at most {MOST_SPECTRA:,} spectra are compared at once")
-        self.results, spectra = results, [result.spectrum for result in results]
-        known = {s.asteroid.key: s.asteroid for s in spectra if s.asteroid.key}
-        self.asteroid = next(iter(known.values())) if len(known) == 1 else Asteroid()
-        self.days = np.array([julian_date(spectrum.time) for spectrum in spectra])
-        self.light_minutes = np.full(len(spectra), np.nan)
-        self._angles = np.array([spectrum.phase_angle for spectrum in spectra])
-        self.could_ask = False
-        self.period = facts_of(self.asteroid).get("period") if self.asteroid.key else None
-        self.without_light_time = self._ask_jpl(offline, progress)
+        self.results = results
+        self.record = record
+        self.geometry = geometry
+        times = [spectrum.time for spectrum in record.spectra]
+        self.days = np.array([julian_date(time) for time in times])
         self.conditions = Conditions(
             self.days,
-            nights_of([spectrum.time for spectrum in spectra]),
-            np.array([spectrum.airmass for spectrum in spectra]),
-            self._angles,
-            np.array([spectrum.instrument == "gaia" for spectrum in spectra]),
+            nights_of(times),
+            np.array([spectrum.airmass for spectrum in record.spectra]),
+            geometry.phase_angles,
+            np.array([spectrum.instrument == "gaia" for spectrum in record.spectra]),
         )
         self.points = [_reflected_points(result) for result in results]
         own_points = without_shared_parts(self.points, _BIN_WIDTH)
-        self.repeating = sum(
-            len(own.values) < len(whole.values)
-            for own, whole in zip(own_points, self.points, strict=True)
-        )
+        self.repeating = 0
+        for own, whole in zip(own_points, self.points, strict=True):
+            if len(own.values) < len(whole.values):
+                self.repeating += 1
         self.slopes, self.depths = traits_of(own_points)
         compared = [trait for trait in (*self.depths, *self.slopes) if trait.count > 1]
         self._fits = [TraitFit(trait, self.conditions) for trait in compared]
         self.combined = combine_results(results)
-        self.phased(Spin())  # Loads what the tests need, so that a change of period is quick.
-
-    def _ask_jpl(self, offline: bool, progress: Progress) -> str:
-        """Return why light time is not corrected for. Only a number or a designation is sent."""
-        timed, settings = np.isfinite(self.days), load_settings()
-        target = str(self.asteroid.number or designation(self.asteroid.name) or "")
-        if not timed.any():
-            return "no spectrum has a time of day"
-        if not target:
-            return "the asteroid is not known"
-        if offline or settings.offline:
-            self.could_ask = not settings.offline
-            return "offline" if settings.offline else "JPL was not asked"
-        from asterview.catalog.services.horizons import fetch_geometry
-
-        if self.period is None:
-            search([target], progress=progress)
-            self.period = facts_of(self.asteroid).get("period")
-        try:
-            minutes, angles = fetch_geometry(target, self.days[timed].tolist(), settings, progress)
-        except ServiceError as error:
-            self.could_ask = True
-            return str(error)
-        self.light_minutes[timed] = minutes
-        self._angles[timed] = np.where(np.isnan(self._angles[timed]), angles, self._angles[timed])
-        return ""
 
     @property
-    def tumbles(self) -> bool:
-        return self.period is not None and "tumbles" in self.period.note
+    def asteroid(self) -> Asteroid:
+        """The asteroid, which is unknown if the spectra name none or several."""
+        return self.record.asteroid
 
-    def phased(self, spin: Spin) -> "Rotation":
-        used = replace(spin, period=spin.period or (self.period.value if self.period else None))
-        days = self.days - np.nan_to_num(self.light_minutes) / 1440
-        phases = phases_of(days, self.conditions.nights, used)
-        comparable = phases.linked & (not self.tumbles)
-        verdict = verdict_of(self._fits, np.where(comparable, phases.values, np.nan))
-        return Rotation(self, used, phases, verdict)
+    @property
+    def period(self) -> Fact | None:
+        """The rotation period that the tables give."""
+        return self.record.parameters.get("period")
+
+    @property
+    def tumbling(self) -> Tumbling | None:
+        """Whether the tables say that the asteroid tumbles, or that it may."""
+        return tumbling_in(self.period.note) if self.period else None
+
+    @property
+    def light_minutes(self) -> np.ndarray:
+        """The light time of each spectrum, or NaN."""
+        return self.geometry.light_minutes
+
+    @property
+    def without_light_time(self) -> str:
+        """Why light time is not corrected for. It is empty if it is."""
+        return self.geometry.why_missing
+
+    @property
+    def could_ask(self) -> bool:
+        """Whether JPL might add to the series."""
+        return self.geometry.could_ask
+
+    def phased(self, spin: Spin) -> Rotation:
+        """Return the series at the period of `spin`, or else at that of the tables."""
+        if spin.period is None and self.period:
+            spin = replace(spin, period=self.period.value)
+        days = self.days - np.nan_to_num(self.light_minutes) / _MINUTES_IN_A_DAY
+        phases = phases_of(days, self.conditions.nights, spin)
+        comparable = np.where(phases.linked, phases.values, np.nan)
+        if self.tumbling is Tumbling.CERTAIN:
+            comparable[:] = np.nan
+        return Rotation(self, spin, phases, verdict_of(self._fits, comparable))
+
+
+def build_series(
+    results: Sequence[Result], offline: bool = False, progress: Progress = silent
+) -> RotationSeries:
+    """Return the series of one asteroid's results.
+
+    Unless `offline`, JPL is asked for the light times, and for a period if no table has one.
+    """
+    if len(results) > MOST_SPECTRA:
+        raise AsterViewError(f"at most {MOST_SPECTRA:,} spectra are compared at once")
+    spectra = [result.spectrum for result in results]
+    asteroid = _only_asteroid(spectra)
+    record = record_of(asteroid, spectra)
+    geometry = find_geometry(asteroid, spectra, offline, progress)
+    if geometry.was_asked and "period" not in record.parameters:
+        search([target_of(asteroid)], progress=progress)  # It caches what JPL knows.
+        record = record_of(asteroid, spectra)
+    series = RotationSeries(results, record, geometry)
+    series.phased(Spin())  # This loads what the tests need, so that a change of period is quick.
+    return series
+
+
+def _only_asteroid(spectra: Sequence[Spectrum]) -> Asteroid:
+    known = {one.asteroid.key: one.asteroid for one in spectra if one.asteroid.key}
+    if len(known) != 1:
+        return Asteroid()
+    (asteroid,) = known.values()
+    return asteroid
 
 
 def _reflected_points(result: Result) -> Binned:
-    """The points that tell of the surface: none of a refused spectrum, nor of a thermal tail."""
+    """Return the points that tell of the surface: none if refused, and none of a thermal tail."""
     points = binned(result.seen, _BIN_WIDTH, without_tellurics=True)
     if result.refusal:
         return points.between(0, 0)
-    return points.between(_RANGE[0], thermal_onset(result.seen) or _RANGE[1])
-
-
-def _limit_in_words(limit: Limit) -> str:
-    decimals = max(0, 1 - math.floor(math.log10(limit.size)))
-    rounded_up = math.ceil(limit.size * 10**decimals) / 10**decimals
-    return f"{rounded_up:.{decimals}f} {limit.trait.unit}"
-
-
-@dataclass(frozen=True)
-class Rotation:
-    """A series at one period: its phases, and the verdict on the surface in words."""
-
-    series: Series
-    spin: Spin
-    phases: Phases
-    verdict: Verdict | None
-
-    @property
-    def headline(self) -> str:
-        """Varying, uniform with an upper limit, or why rotation cannot be tested."""
-        if self.verdict is None:
-            return "Rotation cannot be tested: no two separate spectra share enough wavelengths"
-        chance = self.verdict.chance
-        figure = f"p = {chance:.2g}" if chance > 1e-6 else "p < 0.000001"
-        if self.verdict.is_varying:
-            return f"Varying beyond the errors ({figure})"
-        if not self.verdict.is_uniform:
-            return f"Rotation cannot be tested: {self._obstacle}"
-        limit = self.verdict.limits[0]
-        return (
-            f"Consistent with a uniform surface ({figure}), "
-            f"to {_limit_in_words(limit)} in {limit.trait.name}"
-        )
-
-    @property
-    def _obstacle(self) -> str:
-        """What keeps the spectra from being followed round a turn."""
-        linked = self.phases.values[self.phases.linked]
-        if not np.isfinite(self.series.days).any():
-            return "no spectrum has a time of day"
-        if self.spin.period is None:
-            return "no period is known"
-        if self.series.tumbles:
-            return "the asteroid tumbles"
-        if len(linked) < 2:
-            return "no two spectra are linked in phase"
-        if len(linked) < FEWEST_FOR_A_WAVE:
-            return (
-                f"only {len(linked)} spectra are linked in phase, and it takes {FEWEST_FOR_A_WAVE}"
-            )
-        if widest_gap(linked) > WIDEST_GAP:
-            return f"the spectra span only {1 - widest_gap(linked):.0%} of a turn"
-        return "too few separate spectra cover one range round a turn"
-
-    @property
-    def evidence(self) -> str:
-        """The upper limits, the strongest test, and the spectrum that stands out most in it."""
-        if self.verdict is None:
-            return ""
-        sentences = []
-        if self.verdict.is_uniform:
-            limits = "; ".join(
-                f"{_limit_in_words(limit)} in {limit.trait.name}" for limit in self.verdict.limits
-            )
-            sentences.append(f"Upper limits ({CONFIDENCE:.0%}) on the change in a turn: {limits}.")
-        elif not self.verdict.is_varying:
-            sentences.append("No spectrum stands out, but that does not show a uniform surface.")
-        finding = self.verdict.strongest
-        trait, row = finding.trait, finding.spectrum
-        test = "against phase" if finding.follows_rotation else "in one spectrum"
-        lead = "Standing out" if self.verdict.is_varying else "Furthest out"
-        values = f"{trait.values[row]:.1f} against a median of {np.nanmedian(trait.values):.1f}"
-        sentences += [
-            f"The strongest of {counted(self.verdict.tests, 'test')} is the {trait.name} {test}: "
-            f"{finding.statistic}.",
-            f"{lead}: {self.describe(row)}, with {values} {trait.unit}.",
-            f"A uniform body is called varying {FALSE_ALARMS:.0%} of the time.",
-        ]
-        return " ".join(sentences)
-
-    def describe(self, row: int) -> str:
-        spectrum, conditions = self.series.results[row].spectrum, self.series.conditions
-        airmass, angle = conditions.airmass[row], conditions.phase_angle[row]
-        details = [
-            f"night of {format_time(spectrum.time)[:10]}" if spectrum.time else "night unknown",
-            f"airmass {airmass:.2f}" if np.isfinite(airmass) else "airmass unknown",
-            f"solar phase angle {f'{angle:.1f}°' if np.isfinite(angle) else 'unknown'}",
-        ]
-        return f"{spectrum.short_source} ({', '.join(details)})"
-
-    @property
-    def period_origin(self) -> str:
-        tabled = self.series.period
-        if self.spin.period is None:
-            return "no period is known: give one"
-        if tabled is None:
-            return "your own period"
-        listed = ", ".join(filter(None, (tabled.source, tabled.note or "unrated")))
-        is_tabled = self.spin.period == tabled.value
-        return listed if is_tabled else f"your own; {tabled.value:.10g} h in the {listed}"
-
-    @property
-    def caveats(self) -> list[str]:
-        series, caveats = self.series, []
-        timed = np.isfinite(series.days)
-        if "tumble" in (note := series.period.note if series.period else ""):
-            how = "tumbles" if "tumbles" in note else "may tumble"
-            caveats.append(f"it {how}, and then one phase is not one face")
-        if untimed := int((~timed).sum()):
-            caveats.append(
-                f"no time of day, so no phase: {counted(untimed, 'spectrum', 'spectra')}"
-            )
-        adrift = np.isfinite(self.phases.values) & ~self.phases.linked
-        if adrift.any():
-            days = sorted(
-                {
-                    format_time(series.results[r].spectrum.time)[:10]
-                    for r in np.flatnonzero(adrift).tolist()
-                }
-            )
-            listed = ", ".join(days[:3]) + f" and {len(days) - 3} more" * (len(days) > 3)
-            caveats.append(f"the period is not precise enough to link the phases of {listed}")
-        if series.repeating:
-            repeating = counted(series.repeating, "spectrum", "spectra")
-            caveats.append(f"points that repeat another spectrum's are counted once: {repeating}")
-        if series.without_light_time and timed.any():
-            caveats.append(f"not corrected for light time: {series.without_light_time}")
-        return caveats
+    return points.between(_SHORTEST_WAVELENGTH, thermal_onset(result.seen) or _LONGEST_WAVELENGTH)
 
 
 def by_group(results: Sequence[Result], chosen: Mapping[Spectrum, str]) -> dict[str, list[Result]]:
-    """By asteroid, unless `chosen` otherwise. Unknown objects go with the only known one."""
+    """Group results by asteroid, or as `chosen`. Unknown objects go with the only known one."""
     known = {result.spectrum.asteroid.key for result in results} - {""}
     unknown = known.pop() if len(known) == 1 else ""
     groups: dict[str, list[Result]] = {}

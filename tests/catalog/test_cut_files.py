@@ -7,9 +7,9 @@ import tarfile
 import pytest
 
 import asterview
+from asterview.catalog.asteroid_record import record_of
 from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS
-from asterview.catalog.parameters import facts_of
 from asterview.spectra.asteroid import Asteroid
 from tests.built_services import everything_held
 from tests.made_up import gaia_table
@@ -91,7 +91,7 @@ def test_a_smaller_file_needs_consent(imported, services, cli, data_folder, tmp_
     assert "50 records, and would replace a file with 120" in message
     assert "--allow-shrink" in message
     assert cli("data", *command, "--allow-shrink")[0] == 0
-    assert "period" not in facts_of(Asteroid(51))
+    assert "period" not in record_of(Asteroid(51)).parameters
 
 
 def test_the_same_or_a_larger_file_needs_none(data_folder, tmp_path):

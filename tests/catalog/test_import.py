@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import asterview
+from asterview.catalog.asteroid_record import record_of
 from asterview.catalog.contents import held_labels
 from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS, INDEX_FILE
-from asterview.catalog.parameters import Fact, facts_of, tabled_values
+from asterview.catalog.parameters import Fact, tabled_values
 from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT
@@ -22,7 +23,7 @@ def test_imported_parameters_are_found_and_used(data_folder):
     known = tabled_values([Asteroid(5), Asteroid(999), Asteroid()], ALBEDO_AND_ORBIT)
     assert known[0].tolist() == [0.35, 2.5, 0.1, 7]
     assert np.isnan(known[1:]).all()
-    assert facts_of(Asteroid(5))["albedo"] == Fact(0.35, "Small-Body Database")
+    assert record_of(Asteroid(5)).parameters["albedo"] == Fact(0.35, "Small-Body Database")
 
     spectra = read_text(gaia_table("C").assign(a=3.1).to_csv(index=False))
     assert asterview.classify(spectra)[0].parameters == {"albedo": 0.06, "a": 3.1, "e": 0.1, "i": 7}
@@ -50,9 +51,9 @@ def test_a_damaged_index_says_how_to_mend_it(data_folder):
     import_data(data_folder)
     (DATASETS["sbdb"].folder / INDEX_FILE).write_bytes(b"damaged")
     with pytest.raises(DataError, match="data import"):
-        facts_of(Asteroid(5))
+        record_of(Asteroid(5))
     assert import_data(DATASETS["sbdb"].folder).problems == []
-    assert facts_of(Asteroid(5))["albedo"].value == 0.35
+    assert record_of(Asteroid(5)).parameters["albedo"].value == 0.35
 
 
 def test_assumed_albedos_are_missing(tmp_path):
@@ -64,7 +65,7 @@ def test_assumed_albedos_are_missing(tmp_path):
     import_data(tmp_path)
     albedos = tabled_values([Asteroid(n) for n in range(1, 5)], ["albedo"])
     assert np.isfinite(albedos[:, 0]).tolist() == [True, False, False, True]
-    assert facts_of(Asteroid(2))["albedo"].origin == "assumed, Lightcurve Database"
+    assert record_of(Asteroid(2)).parameters["albedo"].origin == "assumed, Lightcurve Database"
 
 
 def test_the_real_tables(shared, tmp_path):

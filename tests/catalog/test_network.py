@@ -216,7 +216,7 @@ def test_jpls_rows_about_other_asteroids_are_not_kept(services):
     services.faults["sbdb_query"] = Response(json.dumps(rows))
     assert "it holds 999 Zachia" in search(["1-9"]).warnings[0]
     services.faults.clear()
-    assert search(["1-9"]).found[0].parameters["a"].value == 2.36
+    assert search(["1-9"]).records()[0].parameters["a"].value == 2.36
 
 
 @pytest.mark.parametrize(

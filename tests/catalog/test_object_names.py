@@ -5,10 +5,11 @@ import json
 import pytest
 
 import asterview
+from asterview.catalog.asteroid_record import record_of
 from asterview.catalog.data_import import import_data
 from asterview.catalog.first_names import FIRST_NAMES
 from asterview.catalog.parameter_tables import read_sbdb
-from asterview.catalog.parameters import facts_of, tabled_values
+from asterview.catalog.parameters import tabled_values
 from asterview.errors import AsterViewError
 from asterview.spectra.asteroid import Asteroid
 from tests.made_up import as_text, points, read_text, write
@@ -163,5 +164,8 @@ def test_a_diameter_beside_an_assumed_albedo_is_assumed(tmp_path):
     (tmp_path / "lc_summary.csv").write_text("\n".join(rows))
     import_data(tmp_path / "lc_summary.csv")
     asteroids = [Asteroid(1), Asteroid(2)]
-    assert [facts_of(asteroid)["diameter"].assumed for asteroid in asteroids] == [True, False]
+    assert [record_of(asteroid).parameters["diameter"].assumed for asteroid in asteroids] == [
+        True,
+        False,
+    ]
     assert (tabled_values(asteroids, ["diameter"]) > 0).tolist() == [[False], [True]]

@@ -74,6 +74,8 @@ def _record(reply: dict[str, Any], asked: Asteroid) -> Contents:
     elements = (reply.get("orbit") or {}).get("elements") or ()
     given = {entry["name"]: entry for entry in (*elements, *(reply.get("phys_par") or ()))}
     row = {name: given[name].get("value") for name in FIELDS if name in given}
+    for name in SBDB_FIELDS.keys() & given.keys():
+        row[f"sigma_{name}"] = given[name].get("sigma")
     table = sbdb_table(pd.DataFrame([{"full_name": reply["object"]["fullname"], **row}]))
     if designation(asked.name) and not asked.number:
         table["alias"] = asked.name  # An asteroid may have had several designations.

@@ -13,7 +13,7 @@ from asterview.gui.widgets.style import percent
 from asterview.gui.widgets.text_table import TextTable
 from asterview.spectra.times import format_time, parse_time
 from asterview.workspace.entries import Entry
-from asterview.workspace.rotation_series import Rotation
+from asterview.workspace.rotation import Rotation
 
 _HEADING = ("Phase", "Class", "UTC", "Group", "Airmass", "Sun (°)", "Spectrum")
 _PHASE, _TIME, _GROUP = map(_HEADING.index, ("Phase", "UTC", "Group"))

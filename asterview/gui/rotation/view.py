@@ -28,7 +28,8 @@ from asterview.progress import Progress
 from asterview.spectra.gaia import is_of_known_release
 from asterview.workspace.consent import JplConsent
 from asterview.workspace.entries import Entry, group_of
-from asterview.workspace.rotation_series import Rotation, Series
+from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation_series import RotationSeries
 
 LANE = "rotation"
 _ALONE = "To compare spectra, select them in the list and choose Edit > Group."
@@ -85,7 +86,7 @@ class RotationView(QWidget):
     def show_group(self, listed: Sequence[Entry], current: Entry | None) -> None:
         """Show the spectra that go with `current`. JPL is asked only at the press of the button."""
 
-        def work(progress: Progress) -> tuple[list[Entry], Series]:
+        def work(progress: Progress) -> tuple[list[Entry], RotationSeries]:
             entries = group_of(current, listed)
             results = [entry.result for entry in entries if entry.result]
             return entries, self._consent.series_of(results, progress)
@@ -104,13 +105,13 @@ class RotationView(QWidget):
             return
         entries, results = self.entries, self.rotation.series.results
 
-        def work(progress: Progress) -> tuple[list[Entry], Series]:
+        def work(progress: Progress) -> tuple[list[Entry], RotationSeries]:
             return entries, self._consent.ask(results, progress)
 
         self.ask_button.setEnabled(False)
         self._jobs.replace(LANE, work, partial(self._on_series, None), self._show_nothing)
 
-    def _on_series(self, current: Entry | None, found: tuple[list[Entry], Series]) -> None:
+    def _on_series(self, current: Entry | None, found: tuple[list[Entry], RotationSeries]) -> None:
         selected = [self.entries[row] for row in self.table.selected_rows()]
         self._show(*found)
         self.select(next((entry for entry in selected if entry in self.entries), current))
@@ -127,7 +128,7 @@ class RotationView(QWidget):
         self.table.setRowCount(0)
         self.canvas.show_chart(Chart("", []))
 
-    def _show(self, entries: list[Entry], series: Series) -> None:
+    def _show(self, entries: list[Entry], series: RotationSeries) -> None:
         spin = self._spins.get(self._group, Spin())
         self.entries, self.rotation = entries, series.phased(spin)
         for field, value in ((self.period, spin.period), (self.epoch, spin.epoch)):

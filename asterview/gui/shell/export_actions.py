@@ -14,7 +14,7 @@ from asterview.progress import Progress
 from asterview.readers.files import paths_of
 from asterview.workspace import result_tables, table_formats
 from asterview.workspace.entries import group_of
-from asterview.workspace.rotation_series import Rotation
+from asterview.workspace.rotation import Rotation
 
 _TABLES = {
     "csv": "CSV",

@@ -1,28 +1,16 @@
 """An asteroid's published classes and parameters. Those that the model uses can be edited."""
 
-from dataclasses import dataclass
 from math import isnan, nan
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
-from asterview.catalog.parameters import Fact, facts_of
-from asterview.catalog.records import Published, published_classes
+from asterview.catalog.asteroid_record import AsteroidRecord
+from asterview.catalog.parameters import Fact
 from asterview.gui.widgets.style import plain_label, row_of, section
-from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import ANGLES, PARAMETERS, STORED, stored_behind
 from asterview.workspace.entries import Entry
-
-
-@dataclass(frozen=True)
-class Known:
-    classes: list[Published]
-    facts: dict[str, Fact]
-
-    @classmethod
-    def of(cls, asteroid: Asteroid) -> "Known":
-        return cls(published_classes(asteroid), facts_of(asteroid)) if asteroid.key else cls([], {})
 
 
 class ParameterRow(QWidget):
@@ -98,11 +86,11 @@ class FactsPanel(QWidget):
             row.changed.connect(self._on_change)
             row.hide()
 
-    def show_known(self, entry: Entry, known: Known) -> None:
-        lines = (f"{x.class_}  ({x.taxonomy}; {x.reference})" for x in known.classes)
+    def show_known(self, entry: Entry, record: AsteroidRecord) -> None:
+        lines = (f"{x.class_}  ({x.taxonomy}; {x.reference})" for x in record.classes)
         self.published.setText("\n".join(lines))
-        self._classes.setVisible(bool(known.classes))
-        facts, switched_off = _with_own_values(entry, known.facts)
+        self._classes.setVisible(bool(record.classes))
+        facts, switched_off = _with_own_values(entry, dict(record.parameters))
         editable = stored_behind(entry.result.model.card.parameters) if entry.result else []
         for key, row in self.rows.items():
             row.setVisible(key in editable)

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from asterview.catalog.asteroid_record import record_of
 from asterview.classification.asteroid_answer import Combined, combine_results
 from asterview.classification.explanation import Explanation, explain
 from asterview.classification.result import Result
 from asterview.gui.jobs import JobRunner
 from asterview.gui.spectrum.answer import AnswerPanel
 from asterview.gui.spectrum.details import DetailsBar
-from asterview.gui.spectrum.facts import Known
 from asterview.gui.spectrum.pages import ProblemPage
 from asterview.gui.spectrum.plot import SpectrumPlot
 from asterview.workspace.entries import Entry, group_of
@@ -59,7 +59,7 @@ class EntryView(QStackedWidget):
         self.setCurrentWidget(self.result_page if result else self.problem_page)
         if entry:
             facts = self.answer.facts if result else self.problem_page.facts
-            facts.show_known(entry, Known.of(entry.asteroid))
+            facts.show_known(entry, record_of(entry.asteroid))
         if result and result.class_:
             self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
         if result and is_reflectance(result):

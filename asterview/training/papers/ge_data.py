@@ -73,6 +73,6 @@ def as_listed(measured: Floats, asteroids: Sequence[Asteroid], keys: Sequence[st
 
 
 def _is_left_out(asteroid: Asteroid) -> bool:
-    period = facts_of(asteroid).get("period")
+    period = facts_of([asteroid])[0].get("period")
     note = period.note if period else ""
     return asteroid.number in VISITED or "tumble" in note or "binary" in note
