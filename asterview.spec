@@ -10,7 +10,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 from PySide6.QtGui import QImageReader
 
 from asterview import __version__
-from asterview.workspace.gathering import WORKSPACE_SUFFIX
+from asterview.workspace.storage.file_names import WORKSPACE_SUFFIX
 
 FULL = sys.argv[1:] == ["full"]
 NAME = "AsterView-full" if FULL else "AsterView"

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
@@ -23,11 +22,12 @@ from asterview.readers.arrays import spectrum_from_arrays
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import result_tables
-from asterview.workspace.gathering import Gathered, describe, gather
+from asterview.workspace.arrivals import Arrival, describe, gather
 from asterview.workspace.result_measurements import measure
 from asterview.workspace.rotation import Rotation
-from asterview.workspace.rotation_series import build_series, by_group
+from asterview.workspace.rotation_series import build_series
 from asterview.workspace.table_formats import as_frame
+from asterview.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +41,7 @@ __all__ = [
     "Result",
     "Rotation",
     "Spectrum",
+    "Workspace",
     "classify",
     "explain",
     "from_arrays",
@@ -111,15 +112,19 @@ def classify(
     anyway
         Whether a spectrum that would be refused gets a class, with the status "forced".
     """
-    return _gather(inputs, offline).classify(model, parameters, anyway=anyway)
+    workspace = Workspace(model=model, parameters=parameters)
+    arrival = _gather(inputs, offline)
+    workspace.document.include(arrival.classified_anyway() if anyway else arrival)
+    return list(workspace.results)
 
 
-def _gather(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> Gathered:
+def _gather(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> Arrival:
     given: Iterable[Any] = inputs if _is_many(inputs) else [inputs]  # type: ignore[assignment]
     flat = (item for x in given for item in (x.spectra if isinstance(x, Found) else [x]))
-    gathered = gather((int(x) if isinstance(x, Integral) else x for x in flat), None, offline)
-    _raise_or_warn(gathered.problems, gathered.warnings)
-    return gathered
+    arrival = gather(flat, offline=offline)
+    problems = [(failure.subject, failure.error) for failure in arrival.failures]
+    _raise_or_warn(problems, [*arrival.warnings, *arrival.absences])
+    return arrival
 
 
 def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False) -> list[Found]:
@@ -138,12 +143,14 @@ def phase(
     offline: bool = False,
 ) -> Rotation:
     """Compare one asteroid's spectra by rotational phase. The period is in hours."""
-    spin, gathered = Spin(period, epoch), _gather(inputs, offline)
-    groups = by_group(gathered.classify(), gathered.groups)
+    spin = Spin(period, epoch)
+    workspace = Workspace()
+    workspace.document.include(_gather(inputs, offline))
+    groups = workspace.entries.by_group()
     if len(groups) != 1:
         raise AsterViewError(f"these are spectra of {len(groups)} asteroids, and not of one")
     name, results = groups.popitem()
-    return build_series(results, offline).phased(gathered.spin_of(name, spin))
+    return build_series(results, offline).phased(workspace.document.contents.spin_of(name, spin))
 
 
 def reflectance(

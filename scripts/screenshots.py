@@ -40,7 +40,7 @@ def main(samples: Path) -> None:
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
     do(lambda: window.loader.search("1, 2, 4, 16"))
-    do(lambda: window.list.select(next(e for e in window.list.entries if "4.[2]" in e.source)))
+    do(lambda: window.list.select(next(e for e in window.workspace.entries if "4.[2]" in e.source)))
     save("window")
 
     window.work.start_anew()

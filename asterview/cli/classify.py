@@ -40,12 +40,14 @@ def classify(
     from asterview.readers import ReadOptions
     from asterview.workspace.result_tables import VERDICT_COLUMNS, result_rows
 
-    options = ReadOptions(tuple(filter(None, columns.split(","))), unit, keep_outliers)
-    results, gathered = classify_inputs(
+    chosen_columns = tuple(column for column in columns.split(",") if column)
+    options = ReadOptions(chosen_columns, unit, keep_outliers)
+    classified = classify_inputs(
         inputs, offline, options, asteroid, model, not no_parameters, anyway
     )
+    results = classified.workspace.results
     if output:
-        check_output(output, CLASSES, gathered.paths, overwrite)
+        check_output(output, CLASSES, classified.paths, overwrite)
     if results or not output:
         emit(result_rows(results), format, output, list(VERDICT_COLUMNS))
-    raise typer.Exit(1 if gathered.problems or not results else 0)
+    classified.exit()

@@ -1,6 +1,5 @@
 """`asterview measure` and `asterview export`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,8 +12,7 @@ from asterview.errors import AsterViewError
 from asterview.outputs import MEASUREMENTS, PLOT, RESAMPLED, check_output
 
 if TYPE_CHECKING:
-    from asterview.classification.result import Result
-    from asterview.workspace.gathering import Gathered
+    from asterview.workspace.workspace import Workspace
 
 
 def measure(
@@ -27,16 +25,17 @@ def measure(
     """Print each spectrum's slope, band centres and depths, and band area ratio."""
     from asterview.workspace.result_tables import measurement_rows, readable_measurement_rows
 
-    results, gathered = classify_inputs(inputs, offline)
+    classified = classify_inputs(inputs, offline)
+    results = classified.workspace.results
     if output:
-        check_output(output, MEASUREMENTS, gathered.paths, overwrite)
+        check_output(output, MEASUREMENTS, classified.paths, overwrite)
     is_for_reading = format == "table" or (format is None and output is None)
     rows_of = readable_measurement_rows if is_for_reading else measurement_rows
     with progress_line() as progress:
         table = rows_of(results, progress)
         if results:
             emit(table, format, output, list(table.columns))
-    raise typer.Exit(1 if gathered.problems or not results else 0)
+    classified.exit()
 
 
 def export(
@@ -63,39 +62,38 @@ def export(
         table_formats.format_for(output)
     else:
         check_picture_name(output)
-    results, gathered = classify_inputs(inputs, offline)
-    check_output(output, RESAMPLED if what == "spectra" else PLOT, gathered.paths, overwrite)
+    classified = classify_inputs(inputs, offline)
+    results = classified.workspace.results
+    check_output(output, RESAMPLED if what == "spectra" else PLOT, classified.paths, overwrite)
     if results and what == "spectra":
         table_formats.save(spectrum_rows(results), output)
     elif results:
-        _draw(what, results, gathered, output, offline or not ask_jpl)
-    raise typer.Exit(1 if gathered.problems or not results else 0)
+        _draw(what, classified.workspace, output, offline or not ask_jpl)
+    classified.exit()
 
 
-def _draw(
-    what: str, results: Sequence["Result"], gathered: "Gathered", output: Path, offline: bool
-) -> None:
-    from asterview.analysis.rotation.phases import Spin
-    from asterview.charts import figure_files, population, report, spectrum
+def _draw(what: str, workspace: "Workspace", output: Path, offline: bool) -> None:
+    from asterview.charts.figure_files import save_chart
+    from asterview.charts.population import POPULATION_CHARTS
+    from asterview.charts.report import save_report
+    from asterview.charts.spectrum import likeliest, spectrum_chart
     from asterview.classification.explanation import explain
     from asterview.workspace.population import Population
-    from asterview.workspace.rotation_series import build_series, by_group
+    from asterview.workspace.rotation_series import build_series
 
-    first = results[0]
-    if what in population.POPULATION_CHARTS:
-        everything = Population(results)
-        chart = population.POPULATION_CHARTS[what].draw(everything, everything.where(""))
-        figure_files.save_chart(chart, output)
-    elif len(groups := by_group(results, gathered.groups)) > 1:
+    if what in POPULATION_CHARTS:
+        _, make_chart = POPULATION_CHARTS[what]
+        population = Population(workspace.results)
+        save_chart(make_chart(population, population.where("")), output)
+        return
+    groups = workspace.entries.by_group()
+    if len(groups) > 1:
         raise AsterViewError(f"a {what} is of one asteroid, and these are {len(groups):,}")
-    elif what == "report":
-        report.save_report(
-            build_series(results, offline).phased(gathered.spin_of(next(iter(groups)), Spin())),
-            first,
-            output,
-        )
+    name, results = groups.popitem()
+    first = results[0]
+    if what == "report":
+        spin = workspace.document.contents.spin_of(name)
+        save_report(build_series(results, offline).phased(spin), first, output)
     else:
         why = explain(first) if first.class_ else None
-        figure_files.save_chart(
-            spectrum.spectrum_chart(first, spectrum.likeliest(first), why), output
-        )
+        save_chart(spectrum_chart(first, likeliest(first), why), output)

@@ -1,7 +1,8 @@
 """The INPUT arguments that several commands take."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -9,9 +10,8 @@ from asterview.cli.console import complain, progress_line
 from asterview.errors import AmbiguousError
 
 if TYPE_CHECKING:
-    from asterview.classification.result import Result
     from asterview.readers import ReadOptions
-    from asterview.workspace.gathering import Gathered
+    from asterview.workspace.workspace import Workspace
 
 Inputs = Annotated[
     list[str], typer.Argument(help="Files, folders, archives or asteroids; - is standard input.")
@@ -24,6 +24,20 @@ _HINTS = {
 }
 
 
+@dataclass(frozen=True)
+class Classified:
+    """A workspace of a command's inputs, and the paths that were read, which no output may take."""
+
+    workspace: "Workspace"
+    paths: frozenset[str]
+
+    def exit(self) -> NoReturn:
+        """End the command: with status 1 if any input gave no spectrum, and else with 0."""
+        entries = self.workspace.entries
+        all_gave_spectra = 0 < len(entries.classified()) == len(entries)
+        raise typer.Exit(0 if all_gave_spectra else 1)
+
+
 def classify_inputs(
     inputs: list[str],
     offline: bool,
@@ -32,30 +46,30 @@ def classify_inputs(
     model: str | None = None,
     use_parameters: bool = True,
     anyway: bool = False,
-) -> tuple[list["Result"], "Gathered"]:
-    """Each input that fails gets its line on standard error."""
-    from asterview.catalog.names import identified
+) -> Classified:
+    """Read and classify the inputs. Each that fails gets its line on standard error."""
     from asterview.catalog.queries import rejoin
-    from asterview.classification.model import load_model
-    from asterview.readers import File
+    from asterview.readers import File, ReadOptions
     from asterview.spectra.asteroid import Asteroid
-    from asterview.workspace.gathering import describe, gather
+    from asterview.workspace.arrivals import describe, gather
+    from asterview.workspace.workspace import Workspace
 
-    if model:
-        load_model(model)
-    given = [
-        File("standard input", sys.stdin.buffer.read) if i == "-" else i for i in rejoin(inputs)
-    ]
+    workspace = Workspace(model=model, parameters=use_parameters)
+    standard_input = File("standard input", lambda: sys.stdin.buffer.read())
+    given = [standard_input if word == "-" else word for word in rejoin(inputs)]
     with progress_line() as progress:
-        gathered = gather(given, options, offline, progress)
+        arrival = gather(given, options or ReadOptions(), offline, progress)
         if asteroid:
-            gathered.spectra = list(
-                identified([s.of(Asteroid.parse(asteroid)) for s in gathered.spectra])
-            )
-        results = gathered.classify(model, use_parameters, progress, anyway)
-    for subject, error in gathered.problems:
-        hint = f"; {_HINTS[error.option]}" if isinstance(error, AmbiguousError) else ""
-        complain(describe(subject, error) + hint)
-    for warning in gathered.warnings:
+            arrival = arrival.of_asteroid(Asteroid.parse(asteroid))
+        if anyway:
+            arrival = arrival.classified_anyway()
+        workspace.document.prepare(arrival, progress)
+    workspace.document.include(arrival)
+    for failure in arrival.failures:
+        line = describe(failure.subject, failure.error)
+        if isinstance(failure.error, AmbiguousError):
+            line += f"; {_HINTS[failure.error.option]}"
+        complain(line)
+    for warning in (*arrival.warnings, *arrival.absences):
         complain(warning)
-    return results, gathered
+    return Classified(workspace, arrival.paths)

@@ -17,7 +17,7 @@ def lookup(
     from asterview.catalog.search import search
     from asterview.spectra.parameters import PARAMETERS
     from asterview.spectra.times import format_time
-    from asterview.workspace.gathering import describe
+    from asterview.workspace.arrivals import describe
 
     with progress_line() as progress:
         outcome = search(rejoin(asteroids), offline, progress)

@@ -1,6 +1,6 @@
 """`asterview phase`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from asterview.cli.inputs import Inputs, Offline, classify_inputs
 from asterview.cli.output import Format, Output, Overwrite, Plot, emit
 from asterview.errors import AsterViewError
 from asterview.outputs import PHASES, PLOT, check_output
+
+if TYPE_CHECKING:
+    from asterview.workspace.rotation import Rotation
 
 _SHOWN = ("source", "time", "jd", "phase", "phase_error", "status", "class", "probability")
 
@@ -27,41 +30,58 @@ def phase(
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.analysis.rotation.phases import Spin
     from asterview.workspace import result_tables
-    from asterview.workspace.rotation_series import build_series, by_group
+    from asterview.workspace.rotation_series import build_series
 
     spin = Spin(period, epoch)
-    results, gathered = classify_inputs(inputs, offline, asteroid=asteroid)
+    classified = classify_inputs(inputs, offline, asteroid=asteroid)
     if output:
-        check_output(output, PHASES, gathered.paths, overwrite)
+        check_output(output, PHASES, classified.paths, overwrite)
     if plot:
-        check_output(plot, PLOT, gathered.paths, overwrite)
-    groups = by_group(results, gathered.groups)
+        check_output(plot, PLOT, classified.paths, overwrite)
+    groups = classified.workspace.entries.by_group()
     if len(groups) > 1 and (period or plot):
         raise AsterViewError(
             f"--period and --plot are for one asteroid, and these are {len(groups)}: see --object"
         )
+    contents = classified.workspace.document.contents
+    rotations = []
+    worth_a_verdict = []
     with progress_line() as progress:
-        # A catalogue of single spectra must not start a request for each.
-        alone = [len(group) == 1 < len(groups) for group in groups.values()]
-        rotations = [
-            build_series(group, offline or single, progress).phased(gathered.spin_of(name, spin))
-            for (name, group), single in zip(groups.items(), alone, strict=True)
-        ]
-    if results:
+        for name, results in groups.items():
+            # A catalogue of single spectra must not start a request for each.
+            is_alone_among_many = len(results) == 1 and len(groups) > 1
+            series = build_series(results, offline or is_alone_among_many, progress)
+            rotation = series.phased(contents.spin_of(name, spin))
+            rotations.append(rotation)
+            if not is_alone_among_many:
+                worth_a_verdict.append(rotation)
+    if rotations:
         emit(result_tables.phase_rows(rotations), format, output, _SHOWN)
-    for rotation, single in zip(rotations, alone, strict=True):
-        if single:
-            continue
-        series, used = rotation.series, rotation.spin.period
-        lines = [series.combined.in_words()] if series.combined else []
-        lines.append(f"period {f'{used:.10g} h' if used else 'unknown'} ({rotation.period_origin})")
-        if used and rotation.phases.epoch > 0:
-            lines[-1] += f"; phase 0 at JD {rotation.phases.epoch:.6f}"
-        for line in filter(None, (*lines, rotation.headline, rotation.evidence, *rotation.caveats)):
-            complain(f"{series.asteroid}: {line}".lstrip(": "))
+    for rotation in worth_a_verdict:
+        _print_verdict(rotation)
     if plot and rotations:
         from asterview.charts.figure_files import save_chart
         from asterview.charts.rotation import rotation_chart
 
         save_chart(rotation_chart(rotations[0]), plot)
-    raise typer.Exit(1 if gathered.problems or not results else 0)
+    classified.exit()
+
+
+def _print_verdict(rotation: "Rotation") -> None:
+    series = rotation.series
+    lines = [series.combined.in_words()] if series.combined else []
+    lines += [_period_in_words(rotation), rotation.headline, rotation.evidence, *rotation.caveats]
+    subject = f"{series.asteroid}: " if series.asteroid.key else ""
+    for line in lines:
+        if line:
+            complain(subject + line)
+
+
+def _period_in_words(rotation: "Rotation") -> str:
+    hours = rotation.spin.period
+    if not hours:
+        return f"period unknown ({rotation.period_origin})"
+    words = f"period {hours:.10g} h ({rotation.period_origin})"
+    if rotation.phases.epoch > 0:
+        words += f"; phase 0 at JD {rotation.phases.epoch:.6f}"
+    return words

@@ -47,7 +47,9 @@ def _do(window: MainWindow, action: Callable[[], object]) -> str:
     """Return the listed classes."""
     run_until_idle(window, action)
     _expect(not window.dialogs.fault.isVisible(), window.dialogs.fault.detailedText())
-    return "".join(e.result.class_ if e.result else f"[{e.problem}]" for e in window.list.entries)
+    return "".join(
+        e.result.class_ if e.result else f"[{e.problem}]" for e in window.workspace.entries
+    )
 
 
 def _expect(holds: bool, otherwise: str) -> None:

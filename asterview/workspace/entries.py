@@ -1,193 +1,293 @@
-"""The rows of the user's list: each a classified spectrum, or why there is none."""
+"""The rows of the user's list as they are shown: each a classified spectrum, or why it has none."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
-from typing import Any
+from functools import cached_property
+from typing import overload
 
 import numpy as np
 
-from asterview.classification.result import Result
+from asterview.classification.result import Refusal, Result
+from asterview.classification.result_columns import Results
 from asterview.errors import AsterViewError
 from asterview.readers import File, ReadOptions
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.spectrum import Quality, Spectrum
+from asterview.spectra.block_sequence import Positions
+from asterview.spectra.spectrum import Bools, Spectrum
+from asterview.workspace.batch import INFERRED, Batch, Origin
+from asterview.workspace.listing import Listing
+from asterview.workspace.result_cache import ResultCache
 
-INFERRED = ReadOptions()
+# `4`, or `(4)` and whatever follows.
+_NUMBER = re.compile(r"(\d{1,9})|\((\d{1,9})\).*")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    """`spectrum` has the user's edits; `as_read` stays as it was, so that they can be undone.
+    """One row of a workspace, as it was when it was asked for. Only the workspace changes a row.
 
-    What a search found has no `file`. `sought` is the asteroid of one that found no spectrum.
-    `label` is the class that the user gave it, for training, and `group` the one that they put it
-    in, in place of its asteroid's.
+    Attributes
+    ----------
+    id
+        What tells the row from all others, through every edit.
+    file, options
+        Its file, and how that was read. What a search found has no file.
+    as_read, spectrum
+        The spectrum without the user's edits, and with them.
+    result
+        The model's answer for `spectrum`.
+    problem, sought
+        Why it has no spectrum, and the asteroid if it was searched for.
+    label
+        The class that the user gave it, for training.
+    group
+        The group that the user put it in, in place of its asteroid's.
     """
 
-    file: File | None
+    id: int
+    file: File | None = None
+    options: ReadOptions = INFERRED
     as_read: Spectrum | None = None
     spectrum: Spectrum | None = None
     result: Result | None = None
     problem: AsterViewError | None = None
-    options: ReadOptions = INFERRED
-    sought: Asteroid = field(default=Asteroid())
+    sought: Asteroid = field(default_factory=Asteroid)
     label: str = ""
     group: str = ""
-    earlier: tuple[Spectrum, ...] = ()
-    undone: tuple[Spectrum, ...] = ()
-
-    @classmethod
-    def classified(
-        cls, file: File | None, result: Result, options: ReadOptions = INFERRED
-    ) -> "Entry":
-        return cls(file, result.spectrum, result.spectrum, result, options=options)
-
-    def change_to(self, spectrum: Spectrum) -> None:
-        if self.spectrum and spectrum is not self.spectrum:
-            self.earlier, self.undone = (*self.earlier, self.spectrum), ()
-            self.spectrum = spectrum
-
-    def edit(self, **changes: Any) -> None:
-        if self.spectrum:
-            self.change_to(replace(self.spectrum, **changes))
-
-    def undo(self) -> None:
-        """A workspace keeps no steps: after opening one, this goes back to the file's."""
-        if self.spectrum and (self.earlier or self.spectrum is not self.as_read):
-            self.undone = (*self.undone, self.spectrum)
-            self.spectrum = self.earlier[-1] if self.earlier else self.as_read
-            self.earlier = self.earlier[:-1]
-
-    def redo(self) -> None:
-        if self.spectrum and self.undone:
-            self.earlier = (*self.earlier, self.spectrum)
-            self.spectrum, self.undone = self.undone[-1], self.undone[:-1]
-
-    def use_masked_points(self, use: bool) -> None:
-        if self.as_read and self.spectrum:
-            by_user = self.spectrum.quality == Quality.BY_USER.value
-            others = (self.as_read.unmasked() if use else self.as_read).quality
-            self.edit(quality=np.where(by_user, self.spectrum.quality, others))
-
-    def set_parameter(self, key: str, value: float | None) -> None:
-        """NaN switches it off, and None goes back to the file's or the tables' value."""
-        if self.spectrum and self.as_read:
-            others = {k: v for k, v in self.spectrum.parameters.items() if k != key}
-            value = self.as_read.parameters.get(key) if value is None else value
-            self.edit(parameters=others if value is None else others | {key: value})
 
     @property
-    def is_edited(self) -> bool:
-        return (
-            self.spectrum is not self.as_read
-            or self.options != INFERRED
-            or bool(self.label or self.group)
-        )
-
-    @property
-    def is_own_work(self) -> bool:
-        """Whether it holds anything that is in no file and no table."""
-        return self.is_edited or bool(self.spectrum and self.file and self.file.folder is None)
+    def is_as_read(self) -> bool:
+        """Whether its spectrum has no edits."""
+        return self.spectrum is self.as_read
 
     @property
     def asteroid(self) -> Asteroid:
+        """The object, as far as it is known."""
         return self.spectrum.asteroid if self.spectrum else self.sought
 
     @property
     def group_name(self) -> str:
-        """Spectra that share it are compared. Empty for an unknown object that is in no group."""
+        """The name that spectra share if they are compared, or "" for an unknown object alone."""
         return self.group or self.asteroid.key
 
     @property
     def spin_key(self) -> str:
-        """Under which its period is kept."""
+        """The name under which its period is kept."""
         return self.group_name or self.source
 
     @property
     def source(self) -> str:
-        return self.as_read.source if self.as_read else self.file.source if self.file else ""
+        """The file or the survey."""
+        if self.as_read:
+            return self.as_read.source
+        return self.file.source if self.file else ""
 
     @property
     def short_source(self) -> str:
+        """The source without its folders."""
         if self.file is None:
             return self.source
         return self.file.name + self.source.removeprefix(self.file.source)
 
     @property
     def title(self) -> str:
+        """The asteroid, or else the short source."""
         return str(self.asteroid) or self.short_source
 
+    def __repr__(self) -> str:
+        if self.result is None:
+            return f"<Entry {self.title}: {self.problem}>"
+        return f"<Entry {self.title}: {self.result.class_ or self.result.status}>"
+
+
+class Entries(Sequence[Entry]):
+    """An immutable sequence of rows with their results. An `Entry` is made when it is asked for."""
+
+    def __init__(self, listing: Listing, cache: ResultCache) -> None:
+        self.listing = listing
+        self._cache = cache
+
+    def __len__(self) -> int:
+        return len(self.listing)
+
+    @overload
+    def __getitem__(self, position: int) -> Entry: ...
+
+    @overload
+    def __getitem__(self, position: slice) -> "Entries": ...
+
+    def __getitem__(self, position: int | slice) -> "Entry | Entries":
+        if isinstance(position, slice):
+            return self.take(position)
+        return self._entry(int(self.ids[position]))
+
+    def __contains__(self, entry: object) -> bool:
+        return isinstance(entry, Entry) and self.position_of(entry.id) is not None
+
+    def __repr__(self) -> str:
+        return f"<Entries: {len(self):,} rows>"
+
     @property
-    def identity(self) -> tuple[str, str]:
-        """The same when the same spectrum is dropped, or found, again."""
-        return self.source, (self.as_read.asteroid if self.as_read else self.sought).key
+    def ids(self) -> Positions:
+        """Each row's id."""
+        return self.listing.ids
 
+    @cached_property
+    def results(self) -> Results:
+        """The results of the rows that have a spectrum."""
+        end_to_end = Results.joined(self._cache[batch] for batch in self.listing.all_batches)
+        return end_to_end.take(self.listing.places())
 
-def merged(listed: Sequence[Entry], new: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """The whole list, and the rows that stand for `new` in it.
+    @property
+    def files(self) -> list[File]:
+        """The files that these rows, and those that were read with them, came from."""
+        origins = [origin for batch in self.listing.batches for origin in batch.origins]
+        files = [origin.file for origin in origins]
+        files += [failure.file for failure in self.listing.failures.values()]
+        return [file for file in files if file]
 
-    A file or an asteroid that comes again replaces its rows, but never one that was edited,
-    and a problem never replaces a spectrum.
-    """
-    files = {entry.file.source for entry in new if entry.file}
-    readable = {entry.file.source for entry in new if entry.file and entry.spectrum}
-    found = {entry.identity for entry in new if entry.file is None}
-    is_search = any(entry.file is None for entry in new)
+    def position_of(self, row_id: int) -> int | None:
+        """Return where a row stands, or None if it is not among these."""
+        positions = np.flatnonzero(self.ids == row_id)
+        return int(positions[0]) if len(positions) else None
 
-    def comes_again(entry: Entry) -> bool:
-        if entry.file:
-            return entry.file.source in (readable if entry.spectrum else files)
-        return entry.identity in found or (is_search and entry.spectrum is None)
+    def with_id(self, row_id: int) -> Entry | None:
+        """Return the row that has this id, or None if it is not among these."""
+        return None if self.position_of(row_id) is None else self._entry(row_id)
 
-    again = [entry for entry in listed if comes_again(entry)]
-    edited = {entry.identity: entry for entry in again if entry.is_edited}
-    rows = [_edited_twin(entry, edited) for entry in new] if edited else list(new)
-    gone = {entry for entry in again if not entry.is_edited}.union(rows if edited else ())
-    return [*(entry for entry in listed if entry not in gone), *rows], rows
+    def has_same_rows_as(self, other: "Entries") -> bool:
+        """Return whether both list the same rows in the same order, whatever their edits."""
+        return self.ids is other.ids or np.array_equal(self.ids, other.ids)
 
+    def take(self, selection: Positions | Bools | slice) -> "Entries":
+        """Return the rows at some positions, or those where a mask is true."""
+        return self._with_ids(self.ids[selection])
 
-def _edited_twin(entry: Entry, edited: dict[tuple[str, str], Entry]) -> Entry:
-    twin = edited.get(entry.identity)
-    if twin and twin.as_read and entry.as_read:
-        before, now = twin.as_read.reflectance, entry.as_read.reflectance
-        return twin if np.array_equal(before, now, equal_nan=True) else entry
-    return entry
+    def among(self, ids: Positions) -> "Entries":
+        """Return the rows that have these ids, in their order. Others' ids are passed over."""
+        return self._with_ids(ids[np.isin(ids, self.ids)])
 
+    def classified(self) -> "Entries":
+        """Return the rows that have a spectrum, and so a result."""
+        return self.take(self.listing.has_spectrum) if self.listing.failures else self
 
-def group_of(entry: Entry | None, listed: Sequence[Entry]) -> list[Entry]:
-    """The classified entries that are compared with this one, itself among them."""
-    name = entry and entry.group_name
-    return [e for e in listed if (e is entry or (name and e.group_name == name)) and e.result]
+    def labelled(self) -> "Entries":
+        """Return the rows that the user has labelled."""
+        return self.take(self.listing.where_id(self.listing.labels))
 
+    def with_status(self, status: str) -> "Entries":
+        """Return the rows whose result has this status."""
+        return self.classified().take(self.results.statuses == status)
 
-def put_in_one_group(entries: Sequence[Entry], listed: Sequence[Entry]) -> None:
-    """That of the first which has one, or else a new one."""
-    taken = {entry.group for entry in listed}
-    unused = next(name for number in count(1) if (name := f"Group {number}") not in taken)
-    chosen = next(filter(None, (entry.group_name for entry in entries)), unused)
-    for entry in entries:
-        entry.group = "" if chosen == entry.asteroid.key else chosen
+    def refused_as(self, refusal: Refusal) -> "Entries":
+        """Return the rows whose spectrum is refused, or would be, for this kind of reason."""
+        return self.classified().take(self.results.refusals == refusal)
 
+    def grouped_with(self, entry: Entry) -> "Entries":
+        """Return the classified rows that are compared with this one, itself among them."""
+        listing = self.listing
+        name = entry.group_name
+        is_member = self.ids == entry.id
+        if name:
+            is_of_asteroid = listing.column(lambda batch: batch.keys == name, bool)
+            put_in = [row_id for row_id, group in listing.groups.items() if group == name]
+            is_member |= is_of_asteroid & ~listing.where_id(listing.groups)
+            is_member |= listing.where_id(put_in)
+        return self.take(is_member & listing.has_spectrum)
 
-def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
-    """A number is an asteroid's, a letter or a class is a class, and other text is searched for."""
-    text = text.strip().lower()
-    if not text:
-        return list(entries)
-    if numbered := re.fullmatch(r"(\d{1,9})|\((\d{1,9})\).*", text):
-        number = int(numbered[1] or numbered[2])
-        return [entry for entry in entries if entry.asteroid.number == number]
-    of_class = [e for e in entries if e.result and e.result.class_.lower() == text]
-    if of_class or len(text) == 1:
-        return of_class
-    files = {file for file in {e.file for e in entries} if file and text in file.name.lower()}
-    return [
-        e
-        for e in entries
-        if e.file in files
-        or text in e.asteroid.name.lower()
-        or (e.result and text == e.result.status)
-        or (e.file is None and text in e.source.lower())
-    ]
+    def by_group(self) -> dict[str, list[Result]]:
+        """Return the results by asteroid, or by the groups of the saved workspace that had them.
+
+        Unknown objects go with the only known one, unless a saved workspace had them apart.
+        """
+        rows = self.classified()
+        known = set(rows.listing.column(lambda batch: batch.keys, object).tolist()) - {""}
+        only_known = known.pop() if len(known) == 1 else ""
+        groups: dict[str, list[Result]] = {}
+        for entry in rows:
+            assert entry.result
+            batch, _ = self.listing.place_of(entry.id)
+            was_saved = batch.choices is not None
+            name = entry.spin_key if was_saved else entry.group_name or only_known
+            groups.setdefault(name, []).append(entry.result)
+        return groups
+
+    def matching(self, text: str) -> "Entries":
+        """Return the rows that a filter's text means.
+
+        A number is an asteroid's, a letter or a class is a class, and other text is searched for.
+        """
+        text = text.strip().lower()
+        if not text:
+            return self
+        numbered = _NUMBER.fullmatch(text)
+        if numbered:
+            return self.take(self._where_number(int(numbered[1] or numbered[2])))
+        classes = self.results.classes
+        is_of_class = np.zeros(len(classes), bool)
+        for name in set(classes.tolist()):
+            if name.lower() == text:
+                is_of_class |= classes == name
+        if is_of_class.any() or len(text) == 1:
+            return self.classified().take(is_of_class)
+        return self.take(self._where_text(text))
+
+    def _where_number(self, number: int) -> Bools:
+        failures = self.listing.failures
+        sought = [row_id for row_id in failures if failures[row_id].sought.number == number]
+        matches = self.listing.where_id(sought)
+        if number:  # In a batch, 0 stands for none.
+            matches |= self.listing.column(lambda batch: batch.numbers == number, bool)
+        return matches
+
+    def _where_text(self, text: str) -> Bools:
+        """Return which rows have the text as status, or in a name, a file's name or a survey's."""
+
+        def names_file(origin: Origin) -> bool:
+            return origin.file is not None and text in origin.file.name.lower()
+
+        def names_source(batch: Batch) -> Bools:
+            sources = batch.sources.tolist()
+            meant = {source for source in set(sources) if text in source.lower()}
+            return np.fromiter(map(meant.__contains__, sources), bool, len(sources))
+
+        listing = self.listing
+        has_no_file = listing.where_origin(lambda origin: origin.file is None)
+        matches = listing.where_origin(names_file)
+        matches |= listing.column(lambda batch: batch.names_containing(text), bool)
+        matches |= listing.column(names_source, bool) & has_no_file
+        matches[listing.has_spectrum] |= self.results.statuses == text
+        failed = []
+        for row_id, failure in listing.failures.items():
+            name = failure.file.name if failure.file else failure.sought.name
+            if text in name.lower():
+                failed.append(row_id)
+        return matches | listing.where_id(failed)
+
+    def _with_ids(self, ids: Positions) -> "Entries":
+        return Entries(replace(self.listing, ids=ids), self._cache)
+
+    def _entry(self, row_id: int) -> Entry:
+        listing = self.listing
+        if row_id in listing.failures:
+            failure = listing.failures[row_id]
+            return Entry(row_id, failure.file, problem=failure.error, sought=failure.sought)
+        batch, position = listing.place_of(row_id)
+        origin = batch.origin_at(position)
+        if row_id in listing.edits:
+            result = self._cache[listing.edits[row_id]][0]
+            as_read = batch.spectra[position]
+        else:
+            result = self._cache[batch][position]
+            as_read = result.spectrum
+        return Entry(
+            row_id,
+            origin.file,
+            origin.options,
+            as_read,
+            result.spectrum,
+            result,
+            label=listing.labels.get(row_id, ""),
+            group=listing.groups.get(row_id, ""),
+        )

@@ -1,6 +1,6 @@
 """One asteroid's spectra, made ready to be compared by rotational phase."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -157,14 +157,3 @@ def _reflected_points(result: Result) -> Binned:
     if result.refusal:
         return points.between(0, 0)
     return points.between(_SHORTEST_WAVELENGTH, thermal_onset(result.seen) or _LONGEST_WAVELENGTH)
-
-
-def by_group(results: Sequence[Result], chosen: Mapping[Spectrum, str]) -> dict[str, list[Result]]:
-    """Group results by asteroid, or as `chosen`. Unknown objects go with the only known one."""
-    known = {result.spectrum.asteroid.key for result in results} - {""}
-    unknown = known.pop() if len(known) == 1 else ""
-    groups: dict[str, list[Result]] = {}
-    for result in results:
-        name = chosen.get(result.spectrum) or result.spectrum.asteroid.key or unknown
-        groups.setdefault(name, []).append(result)
-    return groups

@@ -14,8 +14,6 @@ from asterview.catalog.index import RELEASES_APART, indexes
 from asterview.catalog.index_writer import write_index
 from asterview.catalog.records import whole_gaia
 from asterview.charts.rotation import _on_one_scale
-from asterview.workspace.file_format import Workspace, save_workspace
-from asterview.workspace.loading import Choices, load
 from asterview.workspace.spectrum_files import save_spectrum
 from tests.built_services import DR3_SOLUTION, tap_reply
 from tests.made_up import gaia_table, read_text, write_gaia_file
@@ -125,10 +123,11 @@ def test_what_an_older_version_filed_as_dr3_is_moved(tmp_path, dr3_files):
 
 @pytest.mark.parametrize(("signs", "release"), [SIGNS[0], SIGNS[2], SIGNS[4]])
 def test_the_release_outlives_saving(tmp_path, signs, release):
-    entries = load([write_gaia_file(tmp_path, "V", **signs)], Choices()).entries
-    save_workspace(Workspace(entries), tmp_path / "kept.asterview")
+    workspace = asterview.Workspace()
+    workspace.add(write_gaia_file(tmp_path, "V", **signs))
+    workspace.save(tmp_path / "kept.asterview")
     for name in ("kept.txt", "kept.csv", "kept.ecsv"):
-        save_spectrum(entries[0].spectrum, tmp_path / name)
+        save_spectrum(workspace.entries[0].spectrum, tmp_path / name)
     for path in tmp_path.glob("kept.*"):
         assert_is_doubted(asterview.classify(path)[0], release)
 

@@ -13,7 +13,6 @@ from asterview.analysis.rotation.phases import Spin
 from asterview.gui.shell.window import MainWindow
 from asterview.reduction.profiles import load_profile
 from asterview.settings import load_settings
-from asterview.workspace.file_format import open_workspace, save_workspace
 
 
 @pytest.fixture
@@ -35,12 +34,12 @@ def test_a_workspace(stored, cli, saved_again):
     cli("models", "gaia", "--use")
     path = stored / "work.asterview"
     if saved_again:
-        save_workspace(open_workspace(path), path)
-    workspace = open_workspace(path)
+        asterview.Workspace.open(path).save()
+    workspace = asterview.Workspace.open(path)
     masked, smoothed, reread, searched, *_ = workspace.entries
     assert_as_then([entry.result for entry in workspace.entries], stored, "workspace")
     assert [(e.label, e.group) for e in (masked, smoothed)] == [("V", "Group 1"), ("Ch", "Group 1")]
-    assert workspace.spins == {"Group 1": Spin(5.342, 2458850.5)}
+    assert workspace.document.contents.spins == {"Group 1": Spin(5.342, 2458850.5)}
 
     assert masked.spectrum.wavelength[masked.spectrum.mask][[0, -1]].tolist() == [0.6, 0.65]
     assert not masked.as_read.mask.any()

@@ -5,9 +5,7 @@ import json
 import pytest
 
 import asterview
-from asterview.spectra import edits as editing
-from asterview.workspace.file_format import Workspace, save_workspace
-from asterview.workspace.loading import Choices, load
+from asterview.gui.shell.summaries import tally
 from tests.made_up import VISIBLE, as_text, write
 
 
@@ -19,18 +17,27 @@ def write_hot_star(path):
 def test_a_workspaces_model_is_for_its_own_rows(tmp_path):
     own, other = (write(tmp_path / name, model="visnir") for name in ("own.txt", "other.txt"))
     saved = tmp_path / "w.asterview"
-    save_workspace(Workspace(load([own], Choices()).entries, Choices("visible")), saved)
+    workspace = asterview.Workspace(model="visible")
+    workspace.add(own)
+    workspace.save(saved)
     results = asterview.classify([other, saved])
     models = {result.spectrum.short_source: result.model.name for result in results}
     assert models == {"own.txt": "visible", "other.txt": "visnir"}
 
+    both = asterview.Workspace()
+    both.add([saved, other])
+    both.edit(0, mask=(0.6, 0.65))
+    reopened = asterview.Workspace.open(both.save(tmp_path / "both.asterview"))
+    assert [result.model.name for result in reopened.results] == ["visible", "visnir"]
+
 
 def test_smoothing_and_anyway_are_the_same_after_opening(tmp_path):
     files = [write(tmp_path / "a.txt", "X", noise=0.06), write_hot_star(tmp_path / "b.txt")]
-    noisy, star = load(files, Choices()).entries
-    noisy.change_to(editing.normalised(editing.smoothed(noisy.spectrum, 0.03), 0.7))
-    star.edit(anyway=True)
-    save_workspace(Workspace([noisy, star]), tmp_path / "w.asterview")
+    workspace = asterview.Workspace()
+    noisy, star = workspace.add(files)
+    workspace.edit(noisy, smooth=0.03, normalise=0.7)
+    workspace.edit(star, anyway=True)
+    workspace.save(tmp_path / "w.asterview")
     smoothed, forced = asterview.classify(tmp_path / "w.asterview")
     assert smoothed.probabilities == pytest.approx(noisy.result.probabilities, abs=1e-4)
     assert forced.status == "forced"
@@ -48,5 +55,7 @@ def test_anyway_forces_only_what_is_refused(cli, tmp_path):
 
 def test_the_summary_counts_refusals_apart(tmp_path):
     star, asteroid = write_hot_star(tmp_path / "a.txt"), write(tmp_path / "b.txt")
-    assert load([star], Choices()).summary == "Refused 1 spectrum"
-    assert load([star, asteroid], Choices()).summary == "Classified 1 spectrum and refused 1"
+    assert tally(asterview.Workspace().add(star)) == "Refused 1 spectrum"
+    assert (
+        tally(asterview.Workspace().add([star, asteroid])) == "Classified 1 spectrum and refused 1"
+    )

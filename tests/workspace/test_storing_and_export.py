@@ -3,6 +3,7 @@ import json
 import random
 import shutil
 import zipfile
+from dataclasses import replace
 from datetime import UTC, datetime
 from math import nan
 
@@ -12,10 +13,8 @@ from astropy.table import Table
 
 import asterview
 from asterview.analysis.rotation.phases import Spin
-from asterview.spectra import edits as editing
-from asterview.workspace import loading
-from asterview.workspace.file_format import Workspace, open_workspace, save_workspace
-from asterview.workspace.loading import Choices
+from asterview.workspace.storage.file_format import FORMAT
+from asterview.workspace.workspace import Workspace
 from tests.made_up import as_text, gaia_table, points, write
 
 
@@ -23,25 +22,30 @@ from tests.made_up import as_text, gaia_table, points, write
 def saved(imported, tmp_path):
     files = [write(tmp_path / "v.txt"), tmp_path / "g.csv"]
     gaia_table("CS").to_csv(files[1], index=False)
-    first, second, ground = entries = loading.load(files, Choices()).entries
-    second.set_parameter("albedo", nan)
-    ground.change_to(editing.normalised(editing.masked(ground.spectrum, 0.6, 0.65), 0.7))
-    ground.edit(time=datetime(2020, 1, 2, 3, 4, 5, 678000, UTC), airmass=1.2, phase_angle=0.0)
-    ground.label, ground.group = "Sq", "1"
-    for entry, result in loading.reclassify(entries, Choices()).items():
-        entry.result = result
+    workspace = Workspace()
+    ground, first, second = workspace.add(files)
+    workspace.edit(second, parameters={"albedo": nan})
+    workspace.remove(ground)
+    observed = replace(ground.spectrum, airmass=1.2, phase_angle=0.0)
+    (ground,) = workspace.add(observed)
+    time = datetime(2020, 1, 2, 3, 4, 5, 678000, UTC)
+    workspace.edit(ground, mask=(0.6, 0.65), normalise=0.7, time=time)
+    workspace.label(ground, "Sq")
+    workspace.group(ground, "1")
+    workspace.set_period(ground, 9.07)
     assert first.result.parameters["albedo"] == 0.06
-    save_workspace(Workspace(entries, Choices(), {"1": Spin(9.07)}), tmp_path / "w.asterview")
+    workspace.save(tmp_path / "w.asterview")
     for file in files:
         file.unlink()
-    return entries, tmp_path / "w.asterview"
+    return workspace, tmp_path / "w.asterview"
 
 
 def test_a_workspace_opens_whole_without_its_files_and_tables(saved, home):
-    before, path = saved
+    workspace, path = saved
+    before = workspace.entries
     shutil.rmtree(home / "data")
-    opened = open_workspace(path)
-    assert opened.spins == {"1": Spin(9.07)}
+    opened = Workspace.open(path)
+    assert opened.spin_of(0) == opened.spin_of(2) == Spin(9.07)
     frames = [
         asterview.to_frame([e.result for e in entries]) for entries in (before, opened.entries)
     ]
@@ -57,9 +61,9 @@ def test_a_workspace_opens_whole_without_its_files_and_tables(saved, home):
         0,
         0.7,
     )
-    assert [entry.is_edited for entry in opened.entries] == [False, True, True]
-    ground.undo()
-    assert np.array_equal(ground.spectrum.reflectance, points()[1])
+    assert [entry.is_as_read for entry in opened.entries] == [True, False, False]
+    opened.revert(ground)
+    assert np.array_equal(opened.entries[2].spectrum.reflectance, points()[1])
     assert [result.class_ for result in asterview.classify(path)] == list("CSV")
 
 
@@ -71,18 +75,18 @@ def test_a_newer_or_damaged_file_is_explained_and_left_alone(saved):
         damaged[rng.randrange(len(damaged))] ^= 0xFF
         path.write_bytes(damaged)
         try:
-            assert len(open_workspace(path).entries) == 3  # The byte was in an unused field.
+            assert len(Workspace.open(path).entries) == 3  # The byte was in an unused field.
         except asterview.AsterViewError as error:
             assert str(path) in str(error)
         assert path.read_bytes() == damaged
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("workspace.json", json.dumps({"format": 2}))
+        archive.writestr("workspace.json", json.dumps({"format": FORMAT + 1}))
     with pytest.raises(asterview.AsterViewError, match="newer version"):
-        open_workspace(path)
+        Workspace.open(path)
 
 
 def test_a_failed_save_leaves_the_old_file(saved, monkeypatch):
-    entries, path = saved
+    workspace, path = saved
     before = path.read_bytes()
 
     def fill_disk(*_):
@@ -90,7 +94,7 @@ def test_a_failed_save_leaves_the_old_file(saved, monkeypatch):
 
     monkeypatch.setattr(zipfile.ZipFile, "writestr", fill_disk)
     with pytest.raises(asterview.AsterViewError, match="the disk is full"):
-        save_workspace(Workspace(entries), path)
+        workspace.save(path)
     assert path.read_bytes() == before
 
 

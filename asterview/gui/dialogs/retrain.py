@@ -27,7 +27,6 @@ from asterview.gui.dialogs.model_comparison import ContestView
 from asterview.gui.dialogs.plan_form import PlanForm
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
-from asterview.gui.shell.entry_list import EntryList
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of
 from asterview.progress import Progress, counted
@@ -35,6 +34,7 @@ from asterview.subprocesses import run_apart, run_apart_with_events
 from asterview.training import libraries
 from asterview.training.own_labels import Labelled
 from asterview.training.plan import Plan, missing_data
+from asterview.workspace.workspace import Workspace
 
 _LANE = "training"
 
@@ -49,12 +49,12 @@ class RetrainDialog(QDialog):
     data_wanted = Signal(object)  # keys of data sets
     _epoch_ended = Signal(object)
 
-    def __init__(self, parent: QWidget, jobs: JobRunner, entries: EntryList) -> None:
+    def __init__(self, parent: QWidget, jobs: JobRunner, workspace: Workspace) -> None:
         super().__init__(parent)
         self.setWindowTitle("Retrain")
         self.resize(1020, 600)
         self._jobs = jobs
-        self._list = entries
+        self._workspace = workspace
         self._epochs: list[dict[str, float]] = []
         self._trained: tuple[str, Plan] | None = None
         self.form = PlanForm()
@@ -139,7 +139,7 @@ class RetrainDialog(QDialog):
         trainable = set(label_choices())
         return [
             Labelled(entry.spectrum, entry.label)
-            for entry in self._list.entries
+            for entry in self._workspace.entries.labelled()
             if entry.label in trainable
             and entry.spectrum
             and suitable_kind(entry.spectrum) == self.form.kind.currentData()

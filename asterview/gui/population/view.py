@@ -1,7 +1,5 @@
 """The Population tab: every listed spectrum in one plot and one table."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
@@ -16,7 +14,7 @@ from asterview.gui.widgets.style import plain_label, row_of, sentence, warning_c
 from asterview.progress import Progress, counted
 from asterview.spectra.block_sequence import Positions
 from asterview.workspace.conditions import ConditionError
-from asterview.workspace.entries import Entry
+from asterview.workspace.entries import Entries
 from asterview.workspace.population import Population
 
 LANE = "population"
@@ -25,10 +23,10 @@ LANE = "population"
 class PopulationView(QWidget):
     chosen = Signal(object)  # entry
 
-    def __init__(self, jobs: JobRunner) -> None:
+    def __init__(self, jobs: JobRunner, entries: Entries) -> None:
         super().__init__()
         self._jobs, self.population = jobs, Population([])
-        self._entries: list[Entry] = []
+        self._entries = entries[:0]
         self._hidden: set[str] = set()
         self._meeting_filter = self.population.where("")
         self._rows, self._without_orbit = self.population.where(""), 0
@@ -66,21 +64,25 @@ class PopulationView(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._on_selection)
 
     @property
-    def shown_entries(self) -> list[Entry]:
-        return [self._entries[row] for row in self.table.cells.rows.tolist()]
+    def shown_entries(self) -> Entries:
+        """The rows of the table, in its order."""
+        return self._entries.take(self.table.cells.rows)
 
     @property
-    def selected_entries(self) -> list[Entry]:
-        return [self._entries[row] for row in self.table.selected_rows().tolist()]
+    def selected_entries(self) -> Entries:
+        """The rows that are selected in the table."""
+        return self._entries.take(self.table.selected_rows())
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
-        def work(progress: Progress) -> tuple[list[Entry], Population]:
-            classified = [entry for entry in entries if entry.result]
-            return classified, Population([e.result for e in classified if e.result], progress)
+    def show_entries(self, entries: Entries) -> None:
+        """Show the rows that have a spectrum. Only those that have changed are measured."""
+        earlier = self.population
+
+        def work(progress: Progress) -> tuple[Entries, Population]:
+            return entries.classified(), earlier.updated(entries.results, progress)
 
         self._jobs.replace(LANE, work, lambda made: self._show(*made))
 
-    def _show(self, entries: list[Entry], population: Population) -> None:
+    def _show(self, entries: Entries, population: Population) -> None:
         self.table.clearSelection()
         self._entries, self.population = entries, population
         self._meeting_filter = population.where("")
@@ -130,4 +132,4 @@ class PopulationView(QWidget):
         selected = self.table.selected_rows()
         self.canvas.highlight(selected)
         if len(selected) == 1:
-            self.chosen.emit(self._entries[selected[0]])
+            self.chosen.emit(self._entries[int(selected[0])])

@@ -3,7 +3,6 @@
 import platform
 import traceback
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,10 +10,11 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
 from asterview import __version__, folders
-from asterview.classification.model import model_folders
-from asterview.classification.refusals import is_flux
+from asterview.classification.result import Refusal
+from asterview.gui.jobs import JobRunner
 from asterview.gui.shell.loader import Loader
 from asterview.readers import Input
+from asterview.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from asterview.gui.dialogs.data import DataDialog
@@ -25,17 +25,25 @@ if TYPE_CHECKING:
 
 
 class Dialogs(QObject):
+    """The dialogs of the Tools menu, and the box for an unexpected error."""
+
     data_changed = Signal()
     models_changed = Signal()
 
-    def __init__(self, window: QWidget, loader: Loader) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, jobs: JobRunner, loader: Loader
+    ) -> None:
         super().__init__(window)
-        self._window, self._loader, self._jobs = window, loader, loader.jobs
-        self.data_changed.connect(self._reclassify)
-        self.models_changed.connect(self._reclassify)
+        self._window = window
+        self._workspace = workspace
+        self._jobs = jobs
+        self._loader = loader
+        self.data_changed.connect(loader.reclassify)
+        self.models_changed.connect(loader.reclassify)
 
     @cached_property
     def data(self) -> "DataDialog":
+        """The Data dialog."""
         from asterview.gui.dialogs.data import DataDialog
 
         dialog = DataDialog(self._window, self._jobs)
@@ -44,9 +52,10 @@ class Dialogs(QObject):
 
     @cached_property
     def retrain(self) -> "RetrainDialog":
+        """The Retrain dialog."""
         from asterview.gui.dialogs.retrain import RetrainDialog
 
-        dialog = RetrainDialog(self._window, self._jobs, self._loader.list)
+        dialog = RetrainDialog(self._window, self._jobs, self._workspace)
         dialog.models_changed.connect(self.models_changed)
         dialog.data_wanted.connect(self.offer_data)
         self.data_changed.connect(dialog.refresh)
@@ -54,6 +63,7 @@ class Dialogs(QObject):
 
     @cached_property
     def models(self) -> "ModelManager":
+        """The Models dialog."""
         from asterview.gui.dialogs.models import ModelManager
 
         dialog = ModelManager(self._window, self._jobs)
@@ -63,6 +73,7 @@ class Dialogs(QObject):
 
     @cached_property
     def reflectance(self) -> "ReflectanceDialog":
+        """The dialog that turns flux into reflectance."""
         from asterview.gui.dialogs.reflectance import ReflectanceDialog
 
         dialog = ReflectanceDialog(self._window, self._jobs)
@@ -71,6 +82,7 @@ class Dialogs(QObject):
 
     @cached_property
     def reduction(self) -> "ReductionDialog":
+        """The dialog that reduces a night."""
         from asterview.gui.dialogs.reduction import ReductionDialog
 
         dialog = ReductionDialog(self._window, self._jobs)
@@ -78,16 +90,20 @@ class Dialogs(QObject):
         return dialog
 
     def offer_reflectance(self, inputs: Sequence[Input] = ()) -> None:
-        """With these files, or else with those in the list that were refused as flux."""
-        listed = (e.file for e in self._loader.list.entries if e.result and is_flux(e.result))
-        self.reflectance.add(inputs or [file for file in listed if file])
+        """Open Flux to reflectance with these files, or else with the listed ones of flux."""
+        if not inputs:
+            fluxes = self._workspace.entries.refused_as(Refusal.FLUX)
+            inputs = [entry.file for entry in fluxes if entry.file]
+        self.reflectance.add(inputs)
         _present(self.reflectance)
 
     def offer_reduction(self) -> None:
+        """Open the dialog that reduces a night."""
         _present(self.reduction)
 
     @cached_property
     def fault(self) -> QMessageBox:
+        """The box for an unexpected error."""
         box = QMessageBox(QMessageBox.Icon.Warning, "AsterView", "", parent=self._window)
         box.setModal(False)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -97,7 +113,7 @@ class Dialogs(QObject):
         return box
 
     def show_fault(self, error: BaseException) -> None:
-        """One box, however many faults follow each other."""
+        """Show an unexpected error. There is one box, however many follow each other."""
         self.fault.setText(
             f"AsterView met an error that it did not expect: {type(error).__name__}.\n\n"
             f"Your work is still there. The details are also in {folders.log_file()}"
@@ -109,21 +125,19 @@ class Dialogs(QObject):
         _present(self.fault)
 
     def offer_data(self, keys: Collection[str] = ()) -> None:
+        """Open the Data dialog, with these data sets ticked."""
         self.data.tick(keys)
         _present(self.data)
 
     def offer_retraining(self) -> None:
+        """Open the Retrain dialog."""
         self.retrain.refresh()
         _present(self.retrain)
 
     def offer_models(self) -> None:
+        """Open the Models dialog."""
         self.models.refresh()
         _present(self.models)
-
-    def _reclassify(self) -> None:
-        applied = self._loader.applied
-        is_gone = applied.model is not None and applied.model not in model_folders()
-        self._loader.reclassify(replace(applied, model=None) if is_gone else None)
 
 
 def _present(dialog: QDialog) -> None:

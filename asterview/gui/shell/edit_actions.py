@@ -1,40 +1,45 @@
 """The Edit menu. It acts on what the user has selected in the view that they are using."""
 
+from PySide6.QtCore import QObject, Signal
+
 from asterview.gui.shell.entry_list import EntryList
 from asterview.gui.shell.tabs import Tabs
-from asterview.workspace.entries import Entry, put_in_one_group
+from asterview.workspace.entries import Entries
+from asterview.workspace.workspace import Workspace
 
 
-class Editor:
-    def __init__(self, entries: EntryList, tabs: Tabs) -> None:
-        self._list, self._tabs = entries, tabs
-        tabs.edited.connect(lambda: entries.removed.clear())
+class Editor(QObject):
+    """The actions of the Edit menu."""
 
-    @property
-    def _selected(self) -> list[Entry]:
-        return self._list.selected if self._list.view.hasFocus() else self._tabs.selected_entries
+    said = Signal(str)
+
+    def __init__(self, workspace: Workspace, entry_list: EntryList, tabs: Tabs) -> None:
+        super().__init__(entry_list)
+        self._workspace = workspace
+        self._list = entry_list
+        self._tabs = tabs
 
     def remove(self) -> None:
-        if selected := self._selected:
-            self._list.remove(selected)
+        """Remove the selected rows."""
+        self._workspace.remove(self._selected())
 
     def group(self) -> None:
-        selected, spins = self._selected, self._tabs.spins
-        known = [spins[entry.spin_key] for entry in selected if entry.spin_key in spins]
-        put_in_one_group(selected, self._list.entries)
-        if known:
-            spins.setdefault(selected[0].spin_key, known[0])
-        self._list.results_changed()
+        """Put the selected rows in one group."""
+        self._workspace.group(self._selected())
 
     def undo(self) -> None:
-        """A removal, if that came last. Otherwise the current spectrum's last edit."""
-        if self._list.removed:
-            self._list.restore_removed()
-        elif entry := self._list.current:
-            entry.undo()
-            self._tabs.edited.emit(entry)
+        """Take back the last step, and say which it was."""
+        step = self._workspace.undo()
+        if step:
+            self.said.emit(f"Undid the {step}")
 
     def redo(self) -> None:
-        if entry := self._list.current:
-            entry.redo()
-            self._tabs.edited.emit(entry)
+        """Take again the step that was last undone, and say which it was."""
+        step = self._workspace.redo()
+        if step:
+            self.said.emit(f"Redid the {step}")
+
+    def _selected(self) -> Entries:
+        if self._list.view.hasFocus():
+            return self._list.selected
+        return self._tabs.selected_entries

@@ -1,20 +1,24 @@
 """File > Export: tables, plots and the report, each written by a job."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from asterview.analysis.rotation.phases import Spin
+from PySide6.QtCore import QObject, Signal
+
+from asterview.charts.chart import Chart
 from asterview.charts.picture_files import check_picture_name
 from asterview.errors import AsterViewError
 from asterview.gui.dialogs.file_dialogs import ask_where_to_save
-from asterview.gui.shell.loader import MAIN_LANE, Loader
+from asterview.gui.jobs import JobRunner
+from asterview.gui.shell.entry_list import EntryList
+from asterview.gui.shell.loader import MAIN_LANE
 from asterview.gui.shell.tabs import Tabs
 from asterview.outputs import refuse_to_overwrite
 from asterview.progress import Progress
 from asterview.readers.files import paths_of
 from asterview.workspace import result_tables, table_formats
-from asterview.workspace.entries import group_of
+from asterview.workspace.entries import Entries, Entry
 from asterview.workspace.rotation import Rotation
+from asterview.workspace.workspace import Workspace
 
 _TABLES = {
     "csv": "CSV",
@@ -34,26 +38,43 @@ EXPORTS = {
     "plot": _PICTURES,
     "report": _PICTURES,
 }
+"""What can be exported, and the names of its formats by suffix."""
+_OF_THE_ROWS_SHOWN = ("results", "measurements", "resampled spectra")
 
 
-class Exporter:
-    def __init__(self, loader: Loader, tabs: Tabs) -> None:
-        self._loader, self._list, self._tabs = loader, loader.list, tabs
+class Exporter(QObject):
+    """The actions of the Export menu."""
+
+    said = Signal(str)
+
+    def __init__(
+        self, workspace: Workspace, jobs: JobRunner, entry_list: EntryList, tabs: Tabs
+    ) -> None:
+        super().__init__(tabs)
+        self._workspace = workspace
+        self._jobs = jobs
+        self._list = entry_list
+        self._tabs = tabs
 
     def choose(self, what: str) -> None:
-        if path := ask_where_to_save(
-            self._tabs, f"Export the {what}", what.split()[-1], EXPORTS[what]
-        ):
+        """Ask where to write one of `EXPORTS`, and write it."""
+        file_name = what.split()[-1]
+        path = ask_where_to_save(self._tabs, f"Export the {what}", file_name, EXPORTS[what])
+        if path:
             self.export(what, path)
 
     def export(self, what: str, path: Path) -> None:
-        write, shown, listed = (
-            self._writer(what, path),
-            self._tabs.shown_entries,
-            self._list.entries,
-        )
-        is_part = EXPORTS[what] is _TABLES and what != "phases" and len(shown) < len(listed)
-        part = f" of the {len(shown):,} rows shown, out of {len(listed):,}," * is_part
+        """Write one of `EXPORTS`.
+
+        What is shown is noted now. Its results are read later, after any change already queued.
+        """
+        shown = self._tabs.shown_entries
+        current = self._list.current
+        chart = self._tabs.chart
+        listed = self._workspace.entries
+        part = ""
+        if what in _OF_THE_ROWS_SHOWN and len(shown) < len(listed):
+            part = f" of the {len(shown):,} rows shown, out of {len(listed):,},"
 
         def work(progress: Progress) -> str:
             progress("Exporting", 0, 0)
@@ -61,43 +82,51 @@ class Exporter:
                 table_formats.format_for(path)
             else:
                 check_picture_name(path)
-            refuse_to_overwrite(path, paths_of(e.file for e in listed if e.file))
-            write(progress)
+            refuse_to_overwrite(path, paths_of(listed.files))
+            if what in _OF_THE_ROWS_SHOWN:
+                _save_table(what, self._workspace.entries.among(shown.ids), path, progress)
+            elif what == "plot":
+                _save_plot(chart, path)
+            else:
+                self._save_rotation(what, current, path, progress)
             return f"Exported the {what}{part} to {path}"
 
-        self._loader.jobs.submit(MAIN_LANE, work, self._loader.said.emit)
+        self._jobs.submit(MAIN_LANE, work, self.said.emit)
 
-    def _writer(self, what: str, path: Path) -> Callable[[Progress], None]:
-        """What is shown is noted now. Results are read later, after any change already queued."""
-        shown, current, chart = self._tabs.shown_entries, self._list.current, self._tabs.chart
+    def _save_rotation(
+        self, what: str, chosen: Entry | None, path: Path, progress: Progress
+    ) -> None:
+        entries = self._workspace.entries
+        entry = entries.with_id(chosen.id) if chosen else None
+        if entry is None or entry.result is None:
+            raise AsterViewError("first choose a spectrum in the list")
+        rotation = self._rotation_of(entry, entries, progress)
+        if what == "phases":
+            table_formats.save(result_tables.phase_rows([rotation]), path)
+        else:
+            from asterview.charts.report import save_report
 
-        def rotation(progress: Progress) -> Rotation:
-            if not (current and current.result):
-                raise AsterViewError("first choose a spectrum in the list")
-            results = [e.result for e in group_of(current, self._list.entries) if e.result]
-            spin = self._tabs.spins.get(current.spin_key, Spin())
-            return self._tabs.jpl_consent.series_of(results, progress).phased(spin)
+            save_report(rotation, entry.result, path)
 
-        def write_table(progress: Progress) -> None:
-            results = [entry.result for entry in shown if entry.result]
-            rows: dict[str, Callable[[], table_formats.Rows]] = {
-                "results": lambda: result_tables.result_rows(results),
-                "measurements": lambda: result_tables.measurement_rows(results, progress),
-                "resampled spectra": lambda: result_tables.spectrum_rows(results),
-                "phases": lambda: result_tables.phase_rows([rotation(progress)]),
-            }
-            table_formats.save(rows[what](), path)
+    def _rotation_of(self, entry: Entry, entries: Entries, progress: Progress) -> Rotation:
+        results = list(entries.grouped_with(entry).results)
+        series = self._tabs.jpl_consent.series_of(results, progress)
+        return series.phased(self._workspace.spin_of(entry))
 
-        def draw(progress: Progress) -> None:
-            from asterview.charts import figure_files, report
 
-            if what == "report":
-                found = rotation(progress)
-                assert current and current.result
-                report.save_report(found, current.result, path)
-            elif chart and chart.columns:
-                figure_files.save_chart(chart, path)
-            else:
-                raise AsterViewError("no plot is shown")
+def _save_table(what: str, entries: Entries, path: Path, progress: Progress) -> None:
+    if what == "results":
+        table = result_tables.result_rows(entries.results)
+    elif what == "measurements":
+        table = result_tables.measurement_rows(entries.results, progress)
+    else:
+        table = result_tables.spectrum_rows(entries.results)
+    table_formats.save(table, path)
 
-        return write_table if EXPORTS[what] is _TABLES else draw
+
+def _save_plot(chart: Chart | None, path: Path) -> None:
+    from asterview.charts.figure_files import save_chart
+
+    if chart is None or not chart.columns:
+        raise AsterViewError("no plot is shown")
+    save_chart(chart, path)

@@ -1,4 +1,4 @@
-"""The jobs that fill the list and keep its results up to date."""
+"""The jobs that read and classify for the workspace, so that the window never waits."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,124 +6,155 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 
 from asterview.catalog.queries import is_search
-from asterview.classification.result import Result
 from asterview.errors import AmbiguousError
 from asterview.gui.dialogs.import_preview import ImportPreview
 from asterview.gui.jobs import JobRunner
 from asterview.gui.shell.entry_list import EntryList
+from asterview.gui.shell.summaries import summary_of, tally
 from asterview.progress import Progress
-from asterview.readers import Input, table_behind
+from asterview.readers import Input, ReadOptions, table_behind
 from asterview.readers.table import Table
-from asterview.workspace import loading
-from asterview.workspace.entries import Entry
-from asterview.workspace.loading import Choices, Loaded
+from asterview.workspace import arrivals
+from asterview.workspace.arrivals import Arrival
+from asterview.workspace.choices import Choices
+from asterview.workspace.entries import Entries, Entry
+from asterview.workspace.result_cache import ResultCache
+from asterview.workspace.workspace import Workspace
 
-MAIN_LANE, SEARCH_LANE, ONLINE_LANE = LANES = "spectra", "search", "online"
+MAIN_LANE = "spectra"
+SEARCH_LANE = "search"
+ONLINE_LANE = "online"
+LANES = (MAIN_LANE, SEARCH_LANE, ONLINE_LANE)
 
 
 class Loader(QObject):
-    """`applied` are the choices that the listed results were made with."""
+    """The window's way to the workspace's slow actions.
+
+    Each has two halves. A job reads and classifies, and changes nothing. The workspace then takes
+    what the job made, as one step on the window's thread.
+    """
 
     said = Signal(str)
 
-    def __init__(self, jobs: JobRunner, entries: EntryList) -> None:
-        super().__init__(entries)
-        self.jobs, self.list, self.applied = jobs, entries, Choices()
+    def __init__(self, workspace: Workspace, jobs: JobRunner, entry_list: EntryList) -> None:
+        super().__init__(entry_list)
+        self._workspace = workspace
+        self._jobs = jobs
+        self._list = entry_list
 
     def open_inputs(self, inputs: Sequence[Input]) -> None:
+        """Add the spectra of files, folders, archives and asteroids."""
+        files = [given for given in inputs if not is_search(given)]
         searches = [str(given) for given in inputs if is_search(given)]
-        if files := [given for given in inputs if not is_search(given)]:
-            self._load(partial(loading.load, files))
+
+        def read(progress: Progress) -> Arrival:
+            return arrivals.from_files(files, progress=progress, by_number=True)
+
+        if files:
+            self._fetch(MAIN_LANE, read, self._on_files)
         if searches:
             self.search(", ".join(searches))
 
     def open_catalogue(self) -> None:
-        self._load(loading.load_catalogue)
-
-    def _load(self, work: Callable[[Choices, Progress], Loaded]) -> None:
-        def add(loaded: Loaded) -> None:
-            self._add(loaded)
-            self.list.view.setFocus()
-            # Only for a file on its own: a batch keeps its problems in the list.
-            if len(loaded.entries) == 1 and isinstance(loaded.entries[0].problem, AmbiguousError):
-                self.preview_current()
-
-        self.jobs.submit(MAIN_LANE, lambda progress: work(self.applied, progress), add)
+        """Add all of Gaia."""
+        self._fetch(MAIN_LANE, arrivals.from_gaia, self._on_files)
 
     def search(self, text: str) -> None:
-        """What is on this computer is shown at once, and then the services are asked."""
+        """Show at once what is on this computer, and then ask the services."""
+        action = object()  # Both answers make one step of the history.
 
-        def on_local(loaded: Loaded) -> None:
-            if not loaded.could_ask:
-                self._add(loaded)
+        def on_local(arrival: Arrival) -> None:
+            if not arrival.could_ask:
+                self._include(arrival)
                 return
-            if held := [entry for entry in loaded.entries if entry.result]:
-                self._add(Loaded(held, loaded.choices))
-            shown = None if held else self.list.current
-            work = partial(loading.find, text, False, self.applied)
-            self.jobs.submit(
-                ONLINE_LANE, work, lambda found: self._add(found, self.list.current is shown)
-            )
+            held = arrival.only_spectra()
+            if held.listing:
+                self._include(held, action=action)
+            waiting_at = self._current_id()
 
-        self.jobs.submit(SEARCH_LANE, partial(loading.find, text, True, self.applied), on_local)
+            def on_online(found: Arrival) -> None:
+                # The user is not taken away from a row that they are reading.
+                show = not held.listing and self._current_id() == waiting_at
+                self._include(found, show, action)
 
-    def _add(self, loaded: Loaded, show: bool = True) -> None:
-        self.said.emit(loaded.summary)
-        if loaded.entries:
-            rows = self.list.add(loaded.entries, show)
-            outdated = loaded.choices != self.applied
-            if again := [entry for entry in rows if outdated or entry.is_edited]:
-                self.classify_edited(*again)
+            self._fetch(ONLINE_LANE, partial(arrivals.from_search, [text], False), on_online)
 
-    def reclassify(self, choices: Choices | None = None) -> None:
-        def work(progress: Progress) -> tuple[Choices, dict[Entry, Result]]:
-            # Read when the job starts, so that it includes what was still loading.
-            used = choices or self.applied
-            return used, loading.reclassify(self.list.entries, used, progress)
+        self._fetch(SEARCH_LANE, partial(arrivals.from_search, [text], True), on_local)
 
-        def apply(done: tuple[Choices, dict[Entry, Result]]) -> None:
-            self.applied, results = done
-            if results:
-                self.said.emit(loading.tally(list(results.values()), again=True))
-            self._replace_results(results)
-            if late := [e for e in self.list.entries if e.spectrum and e not in results]:
-                self.classify_edited(*late)
+    def choose(self, choices: Choices) -> None:
+        """Classify every row with these choices."""
+        self._classify_all(lambda: choices, self._workspace.document.adopt)
 
-        self.jobs.submit(MAIN_LANE, work, apply)
-
-    def classify_edited(self, *edited: Entry) -> None:
-        # In a lane of its own, so that it neither waits for a long job nor is cancelled with it.
-        self.jobs.submit(
-            "edits", lambda _: loading.reclassify(edited, self.applied), self._replace_results
-        )
-
-    def _replace_results(self, results: dict[Entry, Result]) -> None:
-        for entry, result in results.items():
-            entry.result = result
-        if outdated := [e for e, result in results.items() if result.spectrum is not e.spectrum]:
-            self.classify_edited(*outdated)
-        self.list.results_changed()
+    def reclassify(self) -> None:
+        """Classify every row afresh, because the models or the tables have changed."""
+        document = self._workspace.document
+        self._classify_all(lambda: document.contents.choices.available(), document.renew)
 
     def preview_current(self) -> None:
-        if (entry := self.list.current) and (file := entry.file):
-            self.jobs.submit(
-                MAIN_LANE, lambda _: table_behind(file, entry.source), partial(self._preview, entry)
-            )
+        """Show the current row's table, so that the user can choose its columns."""
+        entry = self._list.current
+        if entry is None or entry.file is None:
+            return
+        read_table = partial(table_behind, entry.file, entry.source)
+        self._jobs.submit(MAIN_LANE, lambda _: read_table(), partial(self._preview, entry))
+
+    def _fetch(
+        self, lane: str, read: Callable[[Progress], Arrival], deliver: Callable[[Arrival], None]
+    ) -> None:
+        def work(progress: Progress) -> Arrival:
+            arrival = read(progress)
+            self._workspace.document.prepare(arrival, progress)
+            return arrival
+
+        self._jobs.submit(lane, work, deliver)
+
+    def _include(self, arrival: Arrival, show: bool = True, action: object = None) -> Entries:
+        added = self._workspace.document.include(arrival, show=show, action=action)
+        self.said.emit(summary_of(arrival, added))
+        return added
+
+    def _on_files(self, arrival: Arrival) -> None:
+        added = self._include(arrival)
+        self._list.view.setFocus()
+        # Only for a file on its own: a folder keeps its problems in the list.
+        if len(added) == 1 and isinstance(added[0].problem, AmbiguousError):
+            self.preview_current()
+
+    def _current_id(self) -> int | None:
+        current = self._list.current
+        return current.id if current else None
+
+    def _classify_all(
+        self, choices: Callable[[], Choices], take: Callable[[ResultCache], None]
+    ) -> None:
+        def work(progress: Progress) -> ResultCache:
+            # The workspace is read when the job starts, so it has what was still loading.
+            return self._workspace.document.results_with(choices(), progress)
+
+        def deliver(results: ResultCache) -> None:
+            take(results)
+            if self._workspace.entries.classified():
+                self.said.emit(tally(self._workspace.entries, again=True))
+
+        self._jobs.submit(MAIN_LANE, work, deliver)
 
     def _preview(self, entry: Entry, table: Table) -> None:
         self.said.emit("")
-        dialog = ImportPreview(self.list.window(), entry, table)
+        dialog = ImportPreview(self._list.window(), entry, table)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         before = dialog.options()
 
-        def apply() -> None:
+        def on_accepted() -> None:
             if entry.problem or dialog.options() != before:
-                work = partial(loading.reread, entry, table, dialog.options(), self.applied)
-                self.jobs.submit(MAIN_LANE, work, replace_entry)
+                self._read_again(entry, table, dialog.options())
 
-        def replace_entry(new: list[Entry]) -> None:
-            self.said.emit(f"Read {entry.short_source} again")
-            self.list.replace(entry, new)
-
-        dialog.accepted.connect(apply)
+        dialog.accepted.connect(on_accepted)
         dialog.open()
+
+    def _read_again(self, entry: Entry, table: Table, options: ReadOptions) -> None:
+        def deliver(arrival: Arrival) -> None:
+            if entry in self._workspace.entries:
+                self._workspace.document.substitute(entry, arrival)
+                self.said.emit(f"Read {entry.short_source} again")
+
+        self._fetch(MAIN_LANE, lambda _: arrivals.from_table(entry, table, options), deliver)

@@ -1,143 +1,124 @@
-"""Save and open workspaces, and keep a copy of unsaved work so that nothing ever has to ask."""
+"""The jobs that save and open the workspace, and keep a copy so that nothing ever has to ask."""
 
 from datetime import datetime
-from functools import partial
 from pathlib import Path
-from uuid import uuid4
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from asterview import folders
-from asterview.analysis.rotation.phases import Spin
-from asterview.gui.shell.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE, Loader
+from asterview.gui.jobs import JobRunner
+from asterview.gui.shell.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE
 from asterview.gui.shell.window_state import Memory
-from asterview.progress import counted
-from asterview.workspace.file_format import Workspace, save_workspace
-from asterview.workspace.gathering import WORKSPACE_SUFFIX
-from asterview.workspace.workspace_file import WorkspaceFile
+from asterview.progress import Progress, counted
+from asterview.workspace.document import Document
+from asterview.workspace.history import Contents
+from asterview.workspace.storage.unsaved_copy import UnsavedCopy, is_unsaved_copy, unsaved_copies
+from asterview.workspace.workspace import Workspace
 
-_LANE, _SAVING_LANE = "autosave", "saving"
-_AUTOSAVE_MILLISECONDS = 2000
+_AUTOSAVE_LANE = "autosave"
+_SAVING_LANE = "saving"
+_AUTOSAVE_MILLISECONDS = 2000  # Our choice: soon, but not at each key.
 
 
 class SavedWork(QObject):
-    said = Signal(str)
-    state_changed = Signal()
+    """The File menu's New, Open and Save, and the autosave."""
 
-    def __init__(self, loader: Loader, spins: dict[str, Spin], memory: Memory) -> None:
-        super().__init__(loader)
-        self._loader, self._list, self._jobs = loader, loader.list, loader.jobs
-        self._spins, self._memory = spins, memory
-        self._file: WorkspaceFile | None = None
-        self._changes = self._saved_changes = 0
-        self._copy = _new_copy()
-        self._restored: Path | None = None
+    said = Signal(str)
+    saved = Signal()
+
+    def __init__(
+        self, parent: QObject, workspace: Workspace, jobs: JobRunner, memory: Memory
+    ) -> None:
+        super().__init__(parent)
+        self._document = workspace.document
+        self._jobs = jobs
+        self._memory = memory
+        self._copy = UnsavedCopy()
         self.timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
         self.timer.timeout.connect(self._autosave)
-        self._list.changed.connect(self.note_change)
-
-    @property
-    def path(self) -> Path | None:
-        """The workspace file that was last opened or saved."""
-        return self._file.path if self._file else None
-
-    @property
-    def is_modified(self) -> bool:
-        return self._changes != self._saved_changes
+        workspace.document.watch(self._on_change)
 
     def offers(self) -> dict[str, Path]:
-        """Unsaved work and then recent files, by title."""
-        copies = sorted(folders.unsaved_work().glob(f"*{WORKSPACE_SUFFIX}"), reverse=True)
-        titles = {
-            f"Unsaved work of {datetime.fromtimestamp(copy.stat().st_mtime):%d %b, %H:%M:%S}": copy
-            for copy in copies
-            if copy not in (self._copy, self._restored)
-        }
-        return titles | {
-            str(Path(path.parent.name, path.name)): path for path in self._memory.recent
-        }
-
-    def note_change(self) -> None:
-        self._changes += 1
-        if not self.timer.isActive():
-            self.timer.start()
-        self.state_changed.emit()
+        """Return the copies of unsaved work and then the recent files, by title."""
+        offers = {}
+        for path in unsaved_copies():
+            if path not in (self._copy.path, self._copy.superseded):
+                written = datetime.fromtimestamp(path.stat().st_mtime)
+                offers[f"Unsaved work of {written:%d %b, %H:%M:%S}"] = path
+        for path in self._memory.recent:
+            offers[str(Path(path.parent.name, path.name))] = path
+        return offers
 
     def save(self, path: Path) -> None:
-        """What is listed now. Nothing cancels a save, and `close` waits for it."""
-        workspace, changes = self._workspace(), self._changes
-        file = self._file if self._file and self._file.is_at(path) else WorkspaceFile(path)
+        """Save what is listed now. Nothing cancels a save, and `close` waits for it."""
+        write = self._document.prepare_save(path)
 
-        def done(message: str) -> None:
-            self._file, self._saved_changes = file, changes
-            self._memory.note_recent(file.path)
+        def on_saved(message: str) -> None:
+            self._memory.note_recent(self._document.path or path)
             self._autosave()
             self.said.emit(message)
-            self.state_changed.emit()
+            self.saved.emit()
 
         self.said.emit("Saving…")
-        self._jobs.submit(_SAVING_LANE, lambda _: file.save(workspace), done)
+        self._jobs.submit(_SAVING_LANE, lambda _: write(), on_saved)
 
     def open(self, path: Path) -> None:
-        file = WorkspaceFile(path)
+        """Put a saved workspace, or a copy of unsaved work, in the place of the present one."""
 
-        def show(workspace: Workspace) -> None:
+        def read(progress: Progress) -> Document:
+            return Document.open(path, progress)
+
+        def show(opened: Document) -> None:
             self.close()
-            self._spins.update(workspace.spins)
-            self._loader.applied = workspace.choices
-            self._list.replace_all(workspace.entries)
-            if path.parent == folders.unsaved_work():
-                self._restored = path
+            self._copy = UnsavedCopy()
+            if is_unsaved_copy(path):
+                self._copy.superseded = path
             else:
-                self._file, self._saved_changes = file, self._changes
                 self._memory.note_recent(path)
-            opened = f"Opened {counted(len(workspace.entries), 'spectrum', 'spectra')}"
-            self.said.emit("; ".join([opened, *workspace.remarks]))
-            self.state_changed.emit()
+            self._document.become(opened)
+            count = counted(len(opened.entries), "spectrum", "spectra")
+            self.said.emit("; ".join([f"Opened {count}", *opened.remarks]))
 
-        self._jobs.submit(MAIN_LANE, file.open, show)
+        self._jobs.submit(MAIN_LANE, read, show)
 
     def start_anew(self) -> None:
+        """Put an empty workspace in the place of the present one, and keep the choice of model."""
         self._jobs.cancel(MAIN_LANE)
         self.close()
-        self._list.replace_all([])
-        self._saved_changes = self._changes
-        self.state_changed.emit()
+        self._copy = UnsavedCopy()
+        self._document.become(Document(Contents(choices=self._document.choices)))
 
     def close(self) -> None:
-        """The copy stays only if it holds what dropping the same files again would not bring back.
+        """Leave the copy only if it holds what dropping the same files would not bring back.
 
-        Raises if that cannot be written, and then changes nothing.
+        Raises
+        ------
+        AsterViewError
+            If the copy cannot be written. The workspace is then as it was.
         """
         self._jobs.wait_for(_SAVING_LANE)
         self.timer.stop()
-        for lane in (SEARCH_LANE, ONLINE_LANE):
-            self._jobs.cancel(lane)
-        self._jobs.finish(_LANE)
-        own = self.path or self._spins or any(entry.is_own_work for entry in self._list.entries)
-        _keep(self._workspace() if self.is_modified and own else None, self._copy, self._restored)
-        self._file, self._copy, self._restored = None, _new_copy(), None
-        self._saved_changes = self._changes
-        self._spins.clear()
+        self._jobs.cancel(SEARCH_LANE)
+        self._jobs.cancel(ONLINE_LANE)
+        self._jobs.finish(_AUTOSAVE_LANE)
+        if self._document.has_unsaved_work:
+            self._copy.keep(self._document.contents)
+        else:
+            self._copy.withdraw()
+        self._copy.close()
+
+    def _on_change(self, id_to_show: int | None) -> None:
+        if not self.timer.isActive():
+            self.timer.start()
 
     def _autosave(self) -> None:
-        unsaved = self._workspace() if self.is_modified else None
-        work = partial(_keep, unsaved, self._copy, self._restored)
-        self._jobs.replace(_LANE, lambda _: work(), lambda _: None)
+        copy = self._copy
+        contents = self._document.contents
+        is_wanted = self._document.is_modified and bool(self._document.entries)
 
-    def _workspace(self) -> Workspace:
-        return Workspace(self._list.entries, self._loader.applied, dict(self._spins))
+        def work(progress: Progress) -> None:
+            if is_wanted:
+                copy.keep(contents)
+            else:
+                copy.withdraw()
 
-
-def _keep(workspace: Workspace | None, copy: Path, superseded: Path | None) -> None:
-    if workspace and workspace.entries:
-        save_workspace(workspace, copy)
-    else:
-        copy.unlink(missing_ok=True)
-    if superseded:
-        superseded.unlink(missing_ok=True)
-
-
-def _new_copy() -> Path:
-    name = f"{datetime.now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}{WORKSPACE_SUFFIX}"
-    return folders.unsaved_work() / name
+        self._jobs.replace(_AUTOSAVE_LANE, work, lambda _: None)

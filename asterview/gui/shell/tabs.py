@@ -5,7 +5,6 @@ from functools import cached_property
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from asterview.analysis.rotation.phases import Spin
 from asterview.charts.chart import Chart
 from asterview.gui.jobs import JobRunner
 from asterview.gui.population.view import PopulationView
@@ -13,22 +12,27 @@ from asterview.gui.rotation.view import RotationView
 from asterview.gui.shell.entry_list import EntryList
 from asterview.gui.spectrum.view import EntryView
 from asterview.workspace.consent import JplConsent
-from asterview.workspace.entries import Entry
+from asterview.workspace.entries import Entries
+from asterview.workspace.workspace import Workspace
 
-SPECTRUM, ROTATION, POPULATION = TITLES = "Spectrum", "Rotation", "Population"
+SPECTRUM = "Spectrum"
+ROTATION = "Rotation"
+POPULATION = "Population"
+TITLES = (SPECTRUM, ROTATION, POPULATION)
 
 
 class Tabs(QTabWidget):
-    data_wanted = Signal(object)  # keys of data sets
-    edited = Signal(object)  # entry
-    refused = Signal(object)  # error
-    spin_changed = Signal()
+    """The Spectrum, Rotation and Population tabs. The last two are made when first seen."""
 
-    def __init__(self, jobs: JobRunner, entries: EntryList) -> None:
+    data_wanted = Signal(object)  # keys of data sets
+    refused = Signal(object)  # error
+
+    def __init__(self, workspace: Workspace, jobs: JobRunner, entry_list: EntryList) -> None:
         super().__init__(documentMode=True)
-        self._jobs, self._list = jobs, entries
+        self._workspace = workspace
+        self._jobs = jobs
+        self._list = entry_list
         self._outdated = set(TITLES)
-        self.spins: dict[str, Spin] = {}
         self.jpl_consent = JplConsent()
         self._pages = {title: QVBoxLayout() for title in TITLES}
         for title, layout in self._pages.items():
@@ -36,29 +40,26 @@ class Tabs(QTabWidget):
             page.setLayout(layout)
             layout.setContentsMargins(0, 0, 0, 0)
             self.addTab(page, title)
-        self.spectrum = EntryView(jobs)
+        self.spectrum = EntryView(workspace, jobs)
+        self.spectrum.plot.edits.refused.connect(self.refused)
         self._pages[SPECTRUM].addWidget(self.spectrum)
         self.currentChanged.connect(lambda: self._refresh())
-        entries.current_changed.connect(self._on_current)
-        entries.changed.connect(lambda: self._refresh(ROTATION, POPULATION))
-        for editor in (self.spectrum.details, self.spectrum.answer.facts, self.spectrum.plot.edits):
-            editor.edited.connect(self.edited)
-        self.spectrum.edited.connect(self.edited)
-        self.spectrum.plot.edits.refused.connect(self.refused)
+        entry_list.current_changed.connect(lambda: self._refresh(SPECTRUM, ROTATION))
+        entry_list.changed.connect(lambda: self._refresh(*TITLES))
 
     @cached_property
     def rotation(self) -> RotationView:
-        view = RotationView(self._jobs, self.spins, self.jpl_consent)
+        """The Rotation tab."""
+        view = RotationView(self._workspace, self._jobs, self.jpl_consent)
         view.chosen.connect(self._list.select)
-        view.spin_changed.connect(self.spin_changed)
-        view.table.edited.connect(self.edited)
         view.table.refused.connect(self.refused)
         self._pages[ROTATION].addWidget(view)
         return view
 
     @cached_property
     def population(self) -> PopulationView:
-        view = PopulationView(self._jobs)
+        """The Population tab."""
+        view = PopulationView(self._jobs, self._workspace.entries)
         view.chosen.connect(self._list.select)
         view.table.activated.connect(lambda: self.turn_to(SPECTRUM))
         view.orbits_button.clicked.connect(lambda: self.data_wanted.emit(["sbdb"]))
@@ -67,45 +68,50 @@ class Tabs(QTabWidget):
 
     @property
     def title(self) -> str:
+        """The title of the tab in front."""
         return TITLES[self.currentIndex()]
 
     @property
-    def shown_entries(self) -> list[Entry]:
-        """What an export takes."""
-        if self.title == SPECTRUM:
-            return self._list.model.shown
-        return self.rotation.entries if self.title == ROTATION else self.population.shown_entries
+    def shown_entries(self) -> Entries:
+        """The rows that the tab in front shows, which are those that an export takes."""
+        if self.title == ROTATION:
+            return self.rotation.entries
+        if self.title == POPULATION:
+            return self.population.shown_entries
+        return self._list.model.shown
 
     @property
-    def selected_entries(self) -> list[Entry]:
+    def selected_entries(self) -> Entries:
+        """The rows that are selected in the tab in front."""
         if self.title == ROTATION:
-            return [self.rotation.entries[row] for row in self.rotation.table.selected_rows()]
-        return self.population.selected_entries if self.title == POPULATION else self._list.selected
+            return self.rotation.selected_entries
+        if self.title == POPULATION:
+            return self.population.selected_entries
+        return self._list.selected
 
     @property
     def chart(self) -> Chart | None:
-        """As it is zoomed."""
-        if self.title != SPECTRUM:
-            return (self.rotation if self.title == ROTATION else self.population).canvas.as_viewed()
-        return self.spectrum.plot.canvas.as_viewed() if self.spectrum.plot.isVisible() else None
+        """The chart of the tab in front, as it is zoomed."""
+        if self.title == ROTATION:
+            return self.rotation.canvas.as_viewed()
+        if self.title == POPULATION:
+            return self.population.canvas.as_viewed()
+        if self.spectrum.plot.isVisible():
+            return self.spectrum.plot.canvas.as_viewed()
+        return None
 
     def turn_to(self, title: str) -> None:
+        """Bring a tab to the front."""
         self.setCurrentIndex(TITLES.index(title))
-
-    def _on_current(self) -> None:
-        if self.title == ROTATION and self._list.current in self.rotation.entries:
-            self.rotation.select(self._list.current)
-            self._refresh(SPECTRUM)
-        else:
-            self._refresh(SPECTRUM, ROTATION)
 
     def _refresh(self, *outdated: str) -> None:
         self._outdated.update(outdated)
-        if self.title in self._outdated:
-            self._outdated.remove(self.title)
-            if self.title == SPECTRUM:
-                self.spectrum.show_entry(self._list.current, self._list.entries)
-            elif self.title == ROTATION:
-                self.rotation.show_group(self._list.entries, self._list.current)
-            else:
-                self.population.show_entries(self._list.entries)
+        if self.title not in self._outdated:
+            return
+        self._outdated.remove(self.title)
+        if self.title == SPECTRUM:
+            self.spectrum.show_entry(self._list.current)
+        elif self.title == ROTATION:
+            self.rotation.show_group(self._list.current)
+        else:
+            self.population.show_entries(self._workspace.entries)

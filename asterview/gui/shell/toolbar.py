@@ -1,5 +1,7 @@
 """The bar above the window's panels: search, the commonest actions, and how to classify."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -15,11 +17,13 @@ from PySide6.QtWidgets import (
 from asterview.classification.model import model_folders
 from asterview.gui.jobs import JobRunner
 from asterview.gui.shell.search_box import SearchBox
-from asterview.workspace.loading import Choices
+from asterview.workspace.choices import Choices
 
 
 class Toolbar(QToolBar):
-    choices_changed = Signal(object)
+    """The window's toolbar."""
+
+    choices_changed = Signal(object)  # choices
 
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__("Main", movable=False)
@@ -35,28 +39,31 @@ class Toolbar(QToolBar):
         self.parameters_box.clicked.connect(self._on_change)
         self.show_choices(Choices())
 
-    def fill(self, left: list[QAction], right: list[QAction]) -> None:
-        spacer, label = QWidget(), QLabel("    &Model ")
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        label.setBuddy(self.model_box)
+    def fill(self, left: Sequence[QAction], right: Sequence[QAction]) -> None:
+        """Lay the bar out, with these actions before and after the choice of model."""
         self.addWidget(self.search)
         self.addActions(left)
         for button in self.findChildren(QToolButton):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        label = QLabel("    &Model ")
+        label.setBuddy(self.model_box)
         for widget in (spacer, self.parameters_box, label, self.model_box):
             self.addWidget(widget)
         self.addActions(right)
 
     def show_choices(self, choices: Choices) -> None:
+        """Set the controls, and offer the models that are on this computer now."""
         names = [None, *model_folders()]
-        if names != list(map(self.model_box.itemData, range(self.model_box.count()))):
+        offered = [self.model_box.itemData(row) for row in range(self.model_box.count())]
+        if names != offered:
             self.model_box.clear()
             for name in names:
                 self.model_box.addItem(name or "Automatic", name)
-        self.model_box.setCurrentIndex(names.index(choices.model) if choices.model in names else 0)
+        self.model_box.setCurrentIndex(names.index(choices.available().model))
         self.parameters_box.setChecked(choices.use_parameters)
 
     def _on_change(self) -> None:
-        self.choices_changed.emit(
-            Choices(self.model_box.currentData(), self.parameters_box.isChecked())
-        )
+        choices = Choices(self.model_box.currentData(), self.parameters_box.isChecked())
+        self.choices_changed.emit(choices)

@@ -1,8 +1,5 @@
 """Above the plot: the object, the time, and whatever reading the file inferred or masked."""
 
-from typing import Any
-
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,18 +9,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from asterview.catalog.names import asteroid_called
 from asterview.classification.taxonomy import label_choices
+from asterview.errors import AsterViewError
 from asterview.gui.widgets.style import plain_label, row_of
-from asterview.spectra.times import format_time, parse_time
+from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.times import format_time
 from asterview.workspace.entries import Entry
+from asterview.workspace.workspace import Workspace
 
 
 class DetailsBar(QWidget):
-    edited = Signal(object)  # entry
+    """The fields of the current row that the user can correct, and the notes on it."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
         self._entry: Entry | None = None
         self.object = QLineEdit(placeholderText="unknown", maxLength=100)
         self.time = QLineEdit(placeholderText="unknown", maxLength=60)
@@ -48,54 +48,61 @@ class DetailsBar(QWidget):
         )
         layout.addLayout(row_of(self.notes, self.use_masked))
 
-    def show_entry(self, entry: Entry) -> None:
-        assert entry.spectrum and entry.as_read
+    def show_entry(self, entry: Entry | None) -> None:
+        """Show a row. Without one that has a spectrum, what is being typed is for no row."""
+        is_same_row = bool(entry and self._entry and entry.id == self._entry.id)
+        if entry is None or entry.spectrum is None or entry.as_read is None:
+            self._entry = None
+            return
+        self._entry = entry
         spectrum = entry.spectrum
         texts = {self.object: str(spectrum.asteroid), self.time: format_time(spectrum.time)}
         for field, text in texts.items():
-            if entry is not self._entry or not field.isModified():  # Leave what is being typed.
+            is_being_typed = is_same_row and field.isModified()
+            if not is_being_typed:
                 field.setText(text)
-        self._entry = entry
         self._offer_labels(entry)
         self.columns.setVisible(entry.file is not None)
-        masked = spectrum.describe_mask()
-        notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
-        self.notes.setText("  ·  ".join([*notes, *[f"masked: {masked}"] * bool(masked)]))
-        as_read = entry.as_read.mask.sum()
-        self.use_masked.setVisible(bool(as_read > entry.as_read.unmasked().mask.sum()))
-        self.use_masked.setChecked(bool(as_read > spectrum.mask.sum()))
+        self.notes.setText(_notes_on(entry, spectrum))
+        masked_by_reading = entry.as_read.mask.sum()
+        self.use_masked.setVisible(bool(masked_by_reading > entry.as_read.unmasked().mask.sum()))
+        self.use_masked.setChecked(bool((entry.as_read.mask & ~spectrum.mask).any()))
 
     def _offer_labels(self, entry: Entry) -> None:
         taxonomies = entry.result.model.card.full_taxonomies() if entry.result else []
-        self.label.clear()
-        self.label.addItems(sorted({"", entry.label, *label_choices(*taxonomies)}))
-        self.label.setCurrentText(entry.label)
+        labels = sorted({"", entry.label, *label_choices(*taxonomies)})
+        if labels != [self.label.itemText(row) for row in range(self.label.count())]:
+            self.label.clear()
+            self.label.addItems(labels)
+        self.label.setCurrentIndex(labels.index(entry.label))
 
     def _on_object(self) -> None:
-        if self.object.isModified():
+        if self._entry and self.object.isModified():
             self.object.setModified(False)
-            self._change(asteroid=asteroid_called(self.object.text()))
+            self._workspace.edit(self._entry, asteroid=self.object.text())
 
     def _on_time(self) -> None:
-        text = self.time.text().strip()
-        time = parse_time(text)
-        if text and time is None:
-            self.notes.setText(f"“{text}” is not a time: write 2005-05-10 or 2005-05-10 09:03:46")
-        elif self.time.isModified():
-            self.time.setModified(False)
-            self._change(time=time)
+        if not (self._entry and self.time.isModified()):
+            return
+        self.time.setModified(False)
+        try:
+            self._workspace.edit(self._entry, time=self.time.text())
+        except AsterViewError as error:
+            self.time.setModified(True)
+            self.notes.setText(str(error))
 
     def _on_label(self, label: str) -> None:
-        if self._entry:
-            self._entry.label = label
-            self.edited.emit(self._entry)
+        if self._entry and label != self._entry.label:
+            self._workspace.label(self._entry, label)
 
     def _on_mask(self, use_masked: bool) -> None:
         if self._entry:
-            self._entry.use_masked_points(use_masked)
-            self.edited.emit(self._entry)
+            self._workspace.edit(self._entry, use_masked=use_masked)
 
-    def _change(self, **changes: Any) -> None:
-        if self._entry:
-            self._entry.edit(**changes)
-            self.edited.emit(self._entry)
+
+def _notes_on(entry: Entry, spectrum: Spectrum) -> str:
+    notes = [entry.short_source, f"{len(spectrum.wavelength):,} points", *spectrum.notes]
+    masked = spectrum.describe_mask()
+    if masked:
+        notes.append(f"masked: {masked}")
+    return "  ·  ".join(notes)

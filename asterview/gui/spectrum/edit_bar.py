@@ -1,6 +1,6 @@
 """Below the plot: trim, mask, smooth and renormalise the spectrum, and undo that."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -8,82 +8,113 @@ from PySide6.QtWidgets import QDoubleSpinBox, QToolButton, QWidget
 
 from asterview.errors import AsterViewError
 from asterview.gui.widgets.style import row_of
-from asterview.spectra import edits as editing
-from asterview.spectra.spectrum import Spectrum
 from asterview.workspace.entries import Entry
+from asterview.workspace.workspace import Workspace
 
+# The width of the running mean is our choice: this share of the spectrum, but never so narrow
+# that it would miss a point's two neighbours.
 _SMOOTHED_SHARE = 0.03
+_FEWEST_SPACINGS = 2.1
+_LONGEST_WAVELENGTH = 30  # Micron.
+_TIPS = {
+    "Trim": "Keep only this range",
+    "Mask": "Leave this range out",
+    "Normalise": "To 1 in the middle of this range",
+    "Smooth": f"A running mean over {_SMOOTHED_SHARE:.0%} of the spectrum",
+    "As read": "Take back every edit of this spectrum",
+    "Undo": "",
+    "Redo": "",
+}
 
 
 class EditBar(QWidget):
-    edited = Signal(object)  # entry
+    """A range of wavelengths, and the buttons that edit the current row's spectrum.
+
+    The window gives Undo and Redo the actions of its Edit menu.
+    """
+
     refused = Signal(object)  # error
     range_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
         self._entry: Entry | None = None
-        self.low, self.high = (
-            QDoubleSpinBox(decimals=3, maximum=30, singleStep=0.01) for _ in range(2)
-        )
-        for box, name in ((self.low, "From"), (self.high, "To")):
-            box.setAccessibleName(name)
-            box.setToolTip("In µm. Or drag over the plot with Shift")
-            box.valueChanged.connect(lambda: self.range_changed.emit())
-        tools: dict[str, tuple[str, Callable[[], None]]] = {
-            "Trim": ("Keep only this range", lambda: self._apply(editing.trimmed, *self.span)),
-            "Mask": ("Leave this range out", lambda: self._apply(editing.masked, *self.span)),
-            "Normalise": (
-                "To 1 in the middle of this range",
-                lambda: self._apply(editing.normalised, round(sum(self.span) / 2, 3)),
-            ),
-            "Smooth": ("A running mean over 3% of the spectrum", lambda: self._apply(_smoothed)),
-            "Undo": ("Ctrl+Z", lambda: self._step(Entry.undo)),
-            "Redo": ("Ctrl+Shift+Z", lambda: self._step(Entry.redo)),
-        }
-        self.buttons = {name: QToolButton() for name in tools}
-        for name, (tip, action) in tools.items():
+        self.low = self._wavelength_box("From")
+        self.high = self._wavelength_box("To")
+        self.buttons: dict[str, QToolButton] = {}
+        for name, tip in _TIPS.items():
+            self.buttons[name] = QToolButton()
             self.buttons[name].setText(name)
             self.buttons[name].setToolTip(tip)
-            self.buttons[name].clicked.connect(action)
-        *changes, undo, redo = self.buttons.values()
-        row = row_of("Ran&ge", self.low, "to", self.high, *changes, None, undo, redo)
+        self.buttons["Trim"].clicked.connect(lambda: self._edit_range(trim=self.span))
+        self.buttons["Mask"].clicked.connect(lambda: self._edit_range(mask=self.span))
+        self.buttons["Normalise"].clicked.connect(self._normalise)
+        self.buttons["Smooth"].clicked.connect(self._smooth)
+        self.buttons["As read"].clicked.connect(self._revert)
+        *edits, revert, undo, redo = self.buttons.values()
+        row = row_of("Ran&ge", self.low, "to", self.high, *edits, None, revert, undo, redo)
         row.setContentsMargins(8, 0, 8, 4)
         self.setLayout(row)
+        workspace.document.watch(self._show_history)
 
     @property
     def span(self) -> tuple[float, float]:
+        """The range in micron, lower end first. It is (0, 0) until the user gives one."""
         low, high = sorted((self.low.value(), self.high.value()))
         return low, high
 
     def set_span(self, low: float, high: float) -> None:
+        """Put a range in the boxes."""
         self.low.setValue(low)
         self.high.setValue(high)
 
     def show_entry(self, entry: Entry) -> None:
+        """Make the buttons act on this row."""
         self._entry = entry
-        self.buttons["Undo"].setEnabled(bool(entry.earlier) or entry.spectrum is not entry.as_read)
-        self.buttons["Redo"].setEnabled(bool(entry.undone))
+        self.buttons["As read"].setEnabled(not entry.is_as_read)
 
-    def _apply(self, edit: Callable[..., Spectrum], *arguments: float) -> None:
+    def _wavelength_box(self, name: str) -> QDoubleSpinBox:
+        box = QDoubleSpinBox(decimals=3, maximum=_LONGEST_WAVELENGTH, singleStep=0.01)
+        box.setAccessibleName(name)
+        box.setToolTip("In µm. Or drag over the plot with Shift")
+        box.valueChanged.connect(lambda: self.range_changed.emit())
+        return box
+
+    def _show_history(self, id_to_show: int | None) -> None:
+        document = self._workspace.document
+        for verb, step in (("Undo", document.step_to_undo), ("Redo", document.step_to_redo)):
+            self.buttons[verb].setEnabled(bool(step))
+            self.buttons[verb].setToolTip(f"{verb} the {step}" if step else "")
+
+    def _normalise(self) -> None:
+        low, high = self.span
+        self._edit_range(normalise=round((low + high) / 2, 3))
+
+    def _smooth(self) -> None:
         if self._entry and self._entry.spectrum:
-            try:
-                if arguments and not self.span[1]:
-                    raise AsterViewError("first give a range, or drag over the plot with Shift")
-                self._entry.change_to(edit(self._entry.spectrum, *arguments))
-            except AsterViewError as error:
-                self.refused.emit(error)
-            else:
-                self.set_span(0, 0)
-                self.edited.emit(self._entry)
+            wavelength = self._entry.spectrum.wavelength
+            extent = float(np.ptp(wavelength))
+            spacing = extent / max(len(wavelength) - 1, 1)
+            self._edit(smooth=max(_SMOOTHED_SHARE * extent, _FEWEST_SPACINGS * spacing))
 
-    def _step(self, step: Callable[[Entry], None]) -> None:
+    def _revert(self) -> None:
         if self._entry:
-            step(self._entry)
-            self.edited.emit(self._entry)
+            self._workspace.revert(self._entry)
 
+    def _edit_range(self, **change: Any) -> None:
+        if self.span == (0, 0):
+            message = "first give a range, or drag over the plot with Shift"
+            self.refused.emit(AsterViewError(message))
+        else:
+            self._edit(**change)
 
-def _smoothed(spectrum: Spectrum) -> Spectrum:
-    x = spectrum.wavelength
-    width = max(_SMOOTHED_SHARE * np.ptp(x), 2.1 * np.ptp(x) / max(len(x) - 1, 1))
-    return editing.smoothed(spectrum, float(width))
+    def _edit(self, **change: Any) -> None:
+        if self._entry is None:
+            return
+        try:
+            self._workspace.edit(self._entry, **change)
+        except AsterViewError as error:
+            self.refused.emit(error)
+        else:
+            self.set_span(0, 0)

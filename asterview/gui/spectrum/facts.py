@@ -14,7 +14,7 @@ from asterview.workspace.entries import Entry
 
 
 class ParameterRow(QWidget):
-    changed = Signal(str, object)  # key, and a value as `Entry.set_parameter` takes it
+    changed = Signal(str, object)  # key, and a value as `Workspace.edit` takes it
 
     def __init__(self, key: str) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class ParameterRow(QWidget):
 
 
 class FactsPanel(QWidget):
-    edited = Signal(object)  # entry
+    parameter_changed = Signal(object, str, object)  # entry, key, value
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,10 +92,11 @@ class FactsPanel(QWidget):
         self._classes.setVisible(bool(record.classes))
         facts, switched_off = _with_own_values(entry, dict(record.parameters))
         editable = stored_behind(entry.result.model.card.parameters) if entry.result else []
+        is_same_row = self._entry is not None and entry.id == self._entry.id
         for key, row in self.rows.items():
             row.setVisible(key in editable)
             on = key in facts and not facts[key].assumed and key not in switched_off
-            row.show_fact(facts.get(key), on, leave_typing=entry is self._entry)
+            row.show_fact(facts.get(key), on, leave_typing=is_same_row)
         self._entry = entry
         others = [
             PARAMETERS[key].in_words(fact.value, fact.origin)
@@ -108,8 +109,7 @@ class FactsPanel(QWidget):
 
     def _on_change(self, key: str, value: float | None) -> None:
         if self._entry:
-            self._entry.set_parameter(key, value)
-            self.edited.emit(self._entry)
+            self.parameter_changed.emit(self._entry, key, value)
 
 
 def _with_own_values(entry: Entry, tabled: dict[str, Fact]) -> tuple[dict[str, Fact], set[str]]:

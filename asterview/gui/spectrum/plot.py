@@ -9,17 +9,18 @@ from asterview.gui.plot.canvas import Canvas
 from asterview.gui.plot.class_switches import ClassSwitches
 from asterview.gui.spectrum.edit_bar import EditBar
 from asterview.gui.widgets.style import row_of
+from asterview.workspace.workspace import Workspace
 
 
 class SpectrumPlot(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.result: Result | None = None
         self._explanation: Explanation | None = None
         self._pinned: set[str] = set()
         self.canvas, self.switches = Canvas(), ClassSwitches()
         self.switches.switched.connect(self._on_switch)
-        self.edits, self.continuum = EditBar(), QCheckBox("Remove continuum")
+        self.edits, self.continuum = EditBar(workspace), QCheckBox("Remove continuum")
         self.edits.range_changed.connect(lambda: self._draw(keep_view=True))
         self.canvas.boxed.connect(self.edits.set_span)
         self.continuum.clicked.connect(lambda: self._draw(keep_view=False))

@@ -49,7 +49,7 @@ def test_from_raw_frames_to_a_class(window, qtbot, settle, tmp_path):
     qtbot.mouseClick(dividing.list_button, LEFT)
     settle()
     assert (listed(window), window.list.current.title) == (["V"], "(4) Vesta")
-    assert window.list.current.is_own_work and (tmp_path / "r.txt").exists()
+    assert window.workspace.document.has_unsaved_work and (tmp_path / "r.txt").exists()
 
 
 def test_dropped_flux_leads_to_the_dialog(window, qtbot, drop, settle, shared):

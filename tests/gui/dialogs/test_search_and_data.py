@@ -56,7 +56,7 @@ def test_a_completion_is_offered_and_taken(imported, window, qtbot, settle, tmp_
     qtbot.keyClick(box.completion.popup(), Qt.Key.Key_Down)
     qtbot.keyClick(box.completion.popup(), Qt.Key.Key_Return)
     settle()
-    assert {entry.asteroid.number for entry in window.list.entries} == {3, 2}
+    assert {entry.asteroid.number for entry in window.workspace.entries} == {3, 2}
 
 
 def test_choices_a_retry_and_an_asteroid_without_a_spectrum(services, window, qtbot, find, settle):
@@ -90,7 +90,7 @@ def test_dropping_a_file_again_keeps_its_edits(window, qtbot, drop, settle, tmp_
     drop(write(tmp_path / "v.txt"))
     type_into(qtbot, window.view.details.object, "4")
     drop(tmp_path / "v.txt")
-    assert [entry.title for entry in window.list.entries] == ["(4)"]
+    assert [entry.title for entry in window.workspace.entries] == ["(4)"]
     drop(write(tmp_path / "v.txt", "C"))
     assert listed(window) == ["V", "C"]
 

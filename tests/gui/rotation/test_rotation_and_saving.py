@@ -49,7 +49,8 @@ def test_the_period_updates_live_and_selection_is_linked(window, view, qtbot, se
     assert column(view, 0) == ["0.000", "0.250", "0.750"]
     where = (drawn(view.canvas, "dots", axis, panel=3)[2] for axis in "xy")
     qtbot.mouseClick(view.canvas.viewport(), LEFT, pos=pixel_at(view.canvas, *where, panel=3))
-    assert view.table.selected_rows().tolist() == [2] and window.list.current is view.entries[2]
+    assert view.table.selected_rows().tolist() == [2]
+    assert window.list.current.id == view.entries[2].id
     window.list.view.selectRow(1)
     assert view.canvas.selected.tolist() == [1]
     qtbot.keyClicks(view.period, "x")
@@ -66,7 +67,7 @@ def test_regrouping_and_editing_a_time(window, view, qtbot, settle):
         type_into(qtbot, view.table.findChildren(QLineEdit)[-1], text)
         qtbot.wait(20)
         settle()
-    last = window.list.entries[3]
+    last = window.workspace.entries[3]
     assert (last.result.spectrum.time, last.group) == (date(2023, 3, 1), "other")
 
 
@@ -89,7 +90,7 @@ def test_the_class_follows_edits_and_their_undoing(window, qtbot, drop, settle, 
     click("Normalise")
     assert plot.canvas.chart.panels[0].y_label == "Reflectance (1 at 0.75 µm)"
     assert [click("Undo").model.name for _ in range(3)] == ["visible", "visible", "visnir"]
-    assert not window.list.current.is_edited
+    assert window.list.current.is_as_read
     qtbot.mouseClick(plot.continuum, LEFT)
     assert drawn(plot.canvas, "dots").max() == pytest.approx(1, abs=0.03)
     assert click("Redo").model.name == "visible"
@@ -108,13 +109,13 @@ def test_save_quit_and_reopen(window, view, qtbot, settle, reopen, tmp_path):
     recent = other.welcome.recent
     qtbot.mouseClick(recent.viewport(), LEFT, pos=recent.visualItemRect(recent.item(0)).center())
     qtbot.waitUntil(lambda: not other.jobs.busy, timeout=60_000)
-    assert (listed(other), other.tabs.spins["4"].period) == (["V"] * 4, 4)
+    assert (listed(other), other.workspace.spin_of(0).period) == (["V"] * 4, 4)
 
 
 def test_unsaved_work_survives_a_crash_and_a_quit(window, qtbot, drop, reopen, tmp_path):
     drop(write(tmp_path / "v.txt"))
     type_into(qtbot, window.view.details.object, "433")
-    qtbot.waitUntil(lambda: bool(list(folders.unsaved_work().glob("2*"))), timeout=20_000)
+    qtbot.waitUntil(lambda: bool(list(folders.unsaved_work().glob("2*unsaved"))), timeout=20_000)
     for _ in range(2):  # First with the window never closed, as after a crash.
         other = reopen()
         (copy,) = (path for title, path in other.work.offers().items() if "Unsaved" in title)
@@ -166,26 +167,26 @@ def test_a_save_holds_what_was_listed_when_it_was_asked_for(window, drop, settle
     window.work.save(tmp_path / "a.asterview")
     window.work.start_anew()
     settle()
-    assert (listed(window), window.work.path) == ([], None)
+    assert (listed(window), window.workspace.document.path) == ([], None)
     (tmp_path / "v.txt").unlink()
     drop(tmp_path / "a.asterview", tmp_path / "v.txt")
     assert listed(window) == ["V", "!"]
 
 
 def test_del_and_undo_act_on_the_view_in_use(window, view, qtbot, settle):
-    before = list(window.list.entries)
+    before = window.workspace.entries.ids.tolist()
     view.table.setFocus()
     view.table.select_rows(np.array([1, 2]))
     qtbot.keyClick(view.table, Qt.Key.Key_Delete)
-    assert window.list.entries == [before[0], before[3]]
+    assert window.workspace.entries.ids.tolist() == [before[0], before[3]]
     qtbot.keyClick(window, Qt.Key.Key_Z, CONTROL)
     settle()
-    assert window.list.entries == before
+    assert window.workspace.entries.ids.tolist() == before
     view.table.item(1, 2).setText("2020-01-01")
     settle()
     qtbot.keyClick(window, Qt.Key.Key_Z, CONTROL)
     settle()
-    assert not any(entry.is_edited for entry in before)
+    assert all(entry.is_as_read for entry in window.workspace.entries)
 
 
 def test_other_columns_keep_the_users_work(window, qtbot, drop, settle, tmp_path):

@@ -6,7 +6,6 @@ from werkzeug import Response
 
 from asterview.catalog.datasets import DATASETS
 from asterview.gui.shell.tabs import ROTATION
-from asterview.workspace.file_format import Workspace, save_workspace
 from tests.built_services import everything_held
 from tests.gui.using import LEFT
 from tests.made_up import as_text, points, write_gaia_file
@@ -60,7 +59,7 @@ def test_a_workspaces_report_asks_only_with_the_option(
 ):
     drop(*night)
     path = tmp_path / "night.asterview"
-    save_workspace(Workspace(window.list.entries), path)
+    window.workspace.save(path)
     assert cli("export", "report", path, "-o", tmp_path / "a.png")[0] == 0
     assert services.requests == []
     assert cli("export", "report", path, "-o", tmp_path / "b.png", "--ask-jpl")[0] == 0

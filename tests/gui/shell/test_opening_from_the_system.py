@@ -31,7 +31,7 @@ def send_events(app):
     for url in [*map(QUrl.fromLocalFile, json.loads(input())), QUrl("asterview:nothing")]:
         app.sendEvent(app, QFileOpenEvent(url))
     run_until_idle(window, app.processEvents)
-    classes = [entry.result.class_ for entry in window.list.entries]
+    classes = [entry.result.class_ for entry in window.workspace.entries]
     print(json.dumps([batches, classes, load_settings().offline]))
     app.exit()
 

@@ -1,12 +1,12 @@
 import pytest
 
 from asterview.gui.shell.window import MainWindow
-from asterview.workspace.file_format import open_workspace
+from asterview.workspace.workspace import Workspace
 from tests.made_up import write
 
 
 def classes_in(path):
-    return sorted(entry.result.class_ for entry in open_workspace(path).entries)
+    return sorted(entry.result.class_ for entry in Workspace.open(path).entries)
 
 
 @pytest.fixture
@@ -31,8 +31,8 @@ def test_the_second_save_keeps_the_first_windows_work(window, saved, drop, settl
         window.save()
     settle()
     assert classes_in(saved) == ["C", "V"]
-    assert window.work.path == tmp_path / "work (2).asterview"
-    assert classes_in(window.work.path) == ["S", "V"]
+    assert window.workspace.document.path == tmp_path / "work (2).asterview"
+    assert classes_in(window.workspace.document.path) == ["S", "V"]
     assert len(list(tmp_path.glob("*.asterview"))) == 2
 
 
@@ -42,4 +42,4 @@ def test_a_read_only_workspace_is_saved_beside(window, saved, drop, settle, tmp_
     window.save()
     settle()
     assert classes_in(saved) == ["V"]
-    assert classes_in(window.work.path) == ["S", "V"]
+    assert classes_in(window.workspace.document.path) == ["S", "V"]

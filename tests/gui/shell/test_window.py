@@ -104,7 +104,7 @@ def test_closing_stops_the_work(window, drop, tmp_path):
     drop(tmp_path, wait=False)
     window.close()
     assert not window.jobs.busy
-    assert not window.list.entries
+    assert not window.workspace.entries
 
 
 def test_parameters_can_be_switched_off(window, qtbot, drop, settle, tmp_path):
@@ -209,8 +209,8 @@ def test_text_from_a_file_is_never_markup(window, drop, tmp_path):
 
 def test_real_files(window, drop, shared):
     drop(shared / "samples/mit/a000004.[2]", shared / "data/gaia")
-    classes = {entry.title: entry.result.class_ for entry in window.list.entries}
-    assert len(window.list.entries) == 60_519
+    classes = {entry.title: entry.result.class_ for entry in window.workspace.entries}
+    assert len(window.workspace.entries) == 60_519
     assert [classes[name] for name in ("(4)", "(1) Ceres", "(4) Vesta", "(433) Eros")] == list(
         "VCVS"
     )
@@ -218,10 +218,11 @@ def test_real_files(window, drop, shared):
 
 def test_every_sample_can_be_shown(window, drop, settle, shared):
     drop(shared / "samples")
-    for row, entry in enumerate(window.list.entries):
+    for row, entry in enumerate(window.workspace.entries):
         window.list.view.selectRow(row)
         settle()
-        assert window.view.plot.result is entry.result
+        assert window.view.plot.result.note == entry.result.note
+        assert window.view.plot.result.spectrum.source == entry.source
 
 
 def test_choosing_columns_changes_one_row_and_keeps_its_corrections(

@@ -2,13 +2,27 @@
 
 import hashlib
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from asterview.classification.result_columns import Results
 from asterview.folders import remove_abandoned_scratch
 from asterview.outputs import is_read_only
-from asterview.progress import Progress, silent
-from asterview.workspace.file_format import Workspace, open_workspace, save_workspace
+from asterview.workspace.history import Contents
+from asterview.workspace.storage.file_format import open_zip, save_zip
+from asterview.workspace.storage.file_names import UNSAVED_SUFFIX
+from asterview.workspace.storage.unsaved_copy import is_unsaved_copy, open_copy
+
+
+def read_contents(path: Path) -> tuple[Contents, list[str]]:
+    """Return what a saved workspace or a copy of unsaved work holds, and remarks for the user."""
+    contents = open_copy(path) if path.suffix.lower() == UNSAVED_SUFFIX else open_zip(path)
+    choices = contents.choices.available()
+    if choices == contents.choices:
+        return contents, []
+    remark = f"its model {contents.choices.model} is not on this computer"
+    return replace(contents, choices=choices), [remark]
 
 
 class WorkspaceFile:
@@ -28,22 +42,28 @@ class WorkspaceFile:
         """Return whether `path` names this file, however it is spelled."""
         return path.resolve() == self.path.resolve()
 
-    def open(self, progress: Progress = silent) -> Workspace:
-        """Read the workspace."""
+    @property
+    def can_be_saved_to(self) -> bool:
+        """Whether it is a file of the user's, and no copy of unsaved work."""
+        return self.path.suffix.lower() != UNSAVED_SUFFIX and not is_unsaved_copy(self.path)
+
+    def open(self) -> tuple[Contents, list[str]]:
+        """Read the workspace, as `read_contents` does, and note what the file was like."""
         remove_abandoned_scratch(self.path.parent)
         # Before it is read, so that a save in between counts as a change.
         self._last_seen = _fingerprint(self.path)
-        return open_workspace(self.path, progress)
+        return read_contents(self.path)
 
-    def save(self, workspace: Workspace) -> str:
+    def save(self, contents: Contents, results: Results) -> str:
         """Write the workspace, beside its file if that must stay, and say what was done."""
         obstacle = self._obstacle()
         target = _unused_name_beside(self.path) if obstacle else self.path
-        save_workspace(workspace, target)
+        save_zip(contents, results, target)
         message = f"Saved {target}"
         if obstacle:
             message = f"{self.path.name} {obstacle}, so it is kept, and yours is saved as {target}"
-        self.path, self._last_seen = target, _fingerprint(target)
+        self.path = target
+        self._last_seen = _fingerprint(target)
         return message
 
     def _obstacle(self) -> str:
@@ -57,7 +77,7 @@ class WorkspaceFile:
 
 
 def _fingerprint(path: Path) -> str | None:
-    """Of the content, since a synchronised folder changes times and keeps sizes."""
+    """Return a digest of the content, since a synchronised folder changes times and keeps sizes."""
     with suppress(OSError), path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
     return None

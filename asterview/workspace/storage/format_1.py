@@ -1,0 +1,112 @@
+"""The migration of format 1, which had a record for each spectrum and two arrays of points."""
+
+from collections import defaultdict
+from itertools import groupby
+
+import numpy as np
+
+from asterview.analysis.rotation.phases import Spin
+from asterview.readers import ReadOptions
+from asterview.spectra.asteroid import Asteroid
+from asterview.spectra.block_sequence import object_array
+from asterview.spectra.spectrum import Floats
+from asterview.spectra.spectrum_columns import BandBlock, Spectra, SpectrumBlock
+from asterview.workspace.batch import INFERRED, Batch, Origin, new_ids
+from asterview.workspace.choices import Choices
+from asterview.workspace.storage.saved_rows import SavedRows
+from asterview.workspace.storage.stored_spectra import (
+    FLOAT,
+    ArrayReader,
+    Count,
+    Description,
+    PartReader,
+    Stored,
+    file_called,
+    spectrum_from,
+)
+
+# The positions of the spectrum as read, of the one as edited, and of the file; the label; the
+# group; the options that it was read with; and the parameters that its result used.
+_Entry = tuple[Count, Count, Count | None, str, str, ReadOptions | None, dict[str, float]]
+
+
+class _Index(Stored):
+    choices: Choices
+    spins: dict[str, Spin]
+    files: list[str]
+    spectra: list[Description]
+    entries: list[_Entry]
+    anyway: list[Count] = []  # noqa: RUF012 (pydantic copies a default)
+    other_releases: dict[Count, str] = {}  # noqa: RUF012
+
+
+def read_format_1(index: bytes, read_part: PartReader) -> SavedRows:
+    """Return the rows of a file in format 1."""
+    stored = _Index.model_validate_json(index)
+    spectra = _spectra_of(stored, read_part)
+    origins: dict[tuple[int | None, ReadOptions | None], int] = {}
+    origin_numbers = []
+    as_read = []
+    edits = {}
+    labels = {}
+    groups = {}
+    used: dict[str, Floats] = defaultdict(lambda: np.full(len(stored.entries), np.nan))
+    for place, (first, edited, file, label, group, options, values) in enumerate(stored.entries):
+        as_read.append(first)
+        origin_numbers.append(origins.setdefault((file, options), len(origins)))
+        if edited != first:
+            edits[place] = spectra[edited]
+        if label:
+            labels[place] = label
+        if group:
+            groups[place] = group
+        for key, value in values.items():
+            used[key][place] = value
+
+    files = [file_called(name) for name in stored.files]
+    distinct = []
+    for file, options in origins:
+        if file is None:
+            distinct.append(Origin(was_found=True))
+        else:
+            distinct.append(Origin(files[file], options or INFERRED))
+    numbers = np.array(origin_numbers, np.intp)
+    batch = Batch(new_ids(len(as_read)), spectra.take(as_read), tuple(distinct), numbers)
+    places = np.arange(len(batch))
+    return SavedRows([batch], places, edits, labels, groups, used, stored.choices, stored.spins)
+
+
+def _spectra_of(stored: _Index, read_part: PartReader) -> Spectra:
+    """Return every stored spectrum. Neighbours from Gaia become the rows of one block."""
+    descriptions = stored.spectra
+    for position in stored.anyway:
+        descriptions[position] = descriptions[position]._replace(anyway=True)
+    for position, release in stored.other_releases.items():
+        descriptions[position] = descriptions[position]._replace(other_release=release)
+    values = ArrayReader(read_part("points.f8"))
+    codes = ArrayReader(read_part("quality.u1"))
+    blocks: list[SpectrumBlock] = []
+    for _, neighbours in groupby(descriptions, _all_but_the_asteroid):
+        alike = list(neighbours)
+        points = values.read(FLOAT, len(alike), 3, alike[0].points)
+        quality = codes.read_quality(len(alike), alike[0].points)
+        if _is_plain_gaia(alike[0]) and (points[:, 0] == points[0, 0]).all():
+            shared = spectrum_from(alike[0], points[0], quality[0])
+            asteroids = object_array(Asteroid(one.number, one.name) for one in alike)
+            blocks.append(BandBlock(shared, points[:, 1], points[:, 2], quality, asteroids))
+        else:
+            blocks.append(tuple(map(spectrum_from, alike, points, quality)))
+    values.check_end()
+    codes.check_end()
+    return Spectra(blocks)
+
+
+def _all_but_the_asteroid(described: Description) -> Description:
+    return described._replace(number=None, name="")
+
+
+def _is_plain_gaia(described: Description) -> bool:
+    """Return whether a `BandBlock` can hold all that is said of a spectrum."""
+    extras = (described.time, described.airmass, described.phase_angle, described.anchor)
+    has_extras = bool(described.parameters) or any(value is not None for value in extras)
+    return described.instrument == "gaia" and not has_extras
