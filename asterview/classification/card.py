@@ -22,7 +22,7 @@ class Member(CardPart):
     """One network or forest. Those that share a file stand together, in the order of its output."""
 
     name: str
-    file: Annotated[str, Field(pattern=r"^[\w-]+\.onnx$")]
+    file: Annotated[str, Field(pattern=r"^[\w-]+\.onnx\Z")]
     weight: Annotated[float, Field(gt=0)]
 
 
@@ -97,7 +97,7 @@ class Card(CardPart):
     """
 
     format: int = FORMAT
-    kind: Annotated[str, Field(pattern=r"^\w[\w.-]{0,59}$")]
+    kind: Annotated[str, Field(pattern=r"^\w[\w.-]{0,59}\Z")]
     title: str
     taxonomies: Annotated[list[Taxonomy | str], Field(min_length=1)]
     specification: Specification

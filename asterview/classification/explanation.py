@@ -67,7 +67,7 @@ def explain(result: Result) -> Explanation:
 
 
 def _support(result: Result, spectrum: Resampled, ranges: Sequence[NDArray[np.intp]]) -> Floats:
-    """The support of each range of channels, and then of each parameter that was used."""
+    """Return the support of each range of channels, and then of each parameter that was used."""
     model = result.model
     # The first row hides nothing, and each later one hides a range or a parameter.
     rows = 1 + len(ranges) + len(result.parameters)

@@ -205,5 +205,5 @@ def _model_folders_in(root: Path) -> dict[str, Path]:
 
 @lru_cache(maxsize=16)
 def _load(folder: Path, modified: int) -> Model:
-    """`modified` is there only as part of the cache's key."""
+    """Read a model. `modified` is there only as part of the cache's key."""
     return Model(folder)

@@ -131,7 +131,7 @@ def _own_folder(name: str) -> Path:
 
 
 def _tried_files(given: Mapping[str, File], name: str) -> dict[str, bytes]:
-    """The model's own files among those given, once it has run in a scratch folder."""
+    """Return the model's own files among those given, once it has run in a scratch folder."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch) / name
         write_model(folder, {CARD_FILE: _content(given, CARD_FILE)})

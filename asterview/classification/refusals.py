@@ -158,7 +158,7 @@ def _is_jagged(spectra: Resampled, sigmas: float, order: int) -> Bools:
 
 
 def _fault_in_points(spectrum: Spectrum, fit: Resampled, wavelengths: Floats) -> Reason | None:
-    """What the smooth fit hides: noise, lines and ripples."""
+    """Find what the smooth fit hides: noise, lines and ripples."""
     covered = fit.covered[0]
     channels = wavelengths[covered]
     curve = fit.values[0, covered]

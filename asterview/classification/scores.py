@@ -60,7 +60,7 @@ def confusion(
 
 
 def _measures(classes: NDArray[np.intp], is_right: Bools, confidence: Floats) -> list[float]:
-    """The accuracy, the balanced accuracy and the expected calibration error."""
+    """Return the accuracy, the balanced accuracy and the expected calibration error."""
     counts = np.bincount(classes)
     occurs = counts > 0
     recalls = np.bincount(classes, is_right)[occurs] / counts[occurs]

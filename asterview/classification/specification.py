@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -140,8 +140,11 @@ class Specification(CardPart):
     trial_rules: tuple[TrialRule, ...] = ()
 
 
-@cache
 def specification_of(kind: str) -> Specification:
     """Return what `resources/specifications.toml` gives for a kind that AsterView can train."""
-    stored = tomllib.loads((RESOURCES / "specifications.toml").read_text("utf-8"))
-    return Specification.model_validate(stored[kind])
+    return Specification.model_validate(_stored_specifications()[kind])
+
+
+@cache
+def _stored_specifications() -> dict[str, Any]:
+    return tomllib.loads((RESOURCES / "specifications.toml").read_text("utf-8"))

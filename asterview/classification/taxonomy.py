@@ -13,7 +13,7 @@ from asterview.errors import DataError
 from asterview.folders import RESOURCES
 from asterview.spectra.spectrum import Floats
 
-CLASS_NAME_PATTERN = r"^[A-Za-z][A-Za-z0-9_]{0,7}$"
+CLASS_NAME_PATTERN = r"^[A-Za-z][A-Za-z0-9_]{0,7}\Z"
 """A class's name is a short word, because it stands in badges, filters and column headings."""
 NO_CLASS_COLOUR = "#808080"
 """The grey of a spectrum that has no class."""
@@ -41,14 +41,14 @@ class MainClass(CardPart):
     name: ClassName
     subclasses: tuple[ClassName, ...] = ()
     group: Literal["A", "C", "D", "S", "V", "X"]
-    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}\Z")]
     meaning: str
 
 
 class Taxonomy(CardPart):
     """A system of main classes and their subclasses, with the paper that defines it."""
 
-    name: Annotated[str, Field(pattern=r"^\w[\w .&-]{0,39}$")]
+    name: Annotated[str, Field(pattern=r"^\w[\w .&-]{0,39}\Z")]
     citation: str
     classes: Annotated[tuple[MainClass, ...], Field(min_length=2)]
 

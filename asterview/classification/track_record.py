@@ -83,7 +83,7 @@ def log_odds(chance: Floats) -> Floats:
 
 
 def _trial_for(result: Result, covered: Bools) -> Trial | None:
-    """The test that the card's rules name for the spectrum, if it covers enough of its range."""
+    """Return the test that the card names for the spectrum, if that covers enough of its span."""
     card = result.model.card
     wavelengths = result.model.wavelengths
     first, last = wavelengths[covered][[0, -1]]
@@ -103,7 +103,7 @@ def _covers(span: tuple[float, float], wavelengths: Floats, covered: Bools) -> b
 
 
 def _neighbours(trial: Trial, probability: float, signal_to_noise: float) -> NDArray[np.intp]:
-    """The rows of a test that are near in probability, those most alike first."""
+    """Return the rows of a test that are near in probability, those most alike first."""
     chances = np.array(trial.probability)
     gaps = np.abs(chances - probability)
     near = np.flatnonzero(gaps <= _NEAR_PROBABILITY)

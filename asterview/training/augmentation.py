@@ -126,7 +126,7 @@ class FaintGaia(_Augmentation):
         return torch.cat([values, errors, self._thinned(parameters)], 1)
 
     def _borrowed_errors(self, like: Tensor) -> Tensor:
-        """A faint asteroid's error bars for some rows, in full or in part, and 0 for the rest."""
+        """Return a faint asteroid's error bars for some rows, whole or reduced, else 0."""
         donors = torch.randint(len(self.faint_errors), (len(like),), device=like.device)
         in_full = self.happens(like, self._CHANCE_OF_FULL_STRENGTH)
         strength = torch.where(in_full, 1.0, self.uniform(like))

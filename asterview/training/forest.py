@@ -74,7 +74,7 @@ class Forest:
         return bytes(whole.SerializeToString())
 
     def _to_all_classes(self) -> Floats:
-        """A rare class can be missing from the rows that the trees saw."""
+        """Return a matrix from the trees' classes to all, as they may have missed a rare one."""
         return np.asarray(np.eye(self.class_count)[self.trees.classes_])
 
 

@@ -56,7 +56,10 @@ class LabelBook:
 
 
 def _binzel_is_contradicted(published: dict[str, str]) -> bool:
-    """That table is an unchecked transcription, in which some plain S types read as D."""
+    """Return whether all other schemes put the asteroid in another group than Binzel's does.
+
+    That table is an unchecked transcription, in which some plain S types read as D.
+    """
     if "Binzel" not in published:
         return False
     own = set(groups_allowed("Binzel", published["Binzel"]))

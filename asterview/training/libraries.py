@@ -158,7 +158,7 @@ def _unpack(wanted: list[str], stage: str, progress: Progress) -> None:
 
 
 def _start_pip(*arguments: str) -> subprocess.Popen[bytes]:
-    """It writes to a file and not to a pipe, so that it can finish after the window has closed."""
+    """Start pip. It writes to a file and no pipe, so that it can outlive the window."""
     options = [f"--constraint={PINS.as_uri()}", f"--find-links={UNFINISHED.as_uri()}"]
     options += ["--only-binary=:all:", "--disable-pip-version-check"]
     with (UNFINISHED / "pip.log").open("wb") as log:

@@ -134,7 +134,7 @@ def _rows(text: str) -> dict[int, dict[str, str]]:
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
-    """The position of each role that a line names, if it is read as a heading."""
+    """Return the position of each role that a line names, if it is read as a heading."""
     headings = [cell.strip("# ").lower() for cell in cells]
     columns: dict[str, int] = {}
     for role, names in _HEADINGS.items():

@@ -94,7 +94,7 @@ def _draw_against_noise(axes: Axes, by_method: dict[str, Trial]) -> None:
 def _draw_binned(
     axes: Axes, trial: Trial, across: Floats, bins: NDArray[np.intp], label: str
 ) -> None:
-    """The share that is right in each bin, with its binomial error, at the mean of `across`."""
+    """Draw the share right in each bin, with its binomial error, at the mean of `across`."""
     is_right = np.array(trial.truth) == np.array(trial.predicted)
     counts = np.bincount(bins)
     is_full = counts >= _FEWEST_IN_A_BIN

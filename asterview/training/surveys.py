@@ -47,7 +47,7 @@ def credits_of(*keys: str) -> tuple[str, ...]:
 
 
 def _one_to_a_row(key: str, are_logarithms: bool) -> Iterator[Spectrum]:
-    """The spectra of tables that have a row for each asteroid and a column for each wavelength."""
+    """Yield the spectra of tables with a row for each asteroid and a column for each channel."""
     for file in DATASETS[key].files():
         table = pd.read_csv(file)
         values = table.filter(regex=r"^\d\.\d+$")

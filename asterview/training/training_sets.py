@@ -103,7 +103,7 @@ def _gaia_set(own: Sequence[Labelled], plan: Plan) -> TrainingSet:
 
 
 def _gaia_rows(spectrum: Spectrum, published: dict[str, str]) -> list[_Row]:
-    """A row for each scheme that labels the asteroid. Only the first is scored."""
+    """Return a row for each scheme that labels the asteroid. Only the first is scored."""
     votes = {}
     for scheme in _GAIA_VOTES:
         groups = groups_allowed(scheme, published[scheme]) if scheme in published else []
@@ -167,7 +167,7 @@ _SET_BUILDERS: dict[str, Callable[[Sequence[Labelled], Plan], TrainingSet]] = {
 
 
 def _users_row(one: Labelled, taxonomy: Taxonomy) -> _Row:
-    """A subclass of another taxonomy counts as its main class."""
+    """Return a user's row. A subclass of another taxonomy counts as its main class."""
     if one.label in taxonomy:
         return _Row(one.spectrum, OWN, [one.label], truth=one.label)
     main_name = one.main_class.name
@@ -177,7 +177,7 @@ def _users_row(one: Labelled, taxonomy: Taxonomy) -> _Row:
 def _assigned_row(
     spectrum: Spectrum, survey: str, label: str, taxonomy: Taxonomy, weight: float
 ) -> _Row:
-    """A spectrum with the class that was assigned to it. Without one, it allows no class."""
+    """Return a spectrum with the class that was assigned to it. Without one, it allows no class."""
     name = plain_class(label)
     truth = name if name in taxonomy else ""
     return _Row(spectrum, survey, subclasses_allowed(label, taxonomy), weight, truth)
@@ -186,7 +186,7 @@ def _assigned_row(
 def _borrowed_classes(
     published: dict[str, str], schemes: Sequence[str], taxonomy: Taxonomy
 ) -> list[str]:
-    """The classes under the main class that the first of these schemes gave the asteroid."""
+    """Return the classes under the main class that the first of these schemes gave the asteroid."""
     for scheme in schemes:
         letters = letters_allowed(scheme, published.get(scheme, ""))
         allowed = classes_under(letters, taxonomy) if letters else []
@@ -206,7 +206,7 @@ def _ground_set(
 
 
 def _checked(data: TrainingSet) -> TrainingSet:
-    """The set with the user credited, and without the classes that no spectrum has."""
+    """Return the set with the user credited, and without the classes that no spectrum has."""
     truth = data.examples.truth
     is_own = data.examples.survey == OWN
     if is_own.any():

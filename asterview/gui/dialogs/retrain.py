@@ -135,7 +135,7 @@ class RetrainDialog(QDialog):
         )
 
     def _labelled(self) -> list[Labelled]:
-        """The spectra for the chosen kind whose labels are of a taxonomy that can be trained."""
+        """Return the chosen kind's spectra whose labels are of a taxonomy that can be trained."""
         trainable = set(label_choices())
         return [
             Labelled(entry.spectrum, entry.label)

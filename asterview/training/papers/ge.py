@@ -96,7 +96,7 @@ def _cases() -> list[_Case]:
 
 
 def _experiment(data: GeData, case: _Case, run: Run) -> dict[str, list[str]]:
-    """The published classes under "truth", and each model's answers under its title."""
+    """Return the published classes under "truth", and each model's answers under its title."""
     chosen = data.measured if case.protocol == "honest" else data.listed
     chosen = chosen.with_parameters(PARAMETER_SETS[case.parameters])
     scored = chosen.examples
@@ -121,7 +121,7 @@ def _experiment(data: GeData, case: _Case, run: Run) -> dict[str, list[str]]:
 
 
 def _weighted_by_accuracy(members: Floats, scored: Examples) -> Floats:
-    """The members' sum in each fold, with their accuracies in the other folds as weights."""
+    """Return the members' sum in each fold, with their accuracies in the other folds as weights."""
     is_right = members.argmax(axis=2) == scored.allowed.argmax(axis=1)
     folds = scored.folds
     together = np.empty_like(members[0])

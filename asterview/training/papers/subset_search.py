@@ -76,7 +76,7 @@ def search_subsets(
 def _forest_tasks(
     data: TrainingSet, keys: Sequence[str], run: Run
 ) -> dict[str, Callable[[], float]]:
-    """A task for each subset, which is named by its keys between spaces."""
+    """Return a task for each subset, which is named by its keys between spaces."""
     rows = data.examples[data.examples.folds < TUNING_FOLDS]
     spectra = rows.values[:, ge_bands(data)]
     table = pd.DataFrame(rows.parameters)

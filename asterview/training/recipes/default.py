@@ -124,7 +124,7 @@ def _batchable(data: TrainingSet, balance: float = 0.0) -> Batchable:
 def _noise_aware_forest(
     rows: Batchable, features: nn.Module, augment: nn.Module, run: Run
 ) -> Forest:
-    """A forest cannot draw fresh variants at each step, so it gets many of them at once."""
+    """Grow a forest on many variants at once, as it cannot draw fresh ones at each step."""
     rng = np.random.default_rng(run.seed)
     class_count = rows.allowed.shape[1]
     count = round(_VARIANTS_FOR_THE_FOREST * min(run.effort, 1))

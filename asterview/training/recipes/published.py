@@ -103,6 +103,6 @@ def _cloned(data: TrainingSet, per_class: int, run: Run) -> Batchable:
 
 
 def _steady_schedule(plan: Plan, rows: Batchable, batch: int, learning_rate: float) -> Schedule:
-    """A constant rate, with as many rows drawn in an epoch as there are."""
+    """Return a constant rate, with as many rows drawn in an epoch as there are."""
     steps = plan.usual_epochs * len(rows.inputs) // batch
     return Schedule(steps, plan.usual_epochs, batch, learning_rate, anneal=False)
