@@ -1,6 +1,7 @@
 """A taxonomy and a model that the package knows nothing of, in the window."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from tests.gui.using import LEFT, drawn, listed, type_into
@@ -44,6 +45,14 @@ def test_the_answer_and_the_plot(three_spectra, window, qtbot):
         ("E", "#445566"),
         ("Lava", "#778899"),
     ]
+
+
+def test_tab_goes_through_the_switches_to_the_next_control(three_spectra, window, qtbot):
+    plot = window.view.plot
+    plot.switches.buttons["Ch"].setFocus()
+    for following in (plot.switches.buttons["E"], plot.switches.buttons["Lava"], plot.continuum):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        assert window.focusWidget() is following
 
 
 def test_the_list_shows_and_filters_its_classes(three_spectra, window, qtbot):

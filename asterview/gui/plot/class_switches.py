@@ -2,8 +2,9 @@
 
 from collections.abc import Container, Iterable
 from html import escape
+from itertools import pairwise
 
-from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
@@ -66,3 +67,9 @@ class ClassSwitches(QWidget):
         for name, button in self.buttons.items():
             self._layout.addWidget(button)
             button.clicked.connect(lambda on, name=name: self.switched.emit(name, on))
+        # New widgets join the end of the tab order, and Qt moves them only to one that takes focus.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        in_order: list[QWidget] = [self, *self.buttons.values()]
+        for earlier, later in pairwise(in_order):
+            QWidget.setTabOrder(earlier, later)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
