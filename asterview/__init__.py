@@ -1,24 +1,82 @@
 """Classify asteroid reflectance spectra.
 
->>> import asterview
->>> (result,) = asterview.classify("vesta.txt")
->>> result.class_, result.probability
+`read` and `from_arrays` give spectra, and `classify` gives a `Result` for each. `lookup` says what
+is known of an asteroid. The examples in these docstrings begin with ``import asterview``, and
+some with ``import numpy as np``.
+
+Examples
+--------
+>>> (result,) = asterview.classify(asterview.example("visible_V"))
+>>> result.class_, result.status
+('V', 'ok')
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from asterview.api import *  # noqa: F403
+import importlib as _importlib
+import typing as _typing
 
 __version__ = "0.1.0.dev0"
 
+# ruff: noqa: F405
+__all__ = [
+    "AmbiguousError",
+    "AsterViewError",
+    "Asteroid",
+    "AsteroidRecord",
+    "Band",
+    "DataError",
+    "Entries",
+    "Entry",
+    "Explanation",
+    "Fact",
+    "Found",
+    "Limit",
+    "Measured",
+    "Measurements",
+    "MissingLibraryError",
+    "Model",
+    "ModelError",
+    "NoSpectrumError",
+    "NotASpectrumError",
+    "Phases",
+    "PublishedClass",
+    "Quality",
+    "ReadError",
+    "Refusal",
+    "Result",
+    "ResultList",
+    "Results",
+    "Rotation",
+    "SearchError",
+    "ServiceError",
+    "Spectrum",
+    "Spin",
+    "TrackRecord",
+    "Verdict",
+    "Workspace",
+    "classify",
+    "example",
+    "explain",
+    "from_arrays",
+    "from_specutils",
+    "lookup",
+    "measure",
+    "models",
+    "phase",
+    "read",
+    "reflectance",
+    "to_frame",
+]
 
-def __getattr__(name: str) -> Any:
-    """Load the interface on first use, so that the window and the command line start fast."""
-    from pkgutil import iter_modules
+if _typing.TYPE_CHECKING:
+    from asterview.interface import *  # noqa: F403
+else:
 
-    is_part = name.startswith("__") or name in {part.name for part in iter_modules(__path__)}  # noqa: F405
-    if not is_part and name in (api := import_module("asterview.api")).__all__:
-        return getattr(api, name)
-    raise AttributeError(f"module 'asterview' has no attribute {name!r}")
+    def __getattr__(name):
+        """Load the interface on first use, so that the window and the command line start fast."""
+        if name not in __all__:
+            raise AttributeError(f"module 'asterview' has no attribute {name!r}")
+        return getattr(_importlib.import_module("asterview.interface"), name)
+
+    def __dir__():
+        """List the interface, for completion and `help`, without loading it."""
+        return [*__all__, "__version__"]

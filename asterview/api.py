@@ -1,29 +1,40 @@
-"""The Python interface. `asterview` itself offers these names."""
+"""The functions of the Python interface. `interface.py` lists all the public names."""
 
 import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from asterview import folders
+from asterview.analysis.measurements import Measurements
 from asterview.analysis.rotation.phases import Spin
-from asterview.catalog.asteroid_record import AsteroidRecord as Found
+from asterview.catalog.asteroid_record import AsteroidRecord
 from asterview.catalog.names import asteroid_called, identified
 from asterview.catalog.search import search
-from asterview.classification.explanation import explain
 from asterview.classification.model import Model, load_model, model_folders
-from asterview.classification.result import Refusal, Result
-from asterview.errors import AsterViewError, ReadError
-from asterview.readers import File, Input, ReadOptions, read_inputs
+from asterview.classification.result import Result, summary_of
+from asterview.errors import (
+    AmbiguousError,
+    AsterViewError,
+    NoSpectrumError,
+    NotASpectrumError,
+    ReadError,
+    SearchError,
+    ServiceError,
+)
+from asterview.progress import counted
+from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.arrays import spectrum_from_arrays
-from asterview.spectra.asteroid import Asteroid
+from asterview.readers.specutils_spectra import in_utc, is_from_specutils, spectrum_from_specutils
+from asterview.spectra.notebook import html_table
 from asterview.spectra.spectrum import Spectrum
-from asterview.workspace import result_tables
+from asterview.workspace import result_measurements, result_tables
 from asterview.workspace.arrivals import Arrival, describe, gather
-from asterview.workspace.result_measurements import measure
 from asterview.workspace.rotation import Rotation
 from asterview.workspace.rotation_series import build_series
 from asterview.workspace.table_formats import as_frame
@@ -31,30 +42,71 @@ from asterview.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
+    import specutils
+    from astropy.time import Time
+    from astropy.units import Quantity
 
-__all__ = [
-    "AsterViewError",
-    "Asteroid",
-    "Found",
-    "Model",
-    "Refusal",
-    "Result",
-    "Rotation",
-    "Spectrum",
-    "Workspace",
-    "classify",
-    "explain",
-    "from_arrays",
-    "lookup",
-    "measure",
-    "models",
-    "phase",
-    "read",
-    "reflectance",
-    "to_frame",
-]
+Found = AsteroidRecord
+_KINDS_OF_FAILURE = (NotASpectrumError, ReadError, SearchError, NoSpectrumError, ServiceError)
+_MOST_ROWS_SHOWN = 20
+_EXAMPLE_PREFIX = "simulated_"
 
-Classifiable = Spectrum | Found | Input | int
+Classifiable: TypeAlias = "Spectrum | specutils.Spectrum | AsteroidRecord | Input | int"
+
+
+class ResultList(list[Result]):
+    """A list of results, which a notebook shows as a table. In all else it is a plain list.
+
+    Examples
+    --------
+    >>> results = asterview.classify(asterview.example("gaia"))
+    >>> isinstance(results, list), len(results)
+    (True, 3)
+    """
+
+    def __repr__(self) -> str:
+        shown = [repr(result) for result in self[:_MOST_ROWS_SHOWN]]
+        if len(self) > _MOST_ROWS_SHOWN:
+            shown.append(f"and {len(self) - _MOST_ROWS_SHOWN:,} more")
+        return "[" + ",\n ".join(shown) + "]"
+
+    def _repr_html_(self) -> str:
+        title = counted(len(self), "result")
+        if len(self) > _MOST_ROWS_SHOWN:
+            title = f"The first {_MOST_ROWS_SHOWN} of {title}"
+        summaries = [summary_of(result) for result in self[:_MOST_ROWS_SHOWN]]
+        headings = list(summaries[0]) if summaries else []
+        return html_table(title, [list(summary.values()) for summary in summaries], headings)
+
+
+def example(name: str = "") -> Path:
+    """Return the path of a simulated example that comes with AsterView.
+
+    Parameters
+    ----------
+    name : str, optional
+        "visible_C", "visible_S", "visible_V", "visnir_A" or "gaia" for reflectances; "rotation"
+        for one night's series; "flux_asteroid" or "flux_analog" for flux. Without a name, it is
+        the folder that holds the first five.
+
+    Returns
+    -------
+    pathlib.Path
+
+    Examples
+    --------
+    >>> asterview.example("visible_V").name
+    'simulated_visible_V.txt'
+    """
+    if not name:
+        return folders.EXAMPLES
+    paths = {}
+    for folder in (folders.EXAMPLES, folders.RESOURCES / "more_examples"):
+        for path in sorted(folder.glob(f"{_EXAMPLE_PREFIX}*")):
+            paths[path.stem.removeprefix(_EXAMPLE_PREFIX)] = path
+    if name not in paths:
+        raise AsterViewError(f"there is no example called {name!r}; there are: {', '.join(paths)}")
+    return paths[name]
 
 
 def read(
@@ -64,11 +116,37 @@ def read(
     unit: str = "",
     keep_outliers: bool = False,
 ) -> list[Spectrum]:
-    """Read files, folders and archives. Raise `ReadError`, naming each file that failed."""
-    given = [inputs] if isinstance(inputs, str | os.PathLike | File) else inputs
-    reading = read_inputs(given, ReadOptions(tuple(map(str, columns)), unit, keep_outliers))
+    """Read the spectra in files, folders and archives.
+
+    Parameters
+    ----------
+    inputs : path or iterable of paths
+    columns : sequence of str or int, optional
+        The wavelength, reflectance and error columns, as headings or positions from 1.
+    unit : {"micron", "nm", "Angstrom"}, optional
+        The unit of the wavelengths, where it cannot be inferred.
+    keep_outliers : bool
+        Whether spikes and wild ends stay unmasked.
+
+    Returns
+    -------
+    list of Spectrum
+
+    Raises
+    ------
+    ReadError
+        If a file cannot be read. It names each one.
+
+    Examples
+    --------
+    >>> asterview.read(asterview.example("visible_V"))
+    [<Spectrum Simulated V type from 'simulated_visible_V.txt', 161 points>]
+    """
+    options = ReadOptions(tuple(map(str, columns)), unit, keep_outliers)
+    reading = read_inputs(_as_list(inputs), options)
     if reading.problems:
-        raise ReadError("\n".join(map(str, reading.problems)))
+        errors = [problem.error for problem in reading.problems]
+        raise _one_error("\n".join(map(str, reading.problems)), errors, ReadError)
     return list(identified(reading.spectra))
 
 
@@ -79,30 +157,98 @@ def from_arrays(
     *,
     unit: str = "",
     asteroid: str | int = "",
-    time: date | None = None,
+    time: "date | Time | str | None" = None,
 ) -> Spectrum:
     """Make a spectrum, sorted and masked as it would be if it came from a file.
 
-    The masks of masked arrays and the units of astropy quantities are honoured.
+    Parameters
+    ----------
+    wavelength, reflectance, error : array_like or Quantity
+        They are copied. Masks and astropy units are honoured.
+    unit : {"micron", "nm", "Angstrom"}, optional
+        The unit of wavelengths that carry none, where it cannot be inferred.
+    asteroid : str or int, optional
+        Its number, name or designation.
+    time : datetime or date or astropy.time.Time or str, optional
+        A time without a zone is taken to be in UTC.
+
+    Returns
+    -------
+    Spectrum
+
+    Examples
+    --------
+    >>> from astropy import units
+    >>> wavelength = [500, 600, 700, 800] * units.nm
+    >>> asterview.from_arrays(wavelength, [0.95, 1.03, 1.1, 1.12], asteroid=4).wavelength
+    array([0.5, 0.6, 0.7, 0.8])
     """
     spectrum = spectrum_from_arrays(wavelength, reflectance, error, unit)
-    return replace(spectrum, asteroid=asteroid_called(str(asteroid)), time=time)
+    return replace(spectrum, asteroid=asteroid_called(str(asteroid)), time=in_utc(time))
+
+
+def from_specutils(spectrum: "specutils.Spectrum") -> Spectrum:
+    """Make a spectrum from one of specutils. `Spectrum.to_specutils` goes the other way.
+
+    Parameters
+    ----------
+    spectrum : specutils.Spectrum
+        One spectrum. Its uncertainty and mask are taken, and `OBJECT`, `DATE-OBS` and `AIRMASS`
+        from ``meta["header"]``, or else from `meta`.
+
+    Returns
+    -------
+    Spectrum
+
+    Examples
+    --------
+    >>> (spectrum,) = asterview.read(asterview.example("visible_V"))
+    >>> print(asterview.from_specutils(spectrum.to_specutils()).asteroid)
+    Simulated V type
+    """
+    return identified([spectrum_from_specutils(spectrum)])[0]
+
+
+def measure(spectrum: "Spectrum | specutils.Spectrum | Result") -> Measurements:
+    """Measure a spectrum's slope, absorption bands and band area ratio.
+
+    Parameters
+    ----------
+    spectrum : Spectrum or specutils.Spectrum or Result
+        A spectrum, or the result of classifying one.
+
+    Returns
+    -------
+    Measurements
+        Its `note` says why each missing quantity is missing. What `classify` refuses as flux,
+        noise or nonsense has the `status` "refused", and no values.
+
+    Examples
+    --------
+    >>> (spectrum,) = asterview.read(asterview.example("visnir_A"))
+    >>> round(asterview.measure(spectrum).bands["1"].centre.value, 1)
+    1.1
+    """
+    if is_from_specutils(spectrum):
+        spectrum = from_specutils(spectrum)
+    return result_measurements.measure(spectrum)
 
 
 def classify(
-    inputs: Classifiable | Iterable[Classifiable],
+    inputs: "Classifiable | Iterable[Classifiable]",
     *,
     model: str | None = None,
     parameters: bool = True,
     offline: bool = False,
     anyway: bool = False,
-) -> list[Result]:
-    """One result for each spectrum, in the order given.
+) -> ResultList:
+    """Classify spectra. Pass many at once, because they run as a batch.
 
     Parameters
     ----------
     inputs
-        Spectra, paths, or asteroids by number or name.
+        One or many of: spectra, those of specutils, paths, records, and asteroids by number or
+        name.
     model
         The name of the model for every spectrum. Without it, each gets the one that suits it.
     parameters
@@ -111,39 +257,101 @@ def classify(
         Whether to stay off the network.
     anyway
         Whether a spectrum that would be refused gets a class, with the status "forced".
+
+    Returns
+    -------
+    ResultList
+        A list with one `Result` for each spectrum, in the order given.
+
+    Raises
+    ------
+    AsterViewError
+        If an input cannot be read or found. It names each one. A refusal is no error.
+
+    Examples
+    --------
+    >>> files = [asterview.example("visible_S"), asterview.example("visnir_A")]
+    >>> [result.class_ for result in asterview.classify(files)]
+    ['S', 'A']
     """
     workspace = Workspace(model=model, parameters=parameters)
     arrival = _gather(inputs, offline)
     workspace.document.include(arrival.classified_anyway() if anyway else arrival)
-    return list(workspace.results)
+    return ResultList(workspace.results)
 
 
-def _gather(inputs: Classifiable | Iterable[Classifiable], offline: bool) -> Arrival:
-    given: Iterable[Any] = inputs if _is_many(inputs) else [inputs]  # type: ignore[assignment]
-    flat = (item for x in given for item in (x.spectra if isinstance(x, Found) else [x]))
+def _gather(inputs: "Classifiable | Iterable[Classifiable]", offline: bool) -> Arrival:
+    flat: list[Any] = []
+    for given in _as_list(inputs):
+        if isinstance(given, AsteroidRecord):
+            flat += given.spectra
+        elif is_from_specutils(given):
+            flat.append(from_specutils(given))
+        else:
+            flat.append(given)
     arrival = gather(flat, offline=offline)
     problems = [(failure.subject, failure.error) for failure in arrival.failures]
     _raise_or_warn(problems, [*arrival.warnings, *arrival.absences])
     return arrival
 
 
-def lookup(asteroids: str | int | Iterable[str | int], *, offline: bool = False) -> list[Found]:
-    """What is known of each asteroid, given by number, name or designation, or as a range."""
-    given: Iterable[Any] = asteroids if _is_many(asteroids) else [asteroids]  # type: ignore[assignment]
-    outcome = search(map(str, given), offline)
+def lookup(
+    asteroids: str | int | Iterable[str | int], *, offline: bool = False
+) -> list[AsteroidRecord]:
+    """Find what is known of asteroids, on this computer first and then online.
+
+    Parameters
+    ----------
+    asteroids : str or int or an iterable of them
+        Numbers, names, designations, or ranges such as "1-100".
+    offline : bool
+        Whether to stay off the network.
+
+    Returns
+    -------
+    list of AsteroidRecord
+
+    Examples
+    --------
+    >>> [record.asteroid.number for record in asterview.lookup("4, 433", offline=True)]
+    [4, 433]
+    """
+    outcome = search(map(str, _as_list(asteroids)), offline)
     _raise_or_warn(list(outcome.problems.items()), outcome.warnings)
     return outcome.records()
 
 
 def phase(
-    inputs: Classifiable | Iterable[Classifiable],
+    inputs: "Classifiable | Iterable[Classifiable]",
     *,
-    period: float | None = None,
-    epoch: float | None = None,
+    period: "float | Quantity | None" = None,
+    epoch: "float | Time | None" = None,
     offline: bool = False,
 ) -> Rotation:
-    """Compare one asteroid's spectra by rotational phase. The period is in hours."""
-    spin = Spin(period, epoch)
+    """Compare one asteroid's spectra by rotational phase.
+
+    Parameters
+    ----------
+    inputs
+        Whatever `classify` takes.
+    period : float or Quantity, optional
+        A plain number is in hours. Without it, the tables' period is used.
+    epoch : float or astropy.time.Time, optional
+        The time of phase zero. A plain number is a Julian date.
+    offline : bool
+        Whether to stay off the network. Otherwise the times go to JPL, for their light times.
+
+    Returns
+    -------
+    Rotation
+
+    Examples
+    --------
+    >>> from astropy import units
+    >>> asterview.phase(asterview.example("rotation"), period=0.25 * units.day)
+    <Rotation of 8 spectra: Consistent with a uniform surface ...>
+    """
+    spin = Spin(_in_hours(period), _as_julian_date(epoch))
     workspace = Workspace()
     workspace.document.include(_gather(inputs, offline))
     groups = workspace.entries.by_group()
@@ -156,39 +364,109 @@ def phase(
 def reflectance(
     target: Input, analogs: Input | Iterable[Input], *, extinction: str | os.PathLike[str] = ""
 ) -> Spectrum:
-    """An asteroid's flux over that of solar analogs. `extinction` is a file or a site."""
+    """Divide an asteroid's flux by that of solar analogs.
+
+    Parameters
+    ----------
+    target : path
+        The asteroid's flux.
+    analogs : path or iterable of paths
+        The stars' flux.
+    extinction : path or str, optional
+        A file with an extinction curve, or the name of a site.
+
+    Returns
+    -------
+    Spectrum
+
+    Examples
+    --------
+    >>> target, star = asterview.example("flux_asteroid"), asterview.example("flux_analog")
+    >>> asterview.classify(asterview.reflectance(target, star))[0].class_
+    'V'
+    """
     from asterview.reduction import fluxes
     from asterview.reduction.reflectance import to_reflectance
 
     own = fluxes.read_target(target)
-    stars = fluxes.read_fluxes(
-        [analogs] if isinstance(analogs, str | os.PathLike | File) else analogs
-    )
+    stars = fluxes.read_fluxes(_as_list(analogs))
     curve = fluxes.find_extinction(os.fspath(extinction), fluxes.altitude_of([own, *stars]))
     return identified([to_reflectance(own, stars, curve).spectrum])[0]
 
 
-def _is_many(given: object) -> bool:
-    return isinstance(given, Iterable) and not isinstance(given, str)
+def _as_list(given: Any) -> list[Any]:
+    """Return one input, or many, as a list."""
+    if isinstance(given, Iterable) and not isinstance(given, str) and not is_from_specutils(given):
+        return list(given)
+    return [given]
+
+
+def _in_hours(period: Any) -> float | None:
+    if not hasattr(period, "unit"):
+        return period  # type: ignore[no-any-return]
+    if not period.unit.is_equivalent("h"):
+        raise AsterViewError(f"the period must be a time, and not {period}")
+    return float(period.to_value("h"))
+
+
+def _as_julian_date(epoch: Any) -> float | None:
+    return float(epoch.utc.jd) if hasattr(epoch, "utc") else epoch
+
+
+def _one_error(
+    message: str, errors: Sequence[AsterViewError], mixed: type[AsterViewError]
+) -> AsterViewError:
+    """Return an error of the narrowest kind that all the errors are of, or else of `mixed`."""
+    first = errors[0]
+    if len(errors) == 1 and isinstance(first, AmbiguousError):
+        return AmbiguousError(message, first.option)
+    if len(errors) == 1 and isinstance(first, SearchError):
+        return SearchError(message, first.choices)
+    for kind in _KINDS_OF_FAILURE:
+        if all(isinstance(error, kind) for error in errors):
+            return kind(message)
+    return mixed(message)
 
 
 def _raise_or_warn(problems: list[tuple[str, AsterViewError]], warnings: list[str]) -> None:
     if problems:
-        raise AsterViewError("\n".join(describe(*problem) for problem in problems))
+        message = "\n".join(describe(*problem) for problem in problems)
+        raise _one_error(message, [error for _, error in problems], AsterViewError)
     for warning in warnings:
         logging.getLogger("asterview").warning(warning)
 
 
 def models() -> list[Model]:
-    """The shipped models, and then the user's."""
+    """List the shipped models, and then the user's.
+
+    Returns
+    -------
+    list of Model
+
+    Examples
+    --------
+    >>> [model.name for model in asterview.models()]
+    ['gaia', 'visible', 'visnir']
+    """
     return [load_model(name) for name in model_folders()]
 
 
 def to_frame(results: Sequence[Result] | Rotation) -> "pd.DataFrame":
-    """The table that `asterview classify`, or `asterview phase`, prints."""
-    table = (
-        result_tables.phase_rows([results])
-        if isinstance(results, Rotation)
-        else result_tables.result_rows(results)
-    )
-    return as_frame(table)
+    """Make the table that `asterview classify`, or `asterview phase`, prints.
+
+    Parameters
+    ----------
+    results : sequence of Result, or Rotation
+
+    Returns
+    -------
+    pandas.DataFrame
+
+    Examples
+    --------
+    >>> asterview.to_frame(asterview.classify(asterview.example("gaia")))["class"][0]
+    'S'
+    """
+    if isinstance(results, Rotation):
+        return as_frame(result_tables.phase_rows([results]))
+    return as_frame(result_tables.result_rows(results))

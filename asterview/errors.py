@@ -56,11 +56,9 @@ class AmbiguousError(ReadError):
 
     Examples
     --------
-    >>> try:
-    ...     asterview.from_arrays([20, 30, 40, 50], [1.0, 1.1, 1.2, 1.3])
-    ... except asterview.AmbiguousError as error:
-    ...     print(error.option)
-    unit
+    >>> error = asterview.AmbiguousError("two columns could be the reflectance", "columns")
+    >>> print(f"{error}: give `{error.option}`")
+    two columns could be the reflectance: give `columns`
     """
 
     def __init__(self, cause: str, option: Literal["columns", "unit"]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from asterview.classification.model import load_model
-from asterview.folders import EXAMPLES
+from asterview.folders import EXAMPLES, RESOURCES
 
 NOTICE = "# Simulated from AsterView's class statistics. No real asteroid was observed."
 # (model, class, noise in each point)
@@ -46,5 +46,34 @@ def simulate_examples() -> None:
     (EXAMPLES / "simulated_gaia.csv").write_text("\n".join(lines) + "\n")
 
 
+def simulate_more_examples() -> None:
+    """Write a night's series and a pair of flux spectra, which the window's examples leave out."""
+    rng = np.random.default_rng(7)
+    model = load_model("visible")
+    wavelength = np.arange(0.44, 0.921, 0.004)
+    mean = np.interp(wavelength, model.wavelengths, model.card.templates["V"].mean)
+    folder = RESOURCES / "more_examples"
+
+    def write(name: str, header: list[str], heading: str, values: np.ndarray) -> None:
+        errors = 0.004 * values
+        noisy = rng.normal(values, errors)
+        lines = [NOTICE, *header, f"wavelength_um {heading} error"]
+        for point in zip(wavelength, noisy, errors, strict=True):
+            lines.append("{:.3f} {:.5g} {:.2g}".format(*point))
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("\n".join(lines) + "\n")
+
+    for step in range(8):
+        hours, minutes = divmod(60 + 45 * step, 60)
+        header = ["# Object: Simulated V type", f"# DATE-OBS: 2024-01-15T{hours:02}:{minutes:02}"]
+        write(f"simulated_rotation/spectrum_{'abcdefgh'[step]}.txt", header, "reflectance", mean)
+
+    star = 1000 / wavelength**5 / np.expm1(2.49 / wavelength)  # A black body as hot as the Sun.
+    write("simulated_flux_analog.txt", ["# Object: Simulated star", "# AIRMASS: 1.2"], "flux", star)
+    header = ["# Object: Simulated V type", "# AIRMASS: 1.2"]
+    write("simulated_flux_asteroid.txt", header, "flux", 0.1 * star * mean)
+
+
 if __name__ == "__main__":
     simulate_examples()
+    simulate_more_examples()

@@ -51,8 +51,21 @@ _GAIA_NOISE_ERRORS = 2.5
 class Measured:
     """A value with its standard error.
 
-    `noise` is the part of `error` that the spectrum's own points give. The rest is how far
-    separate observations of one asteroid differ.
+    Attributes
+    ----------
+    value, error : float
+        In the unit of what was measured.
+    noise : float
+        The part of `error` that the spectrum's own points give. The rest is how far separate
+        observations of one asteroid differ.
+
+    Examples
+    --------
+    >>> depth = asterview.Measured(38.005, 1.977, noise=0.3)
+    >>> depth.value, depth.error, depth.noise, depth.rounded()
+    (38.005, 1.977, 0.3, (38.0, 2.0))
+    >>> print(depth)
+    38.0 ± 2.0
     """
 
     value: float
@@ -77,7 +90,22 @@ class Measured:
 
 @dataclass(frozen=True)
 class Band:
-    """An absorption band's centre (micron), depth (percent of the continuum) and area (micron)."""
+    """An absorption band.
+
+    Attributes
+    ----------
+    centre, area : Measured
+        In micron.
+    depth : Measured
+        In percent of the continuum.
+
+    Examples
+    --------
+    >>> (spectrum,) = asterview.read(asterview.example("visnir_A"))
+    >>> band = asterview.measure(spectrum).bands["1"]
+    >>> round(band.centre.value, 2), round(band.depth.value), round(band.area.value, 1)
+    (1.06, 38, 0.2)
+    """
 
     centre: Measured
     depth: Measured
@@ -90,8 +118,8 @@ class Measurements:
 
     Attributes
     ----------
-    slope
-        In percent per micron, over `slope_range`, of the reflectance at `anchor`.
+    slope, slope_range, anchor
+        The slope is in percent per micron, over `slope_range`, of the reflectance at `anchor`.
     bands
         The bands that the spectrum covers, by name: None for one that is not found.
     area_ratio
@@ -104,6 +132,21 @@ class Measurements:
         "refused" if the values are no asteroid's reflectance. Then nothing is measured.
     remarks
         The reason for a refusal, or the steps that the spectrum has.
+
+    Examples
+    --------
+    >>> (spectrum,) = asterview.read(asterview.example("visnir_A"))
+    >>> found = asterview.measure(spectrum)
+    >>> round(found.slope.value), found.slope_range, found.anchor
+    (77, (0.45, 2.45), 0.55)
+    >>> found.status, found.remarks, found.thermal_onset
+    ('ok', (), None)
+    >>> found.bands["2"], found.area_ratio, found.absences["2 µm band"].value
+    (None, None, 'not detected')
+    >>> found.note
+    '0.7 µm band not detected; ...'
+    >>> found.in_words()[0]
+    'Slope 77 ± 6 %/µm ...'
     """
 
     slope: Measured | None = None

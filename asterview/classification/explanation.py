@@ -33,6 +33,15 @@ class Explanation:
         None if no test of the model had spectra like this one.
     in_training_set
         Whether the model learned from this asteroid, or None if that cannot be told.
+
+    Examples
+    --------
+    >>> (result,) = asterview.classify(asterview.example("visnir_A"))
+    >>> why = asterview.explain(result)
+    >>> len(why.range_edges), len(why.range_support), why.parameter_support
+    (17, 16, {})
+    >>> why.track_record.count > 0, why.in_training_set
+    (True, None)
     """
 
     range_edges: Floats
@@ -49,6 +58,12 @@ def explain(result: Result) -> Explanation:
     ------
     AsterViewError
         If the spectrum was refused.
+
+    Examples
+    --------
+    >>> (result,) = asterview.classify(asterview.example("visnir_A"))
+    >>> bool(asterview.explain(result).range_support.max() > 0)
+    True
     """
     if result.status == "refused":
         raise AsterViewError(f"a refused spectrum has no class to explain: {result.remarks[0]}")

@@ -28,8 +28,8 @@ class Model:
 
     Attributes
     ----------
-    name
-        The folder's name.
+    folder, name
+        Where it lies, and that folder's name.
     card
         Everything about the model except its members' weights.
     taxonomy
@@ -40,6 +40,29 @@ class Model:
         Those of its card's specification.
     wavelengths
         The channels of its grid, in micron.
+
+    Examples
+    --------
+    >>> model = asterview.models()[1]
+    >>> model.name, model.folder.name, model.taxonomy.name, model.has_subclasses
+    ('visible', 'visible', 'Bus', True)
+    >>> "V" in model.classes, "4" in model.trained_on, model.files[0], model.version
+    (True, True, 'card.json', 'm...')
+    >>> model.headline_trial in model.card.trials
+    True
+    >>> specification = model.card.specification
+    >>> (model.accepts, model.limits) == (specification.accepts, specification.limits)
+    True
+
+    `classify` runs a model in these steps, and screens the spectra first.
+
+    >>> model.check()
+    >>> on_grid = model.card.grid.resample(asterview.read(asterview.example("visible_V")))
+    >>> on_grid.values.shape == (1, len(model.wavelengths))
+    True
+    >>> members = model.run_members(on_grid, np.empty((1, 0)))
+    >>> model.classes[model.sum_to_classes(model.combine(members)).argmax()]
+    'V'
     """
 
     def __init__(self, folder: Path) -> None:
@@ -52,6 +75,10 @@ class Model:
         self.limits = self.card.specification.limits
         self.wavelengths = np.array(self.card.grid.wavelengths)
         self._membership = self.taxonomy.membership(self.card.outputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickle or a copy refers to the model, and holds neither its card nor its sessions.
+        return _same_model, (self.folder, self.version)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.card.title}>"
@@ -145,6 +172,15 @@ class Model:
         if answer.shape != (1, member_count, len(self.card.outputs)):
             raise ModelError(f"model {self.name}: {file} does not fit its card")
         return session
+
+
+def _same_model(folder: Path, version: str) -> Model:
+    """Load the model that a pickle refers to: from its folder, or else by its name."""
+    card = folder / CARD_FILE
+    model = _load(folder, card.stat().st_mtime_ns) if card.exists() else load_model(folder.name)
+    if model.version != version:
+        raise ModelError(f"model {model.name} has changed since this was pickled: classify again")
+    return model
 
 
 def model_folders() -> dict[str, Path]:

@@ -3,17 +3,35 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from math import isnan
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from asterview.classification.model import Model
+from asterview.spectra.notebook import html_card
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.steps import Step
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_HIGHEST_SHOWN = 0.99  # No answer is certain, so none is shown as 1.00.
 
 Status = Literal["ok", "uncertain", "forced", "refused"]
 
 
 class Refusal(Enum):
-    """The kind of reason for which a spectrum gets no class."""
+    """The kind of reason for which a spectrum gets no class.
+
+    Attributes
+    ----------
+    COVERAGE, FLUX, NOISE, NONSENSE
+        Too short a range, flux, mere noise, or the values of something that is no asteroid.
+
+    Examples
+    --------
+    >>> asterview.classify(asterview.from_arrays([0.5, 0.52, 0.54], [1, 1, 1]))[0].refusal
+    <Refusal.COVERAGE: 'coverage'>
+    """
 
     COVERAGE = "coverage"
     """Too little of the model's range is measured. The points themselves may be sound."""
@@ -70,6 +88,29 @@ class Result:
         The jumps that were found in the spectrum's level.
     doubted : bool
         Whether something other than the probability keeps the status from being "ok".
+
+    Examples
+    --------
+    >>> (result,) = asterview.classify(asterview.example("visible_V"))
+    >>> result.status, result.class_, result.subclass, result.group, result.plausible
+    ('ok', 'V', 'V', 'V', ('V',))
+    >>> result.probability == result.probabilities["V"] > 0.9, result.subclass_probability
+    (True, 0.9...)
+    >>> result.model.name, len(result.votes), result.colour
+    ('visible', 5, '#cc79a7')
+
+    Nothing speaks against this answer, and the model was given the spectrum alone.
+
+    >>> result.refusal, result.unusual, result.doubted, result.steps, result.remarks, result.note
+    (None, False, False, (), (), '')
+    >>> result.parameters, result.parameter_values, result.signal_to_noise > 20
+    ({}, (), True)
+    >>> np.array_equal(result.seen.reflectance, result.spectrum.reflectance)
+    True
+    >>> result.class_probabilities.ndim, result.output_probabilities.ndim
+    (1, 1)
+    >>> len(result.member_probabilities)
+    5
     """
 
     spectrum: Spectrum
@@ -136,6 +177,57 @@ class Result:
     def note(self) -> str:
         """The verdict's remarks, and then what reading the file inferred or masked."""
         return joined_note(self.remarks, self.spectrum.notes, self.spectrum.describe_mask())
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """Plot the spectrum over the means of its likeliest classes, in the style of `rcParams`.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. Without it, pyplot makes a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            Its lines have labels such as "Spectrum" and "V mean".
+
+        Examples
+        --------
+        >>> (result,) = asterview.classify(asterview.example("visible_V"))
+        >>> [line.get_label() for line in result.plot().axes[0].lines]
+        [...'V mean', 'Spectrum']
+        """
+        from asterview.charts.pyplot_figures import plot_result
+
+        return plot_result(self, ax)
+
+    def __repr__(self) -> str:
+        name = str(self.spectrum.asteroid) or self.spectrum.short_source
+        return f"<Result for {name}: {verdict_in_words(self)}>"
+
+    def _repr_html_(self) -> str:
+        return html_card("Result", summary_of(self))
+
+
+def verdict_in_words(result: Result) -> str:
+    """Return the class and its probability, with the status unless that is "ok"."""
+    if result.probability is None:
+        return result.status
+    words = f"{result.class_}, p = {min(result.probability, _HIGHEST_SHOWN):.2f}"
+    return words if result.status == "ok" else f"{words} ({result.status})"
+
+
+def summary_of(result: Result) -> dict[str, object]:
+    """Return what a notebook shows of a result, by heading."""
+    return {
+        "Asteroid": str(result.spectrum.asteroid),
+        "Source": result.spectrum.short_source,
+        "Class": verdict_in_words(result),
+        "Subclass": result.subclass,
+        "Taxonomy": result.model.taxonomy.name,
+        "Model": result.model.name,
+        "Note": result.note,
+    }
 
 
 def joined_note(remarks: tuple[str, ...], notes: tuple[str, ...], masked: str) -> str:

@@ -76,6 +76,13 @@ class Results(BlockSequence[Result, ResultBlock]):
     A row becomes a new `Result` each time that it is asked for, so refer to a result by its
     position, and never by its identity. Each column is gathered anew, in about a millisecond for
     all of Gaia.
+
+    Examples
+    --------
+    >>> workspace = asterview.Workspace()
+    >>> added = workspace.add(asterview.example("gaia"))
+    >>> len(workspace.results), workspace.results[0].class_, workspace.results.classes[0]
+    (3, 'S', 'S')
     """
 
     @classmethod

@@ -35,6 +35,17 @@ class TrackRecord:
         The same for those that it gave this class. The share is None if they are too few.
     signal_to_noise, probability
         The lowest and the highest value among them.
+
+    Examples
+    --------
+    >>> (result,) = asterview.classify(asterview.example("visnir_A"))
+    >>> record = asterview.explain(result).track_record
+    >>> print(f"{record.trial}: {record.accuracy:.0%} right of {record.count}")
+    DeMeo's spectra...: ...% right of ...
+    >>> len(record.signal_to_noise), len(record.probability)
+    (2, 2)
+    >>> record.class_count < 10, record.class_accuracy  # A types are too rare to say.
+    (True, None)
     """
 
     trial: str

@@ -58,11 +58,21 @@ class Asteroid:
 
     Attributes
     ----------
+    number
+        Its number, or None.
     name
         A name or a provisional designation.
     clues
         What the catalogue has yet to check, best first. `catalog.names.identified` does that,
         and may replace the number and the name. Clues are neither compared nor stored.
+
+    Examples
+    --------
+    >>> vesta = asterview.Asteroid.parse("4 VESTA")
+    >>> vesta.number, vesta.name, vesta.key, len(vesta.clues)
+    (4, 'Vesta', '4', 1)
+    >>> print(asterview.Asteroid.parse("J98K26Y"))
+    1998 KY26
     """
 
     number: int | None = None
@@ -78,7 +88,8 @@ class Asteroid:
         leading = _DESIGNATION.match(spelled)
         if leading and not spelled[leading.end() : leading.end() + 1].isalnum():
             return cls(None, tidy_name(leading[0]))
-        if numbered := _NUMBERED.fullmatch(text):
+        numbered = _NUMBERED.fullmatch(text)
+        if numbered:
             number = int(numbered[1] or numbered[3])
             name = tidy_name(numbered[2] or numbered[4] or "")
             if number and name:
@@ -88,7 +99,7 @@ class Asteroid:
 
     @property
     def key(self) -> str:
-        """Equal for two spellings of one number, name or designation; empty when unknown."""
+        """Text that is equal for two spellings of one asteroid. It is empty for an unknown one."""
         return str(self.number) if self.number else self.name.upper()
 
     def __str__(self) -> str:
@@ -96,7 +107,7 @@ class Asteroid:
 
 
 def plainly_typed(text: str) -> str:
-    """Text without what journals and spreadsheets add: `1998 KY₂₆` and `433.0` become plain."""
+    """Remove what journals and spreadsheets add, so that `1998 KY₂₆` and `433.0` become plain."""
     if not text.isascii():
         text = _DASH.sub("-", _INVISIBLE.sub("", text))
         text = _SUBSCRIPT.sub(lambda found: found[1].translate(_DIGITS_OF_SUBSCRIPTS), text)
@@ -104,7 +115,7 @@ def plainly_typed(text: str) -> str:
 
 
 def designation(text: str) -> str | None:
-    """The standard spelling of a provisional designation, or None for any other text."""
+    """Return the standard spelling of a provisional designation, or None for other text."""
     if match := _DESIGNATION.fullmatch(text):
         return " ".join(part for part in match.groups() if part).upper()
     if _PACKED.fullmatch(text):
@@ -116,11 +127,14 @@ def designation(text: str) -> str | None:
 
 
 def folded(name: str) -> str:
-    """Without case, accents, spaces or marks, so that `Šteins` finds `Steins`."""
-    return _NOT_SPELLING.sub("", (name if name.isascii() else in_ascii(name)).lower())
+    """Return a name without case, accents, spaces or marks, so that `Šteins` finds `Steins`."""
+    if not name.isascii():
+        name = in_ascii(name)
+    return _NOT_SPELLING.sub("", name.lower())
 
 
 def in_ascii(name: str) -> str:
+    """Return a name in ASCII letters."""
     from anyascii import anyascii
 
     return anyascii(name)

@@ -45,6 +45,8 @@ def specutils_spectrum_of(spectrum: Spectrum) -> "specutils.Spectrum":
         uncertainty = StdDevUncertainty(table["error"])
     kept = {name: getattr(spectrum, name) for name in KEPT_FIELDS}
     kept["parameters"] = dict(spectrum.parameters)
+    kept["wavelength"] = spectrum.wavelength
+    kept["quality"] = spectrum.quality
     return SpecutilsSpectrum(
         spectral_axis=table["wavelength"],
         flux=table["reflectance"],

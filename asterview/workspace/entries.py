@@ -43,6 +43,12 @@ class Entry:
         The class that the user gave it, for training.
     group
         The group that the user put it in, in place of its asteroid's.
+
+    Examples
+    --------
+    >>> (entry,) = asterview.Workspace().add(asterview.example("visible_V"))
+    >>> entry.short_source, entry.result.class_, entry.label
+    ('simulated_visible_V.txt', 'V', '')
     """
 
     id: int
@@ -102,7 +108,14 @@ class Entry:
 
 
 class Entries(Sequence[Entry]):
-    """An immutable sequence of rows with their results. An `Entry` is made when it is asked for."""
+    """An immutable sequence of rows with their results. An `Entry` is made when it is asked for.
+
+    Examples
+    --------
+    >>> entries = asterview.Workspace().add(asterview.example())
+    >>> len(entries), len(entries.matching("gaia"))
+    (7, 3)
+    """
 
     def __init__(self, listing: Listing, cache: ResultCache) -> None:
         self.listing = listing

@@ -10,29 +10,12 @@ from asterview.spectra.spectrum import Spectrum
 
 
 def is_reflectance(result: Result) -> bool:
-    """Whether the points can be used: the spectrum has a class, or is only too short for one."""
+    """Tell whether the points can be used: there is a class, or only too short a range for one."""
     return result.refusal in SOUND_POINTS
 
 
 def measure(spectrum: Spectrum | Result) -> Measurements:
-    """A spectrum's slope, absorption bands and band area ratio.
-
-    Parameters
-    ----------
-    spectrum
-        A spectrum, or the result of classifying one.
-
-    Returns
-    -------
-    Measurements
-        Its `note` says why each missing quantity is missing. What `classify` refuses as flux,
-        noise or nonsense has the `status` "refused", and no values.
-
-    Examples
-    --------
-    >>> found = asterview.measure(*asterview.read("eros.txt"))
-    >>> found.status, found.bands["1"].centre.value
-    """
+    """Return the slope and bands of a spectrum, or a refusal if it is no reflectance."""
     if isinstance(spectrum, Result):
         result = spectrum
     else:

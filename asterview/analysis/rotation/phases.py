@@ -20,7 +20,21 @@ _TURNS_OF_VIEW_PER_DAY = 0.001  # The line of sight itself goes round a main-bel
 
 @dataclass(frozen=True)
 class Spin:
-    """The period in hours and the Julian date of phase zero. None takes the default."""
+    """A rotation period and the time of phase zero. None takes the default.
+
+    Attributes
+    ----------
+    period : float or None
+        In hours.
+    epoch : float or None
+        A Julian date.
+
+    Examples
+    --------
+    >>> rotation = asterview.phase(asterview.example("rotation"), period=6)
+    >>> rotation.spin.period, rotation.spin.epoch
+    (6, None)
+    """
 
     period: float | None = None
     epoch: float | None = None
@@ -34,7 +48,28 @@ class Spin:
 
 @dataclass(frozen=True)
 class Phases:
-    """NaN where there is none. `errors` are against the night that has the most spectra."""
+    """The rotational phases of a series of spectra.
+
+    Attributes
+    ----------
+    values : ndarray
+        In turns, or NaN for a spectrum that has no phase.
+    errors : ndarray
+        In turns, against the night that has the most spectra.
+    epoch : float
+        The Julian date of phase zero.
+    linked : ndarray
+        Whether each phase is precise enough to be compared with the others.
+
+    Examples
+    --------
+    >>> rotation = asterview.phase(asterview.example("rotation"), period=6)
+    >>> phases = rotation.phases
+    >>> phases.values[:2], phases.errors[:2].round(2), phases.linked[:2]
+    (array([0.   , 0.125]), array([0.  , 0.01]), array([ True,  True]))
+    >>> round(phases.epoch, 2)
+    2460324.54
+    """
 
     values: Floats
     errors: Floats

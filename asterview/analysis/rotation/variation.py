@@ -52,7 +52,22 @@ class Finding:
 
 @dataclass(frozen=True)
 class Limit:
-    """An upper limit on a trait's change over one turn, from lowest to highest, in its unit."""
+    """An upper limit on a trait's change over one turn, from lowest to highest.
+
+    Attributes
+    ----------
+    trait
+        What was followed, with its `name` and `unit`.
+    size : float
+        The limit, in that unit.
+
+    Examples
+    --------
+    >>> rotation = asterview.phase(asterview.example("rotation"), period=6)
+    >>> limit = rotation.verdict.limits[0]
+    >>> limit.trait.name, round(limit.size), limit.trait.unit
+    ('depth at 0.71 µm', 1, '%')
+    """
 
     trait: Trait
     size: float
@@ -62,8 +77,27 @@ class Limit:
 class Verdict:
     """Whether the spectra differ, and how much variation could have been missed.
 
-    `chance` is that of a uniform body giving so strong a finding in any of the tests. `limits`
-    has one for each trait that was followed round a turn.
+    Attributes
+    ----------
+    strongest
+        The strongest finding, with its `trait` and the position of its `spectrum`.
+    tests : int
+        How many tests were made.
+    chance : float
+        That of a uniform body giving so strong a finding in any of the tests.
+    limits : tuple of Limit
+        One for each trait that was followed round a turn.
+    is_varying : bool
+        Whether the spectra differ by more than observing them explains.
+
+    Examples
+    --------
+    >>> rotation = asterview.phase(asterview.example("rotation"), period=6)
+    >>> verdict = rotation.verdict
+    >>> verdict.is_varying, verdict.is_uniform, verdict.chance > 0.01
+    (False, True, True)
+    >>> verdict.tests >= len(verdict.limits), verdict.chance >= verdict.strongest.chance
+    (True, True)
     """
 
     strongest: Finding
