@@ -1,68 +1,103 @@
 """The window's part of `benchmark.py`, in a process of its own so that start-up counts."""
 
 import resource
+import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from asterview.gui.driver import open_window, run_until_idle
+from asterview.gui.shell.window import MainWindow
 
-def main(launched: float, smass: Path, shared: Path, scratch: Path) -> None:
-    from asterview.gui.driver import open_window, run_until_idle
+RSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
 
-    window = open_window()
-    print(f"{'window: launch to first paint':52} {time.time() - launched:7.2f} s")
 
-    def report(title: str, *actions: Callable[[], object]) -> None:
-        """The median time of the actions, and the longest stall in any."""
-        seconds, stalls = zip(*(run_until_idle(window, action) for action in actions), strict=True)
-        median = sorted(seconds)[len(seconds) // 2]
-        print(f"{f'window: {title}':52} {median:7.3f} s   stall {1000 * max(stalls):4.0f} ms")
+def report(window: MainWindow, title: str, actions: Iterable[Callable[[], object]]) -> None:
+    """Print the median time of some actions, and the longest stall in any."""
+    timings = [run_until_idle(window, action) for action in actions]
+    median = statistics.median_high(seconds for seconds, _ in timings)
+    longest_stall = max(stall for _, stall in timings)
+    print(f"window: {title:44} {median:7.3f} s   stall {1000 * longest_stall:4.0f} ms")
 
-    run_until_idle(window, lambda: None)
+
+def time_loading(window: MainWindow, smass: Path, gaia: Path) -> None:
+    """Time dropping files and searching."""
     files = sorted(smass.iterdir())[::150]
-    report("drop one file", *(partial(window.open_inputs, [file]) for file in files))
-    report("local search", *(partial(window.loader.search, str(n)) for n in range(11, 999, 97)))
-    report("drop 1,341 SMASS II files", partial(window.open_inputs, [smass]))
+    report(window, "drop one file", [partial(window.open_inputs, [file]) for file in files])
+    searches = [partial(window.loader.search, str(number)) for number in range(11, 999, 97)]
+    report(window, "local search", searches)
+    report(window, "drop 1,341 SMASS II files", [partial(window.open_inputs, [smass])])
     window.work.start_anew()
-    report("drop the Gaia bulk files", partial(window.open_inputs, [shared / "data/gaia"]))
+    report(window, "drop the Gaia bulk files", [partial(window.open_inputs, [gaia])])
     window.work.start_anew()
-    report("All of Gaia, to the population", window.open_catalogue)
+
+
+def time_population(window: MainWindow, saved: Path) -> None:
+    """Time the Population tab, edits and saving, with all of Gaia listed."""
+    report(window, "All of Gaia, to the population", [window.open_catalogue])
     view = window.tabs.population
-    view.plot_box.setCurrentIndex(2)
-    sort = view.table.horizontalHeader().setSortIndicator
-    order = view.table.horizontalHeader().sortIndicatorOrder()
-    report("filter 60,518", *(partial(view.filter.setText, x) for x in ("p>0.9", "an", "")))
-    report("sort 60,518", *(partial(sort, column, order) for column in range(1, 8)))
-    report("pan 60,518", *[partial(view.canvas.plots[0].vb.translateBy, x=2)] * 5)
-    report("save all of Gaia", partial(window.work.save, scratch / "all.asterview"))
+    view.plot_box.setCurrentIndex(view.plot_box.findData("slope-depth"))
+    filters = [partial(view.filter.setText, text) for text in ("p>0.9", "an", "")]
+    report(window, "filter 60,518", filters)
+    header = view.table.horizontalHeader()
+    order = header.sortIndicatorOrder()
+    sorts = [partial(header.setSortIndicator, column, order) for column in range(1, 8)]
+    report(window, "sort 60,518", sorts)
+    pans = [partial(view.canvas.plots[0].vb.translateBy, x=2) for _ in range(5)]
+    report(window, "pan 60,518", pans)
+
+    workspace = window.workspace
+    rows = range(0, 50_000, 10_000)
+    edits = [partial(workspace.edit, row, mask=(0.6, 0.65)) for row in rows]
+    report(window, "edit one of 60,518, in Population", edits)
+    removals = [partial(workspace.remove, row) for row in rows]
+    report(window, "remove one of 60,518, in Population", removals)
+    report(window, "undo one of those", [workspace.undo for _ in (*edits, *removals)])
+
+    report(window, "save all of Gaia", [partial(window.work.save, saved)])
     window.work.start_anew()
     window.tabs.turn_to("Spectrum")
-    report("open all of Gaia", partial(window.open_inputs, [scratch / "all.asterview"]))
+    report(window, "open all of Gaia", [partial(window.open_inputs, [saved])])
     window.work.start_anew()
 
-    window.tabs.turn_to("Rotation")
-    report("drop 100 spectra on Rotation", partial(window.open_inputs, [scratch / "series"]))
+
+def time_rotation(window: MainWindow, series: Path) -> None:
+    """Time the Rotation tab."""
 
     def type_period(text: str) -> None:
         window.tabs.rotation.period.setText(text)
         window.tabs.rotation.period.textEdited.emit(text)
 
-    report("change their period", *(partial(type_period, f"8.{n}") for n in range(1, 8)))
-    window.dialogs.offer_reduction()
-    report("sort a night", partial(window.dialogs.reduction.open_folder, str(scratch / "night")))
-    report("reduce it", window.dialogs.reduction.run_button.click)
-    report(
-        "flux to reflectance",
-        partial(window.dialogs.offer_reflectance, [shared / "samples/flux_pair"]),
-    )
-    run_until_idle(window, window.dialogs.offer_retraining)
-    report("retrain Gaia", window.dialogs.retrain.train_button.click)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(
-        f"{'window: peak memory':52} {peak // (1024**2 if sys.platform == 'darwin' else 1024)} MB"
-    )
+    window.tabs.turn_to("Rotation")
+    report(window, "drop 100 spectra on Rotation", [partial(window.open_inputs, [series])])
+    periods = [partial(type_period, f"8.{tenths}") for tenths in range(1, 8)]
+    report(window, "change their period", periods)
+
+
+def time_dialogs(window: MainWindow, night: Path, flux_pair: Path) -> None:
+    """Time the reduction, flux to reflectance and retraining."""
+    dialogs = window.dialogs
+    dialogs.offer_reduction()
+    report(window, "sort a night", [partial(dialogs.reduction.open_folder, str(night))])
+    report(window, "reduce it", [dialogs.reduction.run_button.click])
+    report(window, "flux to reflectance", [partial(dialogs.offer_reflectance, [flux_pair])])
+    run_until_idle(window, dialogs.offer_retraining)
+    report(window, "retrain Gaia", [dialogs.retrain.train_button.click])
+
+
+def main(launched: float, smass: Path, shared: Path, scratch: Path) -> None:
+    """Print every figure. `launched` is the time at which this process was started."""
+    window = open_window()
+    print(f"window: {'launch to first paint':44} {time.time() - launched:7.2f} s")
+    run_until_idle(window, lambda: None)
+    time_loading(window, smass, shared / "data/gaia")
+    time_population(window, scratch / "all.asterview")
+    time_rotation(window, scratch / "series")
+    time_dialogs(window, scratch / "night", shared / "samples/flux_pair")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // RSS_PER_MEGABYTE
+    print(f"window: {'peak memory':44} {peak} MB")
     window.close()
 
 

@@ -23,7 +23,7 @@ def measure(
     offline: Offline = False,
 ) -> None:
     """Print each spectrum's slope, band centres and depths, and band area ratio."""
-    from asterview.workspace.result_tables import measurement_rows, readable_measurement_rows
+    from asterview.workspace.measurement_tables import measurement_rows, readable_measurement_rows
 
     classified = classify_inputs(inputs, offline)
     results = classified.workspace.results

@@ -1,46 +1,56 @@
-"""Results, measurements, phases and resampled spectra as rows."""
+"""The tables of results, of their phases, and of the spectra as the models saw them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asterview import __version__
-from asterview.analysis.bands import BANDS
-from asterview.analysis.measurements import Measured, Measurements
 from asterview.classification.result import Result
 from asterview.classification.result_columns import ResultBlock, Results
 from asterview.classification.taxonomy import SHIPPED_TAXONOMIES, main_classes_of
-from asterview.progress import Progress, silent
 from asterview.spectra.block_sequence import Positions
+from asterview.spectra.spectrum import Floats
 from asterview.spectra.times import format_time
-from asterview.workspace.result_measurements import is_reflectance, measure
-from asterview.workspace.table_formats import Cell, Rows
+from asterview.workspace.result_measurements import is_reflectance
+from asterview.workspace.table_formats import Cell, Rows, number_cell
 
 if TYPE_CHECKING:
     from asterview.workspace.rotation import Rotation
 
-_IDENTITY = {"source": str, "number": int, "name": str}
-VERDICT_COLUMNS = {
-    **_IDENTITY,
-    **dict.fromkeys(("model", "taxonomy", "status", "class"), str),
+IDENTITY_COLUMNS: dict[str, type] = {"source": str, "number": int, "name": str}
+"""The columns with which a table of spectra starts."""
+VERDICT_COLUMNS = IDENTITY_COLUMNS | {
+    "model": str,
+    "taxonomy": str,
+    "status": str,
+    "class": str,
     "probability": float,
-    **dict.fromkeys(("subclass", "group", "parameters", "note"), str),
+    "subclass": str,
+    "group": str,
+    "parameters": str,
+    "note": str,
 }
-_PROVENANCE = dict.fromkeys(("time", "model_version", "asterview_version"), str)
-_PHASES = dict.fromkeys(
+"""The first columns of `result_rows`, which are those that a person reads."""
+_PROVENANCE_COLUMNS = {"time": str, "model_version": str, "asterview_version": str}
+_PHASE_COLUMNS = dict.fromkeys(
     ("jd", "phase", "phase_error", "light_time", "airmass", "phase_angle", "period", "epoch"), float
 )
-_OUTCOME = {"status": str, "note": str}
-_QUANTITIES = (
-    "slope",
-    *(f"band_{name}_{part}" for name in BANDS for part in ("centre", "depth")),
-    "area_ratio",
-)
-_DIGITS = 4  # Of a probability.
+_SPECTRUM_COLUMNS = IDENTITY_COLUMNS | {
+    "wavelength": float,
+    "reflectance": float,
+    "error": float,
+    "status": str,
+    "note": str,
+}
+
+# These are our choices.
+_DIGITS = 6  # After the decimal point.
+_PROBABILITY_DIGITS = 4
+_EPOCH_DIGITS = 7
 _ROWS_AT_ONCE = 8192
 
 
@@ -65,7 +75,7 @@ def result_columns(results: Results) -> dict[str, type]:
     classes = list(main_classes_of(SHIPPED_TAXONOMIES.values()))
     given = {name for block in results.blocks for name in block.model.classes}
     classes += sorted(given.difference(classes))
-    return VERDICT_COLUMNS | {f"p_{name}": float for name in classes} | _PROVENANCE
+    return VERDICT_COLUMNS | {f"p_{name}": float for name in classes} | _PROVENANCE_COLUMNS
 
 
 def result_cells(results: Results, headings: Iterable[str]) -> dict[str, NDArray[np.object_]]:
@@ -95,8 +105,8 @@ def result_cells(results: Results, headings: Iterable[str]) -> dict[str, NDArray
         has_class = classes[positions] != ""
         rows = rows[has_class]
         positions = positions[has_class]
-        cells["probability"][positions] = block.probability[rows].round(_DIGITS)
-        chances = block.class_probabilities[rows].round(_DIGITS)
+        cells["probability"][positions] = block.probability[rows].round(_PROBABILITY_DIGITS)
+        chances = block.class_probabilities[rows].round(_PROBABILITY_DIGITS)
         for name, column in zip(model.classes, chances.T, strict=True):
             cells[f"p_{name}"][positions] = column
     return cells
@@ -113,82 +123,40 @@ def _parameters_used(block: ResultBlock, rows: Positions) -> list[str]:
     return [names(tuple(row)) for row in is_known.tolist()]
 
 
-def _identity(result: Result) -> list[Cell]:
+def identity_cells(result: Result) -> list[Cell]:
+    """Return a result's cells for `IDENTITY_COLUMNS`."""
     spectrum = result.spectrum
     return [spectrum.source, spectrum.asteroid.number, spectrum.asteroid.name]
 
 
 def phase_rows(rotations: Sequence["Rotation"]) -> Rows:
+    """Return the table that `asterview phase` prints: each result, with its time and phase."""
     table = result_rows([result for rotation in rotations for result in rotation.series.results])
-    verdicts = iter(table.rows)
-
-    def rows(rotation: "Rotation") -> Iterator[list[Cell]]:
-        series, phases = rotation.series, rotation.phases
-        columns = [series.days, phases.values.round(6) % 1, phases.errors, series.light_minutes]
-        columns += [series.conditions.airmass, series.conditions.phase_angle]
-        for numbers in np.transpose(columns):
-            spin = rotation.spin.period, _number(phases.epoch, 7)
-            yield [*next(verdicts), *(_number(number, 6) for number in numbers), *spin]
-
-    all_rows = (row for rotation in rotations for row in rows(rotation))
-    return Rows({**table.columns, **_PHASES}, all_rows)
+    phases = chain.from_iterable(map(_phase_cells, rotations))
+    rows = ([*verdict, *phase] for verdict, phase in zip(table.rows, phases, strict=True))
+    return Rows({**table.columns, **_PHASE_COLUMNS}, rows)
 
 
-def measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:
-    """Each spectrum's measurements, with a column for every value and every error."""
-    numbers = [column for name in _QUANTITIES for column in (name, f"{name}_error")]
-    numbers += ["slope_from", "slope_to", "slope_anchor"]
-
-    def rows() -> Iterator[list[Cell]]:
-        for result, found in _measured(results, progress):
-            row = _identity(result)
-            for quantity in _quantities(found):
-                row += quantity.rounded() if quantity else (None, None)
-            row += [_number(wavelength, 3) for wavelength in (*found.slope_range, found.anchor)]
-            yield [*row, found.status, _note(result, found)]
-
-    return Rows(_IDENTITY | dict.fromkeys(numbers, float) | _OUTCOME, rows())
-
-
-def readable_measurement_rows(results: Sequence[Result], progress: Progress = silent) -> Rows:
-    """The same for the eye: each value is text, with its error beside it."""
-
-    def rows() -> Iterator[list[Cell]]:
-        for result, found in _measured(results, progress):
-            texts = [str(quantity) if quantity else None for quantity in _quantities(found)]
-            low, high = found.slope_range
-            span = f"{low:.2f}-{high:.2f}" if found.slope else None
-            yield [result.spectrum.source, found.status, *texts, span, _note(result, found)]
-
-    return Rows(
-        dict.fromkeys(("source", "status", *_QUANTITIES, "slope_range", "note"), str), rows()
-    )
-
-
-def _measured(
-    results: Sequence[Result], progress: Progress
-) -> Iterator[tuple[Result, Measurements]]:
-    for done, result in enumerate(results):
-        progress("Measuring", done, len(results))
-        yield result, measure(result)
-
-
-def _quantities(found: Measurements) -> list[Measured | None]:
-    """In the order of `_QUANTITIES`."""
-    quantities = [found.slope]
-    for name in BANDS:
-        band = found.bands.get(name)
-        quantities += [band.centre, band.depth] if band else [None, None]
-    return [*quantities, found.area_ratio]
-
-
-def _note(result: Result, found: Measurements) -> str:
-    """Why values are missing, and then what reading the file inferred."""
-    return "; ".join(filter(None, (found.note, *result.spectrum.notes)))
+def _phase_cells(rotation: "Rotation") -> Iterator[list[Cell]]:
+    """Yield each spectrum's cells for `_PHASE_COLUMNS`."""
+    series = rotation.series
+    phases = rotation.phases
+    columns = [
+        series.days,
+        phases.values.round(_DIGITS) % 1,  # Rounded first, so that no phase is printed as 1.
+        phases.errors,
+        series.light_minutes,
+        series.conditions.airmass,
+        series.conditions.phase_angle,
+    ]
+    epoch = number_cell(phases.epoch, _EPOCH_DIGITS)
+    for numbers in np.transpose(columns):
+        cells = [number_cell(number, _DIGITS) for number in numbers]
+        yield [*cells, rotation.spin.period, epoch]
 
 
 def spectrum_rows(results: Sequence[Result]) -> Rows:
-    """Each spectrum as its model saw it: one row for each channel that was measured.
+    """Return each spectrum as its model saw it: one row for each channel that was measured.
 
     A spectrum that is no reflectance, or that has no such channel, gets one row that says why.
     Those rows come last, so that the table starts with numbers and can be read as spectra.
@@ -196,21 +164,25 @@ def spectrum_rows(results: Sequence[Result]) -> Rows:
 
     def rows() -> Iterator[list[Cell]]:
         refused: list[list[Cell]] = []
-        for model, run in groupby(results, lambda result: result.model):
-            own = list(run)
-            found = model.card.grid.resample([result.seen for result in own])
-            for result, values, errors in zip(own, found.values, found.errors, strict=True):
-                points = np.column_stack([model.wavelengths, values, errors])[np.isfinite(errors)]
-                if not is_reflectance(result) or not len(points):
-                    refused.append([*_identity(result), None, None, None, "refused", result.note])
-                    continue
-                for point in points.round(6).tolist():
-                    yield [*_identity(result), *point, "ok", "; ".join(result.remarks)]
+        for result, points in _seen_points(results):
+            identity = identity_cells(result)
+            if not is_reflectance(result) or not len(points):
+                refused.append([*identity, None, None, None, "refused", result.note])
+                continue
+            remarks = "; ".join(result.remarks)
+            for point in points.round(_DIGITS).tolist():
+                yield [*identity, *point, "ok", remarks]
         yield from refused
 
-    numbers = dict.fromkeys(("wavelength", "reflectance", "error"), float)
-    return Rows(_IDENTITY | numbers | _OUTCOME, rows())
+    return Rows(_SPECTRUM_COLUMNS, rows())
 
 
-def _number(value: float, digits: int) -> float | None:
-    return round(float(value), digits) if np.isfinite(value) else None
+def _seen_points(results: Sequence[Result]) -> Iterator[tuple[Result, Floats]]:
+    """Yield each result with the wavelength, value and error of its measured channels."""
+    for chunk in Results.of(results).chunks(_ROWS_AT_ONCE):
+        for model, run in groupby(chunk, lambda result: result.model):
+            own = list(run)
+            fits = model.card.grid.resample([result.seen for result in own])
+            for result, values, errors in zip(own, fits.values, fits.errors, strict=True):
+                points = np.column_stack([model.wavelengths, values, errors])
+                yield result, points[np.isfinite(errors)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from itertools import islice
+from math import isfinite
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -57,6 +58,11 @@ class Rows:
 
 
 Writer = Callable[[Rows, TextIO], None]
+
+
+def number_cell(value: float, digits: int) -> float | None:
+    """Return a number rounded to some decimals, or an empty cell if it is not finite."""
+    return round(float(value), digits) if isfinite(value) else None
 
 
 def write_delimited(table: Rows, stream: TextIO, delimiter: str) -> None:

@@ -18,31 +18,44 @@ from asterview.workspace.entries import Entries
 from asterview.workspace.population import Population
 
 LANE = "population"
+"""That of the job which measures the rows."""
+_LONGEST_FILTER = 300  # In characters. Our choice.
 
 
 class PopulationView(QWidget):
-    chosen = Signal(object)  # entry
+    """The Population tab. Its plot and its table show the same rows, and share a selection."""
+
+    chosen = Signal(object)  # The entry, when just one is selected.
 
     def __init__(self, jobs: JobRunner, entries: Entries) -> None:
         super().__init__()
-        self._jobs, self.population = jobs, Population([])
+        self._jobs = jobs
         self._entries = entries[:0]
-        self._hidden: set[str] = set()
+        self.population = Population([])
+        self._hidden_classes: set[str] = set()
         self._meeting_filter = self.population.where("")
-        self._rows, self._without_orbit = self.population.where(""), 0
-        self.canvas, self.table, self.switches = Canvas(), PopulationTable(), ClassSwitches()
+        self._rows = self._meeting_filter  # Those of them whose class is not hidden.
+        self._without_orbit = 0
+
+        self.canvas = Canvas()
+        self.canvas.setToolTip("Click a dot, or drag with Shift, to select")
+        self.table = PopulationTable()
+        self.switches = ClassSwitches()
         self.plot_box = QComboBox()
-        for key, (title, _) in POPULATION_CHARTS.items():
-            self.plot_box.addItem(title, key)
-        self.filter = QLineEdit(placeholderText="p>0.9  S/N>30  a<2.5  or a name", maxLength=300)
+        for key, chart in POPULATION_CHARTS.items():
+            self.plot_box.addItem(chart.title, key)
+        self.filter = QLineEdit(placeholderText="p>0.9  S/N>30  a<2.5  or a name")
+        self.filter.setMaxLength(_LONGEST_FILTER)
         self.filter.setClearButtonEnabled(True)
         self.filter.setToolTip("Conditions may be joined with and, or, not and brackets")
         self.filter_problem = plain_label()
         self.filter_problem.hide()
         self.count = plain_label()
         self.orbits_button = QPushButton("Get the orbits…")
-        self.canvas.setToolTip("Click a dot, or drag with Shift, to select")
+        self._lay_out()
+        self._connect()
 
+    def _lay_out(self) -> None:
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.canvas)
         splitter.addWidget(self.table)
@@ -54,6 +67,7 @@ class PopulationView(QWidget):
         layout.addWidget(splitter, 1)
         layout.addLayout(row_of(self.count, self.orbits_button))
 
+    def _connect(self) -> None:
         self.plot_box.activated.connect(lambda: self._draw(keep_view=False))
         self.filter.textChanged.connect(lambda: self._apply_filter(keep_view=False))
         self.switches.switched.connect(self._on_switch)
@@ -84,17 +98,21 @@ class PopulationView(QWidget):
 
     def _show(self, entries: Entries, population: Population) -> None:
         self.table.clearSelection()
-        self._entries, self.population = entries, population
+        self._entries = entries
+        self.population = population
         self._meeting_filter = population.where("")
         names = set(population.by_class(self._meeting_filter))
         classes = [one for name, one in population.main_classes.items() if name in names]
-        self.switches.offer(classes, names - self._hidden)
+        self.switches.offer(classes, names - self._hidden_classes)
         self._without_orbit = population.without_orbit()
         self.orbits_button.setVisible(bool(self._without_orbit))
         self._apply_filter(keep_view=False)
 
-    def _on_switch(self, letter: str, on: bool) -> None:
-        (self._hidden.discard if on else self._hidden.add)(letter)
+    def _on_switch(self, name: str, is_on: bool) -> None:
+        if is_on:
+            self._hidden_classes.discard(name)
+        else:
+            self._hidden_classes.add(name)
         self._apply_filter(keep_view=True)
 
     def _apply_filter(self, keep_view: bool) -> None:
@@ -104,13 +122,18 @@ class PopulationView(QWidget):
         except ConditionError as error:
             self._show_problem(error)
         classes = self.population.classes[self._meeting_filter]
-        self._rows = self._meeting_filter[~np.isin(classes, list(self._hidden))]
-        words = [f"{len(self._rows):,} of {counted(len(self.population), 'spectrum', 'spectra')}"]
-        if self._without_orbit:
-            words.append(f"no orbit is held for {counted(self._without_orbit, 'asteroid')}")
-        self.count.setText(sentence("; ".join(words)))
+        is_hidden = np.isin(classes, list(self._hidden_classes))
+        self._rows = self._meeting_filter[~is_hidden]
+        self._show_count()
         self._draw(keep_view)
         self._list_rows(self.table.selected_rows())
+
+    def _show_count(self) -> None:
+        total = counted(len(self.population), "spectrum", "spectra")
+        words = f"{len(self._rows):,} of {total}"
+        if self._without_orbit:
+            words += f"; no orbit is held for {counted(self._without_orbit, 'asteroid')}"
+        self.count.setText(sentence(words))
 
     def _show_problem(self, error: ConditionError) -> None:
         palette = QPalette()
@@ -120,8 +143,8 @@ class PopulationView(QWidget):
         self.filter_problem.show()
 
     def _draw(self, keep_view: bool) -> None:
-        _, chart = POPULATION_CHARTS[self.plot_box.currentData()]
-        self.canvas.show_chart(chart(self.population, self._rows), keep_view)
+        chart = POPULATION_CHARTS[self.plot_box.currentData()]
+        self.canvas.show_chart(chart.draw(self.population, self._rows), keep_view)
 
     def _list_rows(self, selected: Positions) -> None:
         rows = self.population.ordered(self._rows, *self.table.order)

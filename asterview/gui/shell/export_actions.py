@@ -15,7 +15,7 @@ from asterview.gui.shell.tabs import Tabs
 from asterview.outputs import refuse_to_overwrite
 from asterview.progress import Progress
 from asterview.readers.files import paths_of
-from asterview.workspace import result_tables, table_formats
+from asterview.workspace import measurement_tables, result_tables, table_formats
 from asterview.workspace.entries import Entries, Entry
 from asterview.workspace.rotation import Rotation
 from asterview.workspace.workspace import Workspace
@@ -118,7 +118,7 @@ def _save_table(what: str, entries: Entries, path: Path, progress: Progress) -> 
     if what == "results":
         table = result_tables.result_rows(entries.results)
     elif what == "measurements":
-        table = result_tables.measurement_rows(entries.results, progress)
+        table = measurement_tables.measurement_rows(entries.results, progress)
     else:
         table = result_tables.spectrum_rows(entries.results)
     table_formats.save(table, path)
