@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -16,6 +16,8 @@ from asterview.classification.verdict import Verdict
 from asterview.spectra.block_sequence import BlockSequence, Positions, numbered, object_array
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
+
+_FIELDS = tuple(field.name for field in fields(Result))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +56,60 @@ class ResultBlock:
         return len(self.verdict_numbers)
 
     def __getitem__(self, row: int) -> Result:
-        spectrum = self.spectra[row]
-        verdict = self.verdicts[self.verdict_numbers[row]]
-        return Result(
-            spectrum=spectrum,
-            model=self.model,
-            probability=float(self.probability[row]) if verdict.class_ else None,
-            signal_to_noise=float(self.signal_to_noise[row]),
-            class_probabilities=self.class_probabilities[row],
-            output_probabilities=self.output_probabilities[row],
-            member_probabilities=self.member_probabilities[row].astype(np.float64),
-            parameter_values=tuple(self.parameter_values[row].tolist()),
-            seen=self.seen.get(row, spectrum),
-            **verdict._asdict(),
-        )
+        return _RowOfBlock.at(self, row)
+
+
+class _RowOfBlock(Result):
+    """A result that reads each field from its block when that field is first used.
+
+    So a list of them takes a sixth of the memory that finished results would.
+    """
+
+    __slots__ = ("block", "row")
+    block: ResultBlock
+    row: int
+
+    @classmethod
+    def at(cls, block: ResultBlock, row: int) -> "_RowOfBlock":
+        result = object.__new__(cls)
+        object.__setattr__(result, "block", block)
+        object.__setattr__(result, "row", row)
+        return result
+
+    def __getattr__(self, name: str) -> Any:
+        """Python calls this only for what has not been set yet."""
+        if name not in _FIELDS:
+            raise AttributeError(f"'Result' object has no attribute {name!r}")
+        value = self._read(name)
+        object.__setattr__(self, name, value)
+        return value
+
+    def _read(self, name: str) -> Any:
+        block = self.block
+        row = self.row
+        if name in Verdict._fields:
+            return getattr(block.verdicts[block.verdict_numbers[row]], name)
+        match name:
+            case "model":
+                return block.model
+            case "spectrum":
+                return block.spectra[row]
+            case "seen":
+                return block.seen.get(row, self.spectrum)
+            case "probability":
+                return float(block.probability[row]) if self.class_ else None
+            case "signal_to_noise":
+                return float(block.signal_to_noise[row])
+            case "member_probabilities":
+                return block.member_probabilities[row].astype(np.float64)
+            case "parameter_values":
+                return tuple(block.parameter_values[row].tolist())
+            case _:
+                return getattr(block, name)[row]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle holds this row alone."""
+        return Result, tuple(getattr(self, name) for name in _FIELDS)
 
 
 class Results(BlockSequence[Result, ResultBlock]):
@@ -90,7 +132,11 @@ class Results(BlockSequence[Result, ResultBlock]):
         """Return any results as `Results`."""
         if isinstance(results, Results):
             return results
-        given = list(results)
+        given: list[Any] = list(results)
+        if all(hasattr(result, "block") for result in given):
+            blocks, numbers = numbered(result.block for result in given)
+            rows = np.array([result.row for result in given], dtype=np.intp)
+            return cls._laid_out(blocks, numbers, rows)
         by_model: dict[Model, list[int]] = defaultdict(list)
         for position, result in enumerate(given):
             by_model[result.model].append(position)

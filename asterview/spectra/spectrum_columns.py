@@ -23,7 +23,7 @@ class BandBlock:
     shared
         A spectrum that has what all the rows have in common: the bands, the source, the notes.
     reflectance, error, quality
-        Rows by bands.
+        Rows by bands. The block takes these arrays over, and makes them read-only.
     asteroids
         Each row's `Asteroid`.
     parameters
@@ -36,6 +36,11 @@ class BandBlock:
     quality: NDArray[np.uint8]
     asteroids: NDArray[np.object_]
     parameters: Mapping[str, Floats] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A `Spectrum` shares the rows of an array only if nothing can write to it.
+        for array in (self.reflectance, self.error, self.quality):
+            array.setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.asteroids)

@@ -1,11 +1,15 @@
 """Spectra and results that are held as columns behave as lists of objects do."""
 
+import copy
+from dataclasses import fields, replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asterview.classification.classifier import classify_spectra
+from asterview.classification.result import Result
 from asterview.classification.result_columns import Results
 from asterview.readers import read_inputs
 from asterview.spectra.asteroid import Asteroid
@@ -70,8 +74,19 @@ def test_columns_of_results_agree_with_their_rows(spectra):
 
 def test_blocks_are_classified_as_objects_are(spectra):
     as_blocks = list(result_rows(classify_spectra(spectra)).rows)
-    as_objects = [classify_spectra([spectrum])[0] for spectrum in spectra]
+    as_objects = [replace(classify_spectra([spectrum])[0]) for spectrum in spectra]
     assert list(result_rows(as_objects).rows) == as_blocks
+
+
+def test_a_row_is_a_whole_result(spectra):
+    rows = list(classify_spectra(spectra))
+    for row in rows:
+        alone = copy.copy(row)
+        assert type(alone) is Result and not hasattr(row, "no_such_field")
+        assert all(getattr(alone, one.name) is getattr(row, one.name) for one in fields(Result))
+    mixed = [rows[3], replace(rows[0], remarks=("changed",))]
+    assert [one.remarks for one in Results.of(mixed)] == [rows[3].remarks, ("changed",)]
+    assert Results.of(rows[::-1]).spectra.asteroids == spectra.asteroids[::-1]
 
 
 def test_no_spectra_give_no_results():
