@@ -17,6 +17,11 @@ from asterview.settings import stay_offline
 if TYPE_CHECKING:
     from asterview.gui.shell.application import Application
 
+# These are our choices.
+_LOG_BYTES = 10**6
+_SECONDS_BETWEEN_THREAD_SWITCHES = 0.0002  # Python's own is 0.005.
+_COLLECTION_THRESHOLDS = (20_000, 20, 1000)  # Those of Python 3.11 are (700, 10, 10).
+
 
 def run(inputs: Sequence[str], offline: bool = False) -> int:
     """Show the window until it is closed, and return the exit status.
@@ -42,7 +47,7 @@ def run(inputs: Sequence[str], offline: bool = False) -> int:
 
 
 def make_application() -> "Application":
-    """The application object, set up for the window."""
+    """Return the application object, set up for the window."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise AsterViewError("there is no display for the window: use `asterview classify`")
@@ -65,15 +70,19 @@ def make_application() -> "Application":
 
 
 def log_errors() -> None:
+    """Send the package's log to a file in the user's folder."""
     with suppress(OSError):  # The window works without a log.
         folders.home().mkdir(parents=True, exist_ok=True)
-        file = RotatingFileHandler(folders.log_file(), "a", 10**6, 1, "utf-8", delay=True)
+        file = RotatingFileHandler(
+            folders.log_file(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True
+        )
         file.setFormatter(logging.Formatter("%(asctime)s %(name)s %(message)s"))
         logging.getLogger("asterview").addHandler(file)
 
 
 def keep_window_responsive() -> None:
+    """Tune the interpreter so that jobs hold up painting as little as they can."""
     # Painting needs the interpreter hundreds of times, and waits this long for a worker each time.
-    sys.setswitchinterval(0.0002)
-    # A full collection walks every loaded spectrum, and stops all threads while it does.
-    gc.set_threshold(20_000, 20, 1000)
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
+    # A full collection walks every loaded object, and stops all threads while it does.
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)

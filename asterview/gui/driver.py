@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
@@ -9,8 +10,11 @@ from PySide6.QtWidgets import QApplication
 from asterview.gui import make_application
 from asterview.gui.shell.window import MainWindow
 
+_MILLISECONDS_BETWEEN_TICKS = 2
+
 
 def open_window() -> MainWindow:
+    """Start the application, and return its window once that is painted."""
     app = make_application()
     window = MainWindow()
     window.show()
@@ -19,8 +23,16 @@ def open_window() -> MainWindow:
 
 
 def run_until_idle(window: MainWindow, action: Callable[[], object]) -> tuple[float, float]:
-    """The seconds until all jobs have ended and the window is painted, and its longest stall."""
-    ticks, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=2)
+    """Do an action, and wait until all jobs have ended and the window is painted.
+
+    Returns
+    -------
+    seconds, longest_stall : float
+        How long that took, and the most seconds for which the window did not respond.
+    """
+    ticks = [time.perf_counter()]
+    loop = QEventLoop()
+    timer = QTimer(interval=_MILLISECONDS_BETWEEN_TICKS)
     action()
 
     def tick() -> None:
@@ -34,4 +46,5 @@ def run_until_idle(window: MainWindow, action: Callable[[], object]) -> tuple[fl
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
-    return ticks[-1] - ticks[0], max(map(float.__sub__, ticks[1:], ticks))
+    longest_stall = max(later - earlier for earlier, later in pairwise(ticks))
+    return ticks[-1] - ticks[0], longest_stall

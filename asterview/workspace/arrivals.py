@@ -157,7 +157,9 @@ def from_search(texts: Sequence[str], offline: bool, progress: Progress = silent
     from asterview.catalog.search import search
 
     outcome = search(texts, offline, progress)
-    unknown = [Failure(error, None, Asteroid(None, t)) for t, error in outcome.problems.items()]
+    unknown = []
+    for typed, error in outcome.problems.items():
+        unknown.append(Failure(error, sought=Asteroid(None, typed)))
     spectra: list[Spectrum] = []
     absences = []
     without_spectra = []
@@ -166,7 +168,7 @@ def from_search(texts: Sequence[str], offline: bool, progress: Progress = silent
         if found.absence and found.spectra:
             absences.append(f"{found.asteroid}: {found.absence}")
         elif found.absence:
-            without_spectra.append(Failure(_lack_of_any(found.absence), None, found.asteroid))
+            without_spectra.append(Failure(_lack_of_any(found.absence), sought=found.asteroid))
     parts = [
         Listing.of_failures(unknown),
         Listing.of_batch(Batch.of(spectra, _FOUND)),
@@ -210,7 +212,7 @@ def _from_saved(path: Path, progress: Progress) -> Arrival:
     try:
         contents, remarks = read_contents(path)
     except AsterViewError as error:
-        failure = Failure(error, None, Asteroid(None, "workspace"))
+        failure = Failure(error, sought=Asteroid(None, "workspace"))
         return Arrival(Listing.of_failures([failure]), paths=paths)
 
     def with_choices(batch: Batch) -> Batch:

@@ -20,7 +20,8 @@ class JplConsent:
 
     def series_of(self, results: Sequence[Result], progress: Progress) -> RotationSeries:
         """Return the series, with light times only if JPL has given them already."""
-        return build_series(results, _question_of(results) not in self._answered, progress)
+        offline = _question_of(results) not in self._answered
+        return build_series(results, offline, progress)
 
     def ask(self, results: Sequence[Result], progress: Progress) -> RotationSeries:
         """Return the series with what JPL says of it."""

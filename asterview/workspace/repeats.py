@@ -70,7 +70,7 @@ def _spectra_that_come_again(listed: Listing, new: Listing) -> Bools:
 
 
 def _failures_that_come_again(listed: Listing, new: Listing) -> Bools:
-    """A file's failure goes when the file comes again, and a search's at the next search."""
+    """Return the failures of the files that come again and, at any search, those of searches."""
     failed_files = [failure.file for failure in new.failures.values()]
     files = _sources_of_readable_files(new) | {file.source for file in failed_files if file}
     is_search = None in failed_files or len(_found(new)) > 0

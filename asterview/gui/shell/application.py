@@ -20,6 +20,7 @@ class Application(QApplication):
         super().__init__(["asterview"])
 
     def event(self, event: QEvent) -> bool:
+        """Collect the files that the system asks for, and pass other events on."""
         if not isinstance(event, QFileOpenEvent):
             return super().event(event)
         file = event.file()
@@ -32,6 +33,7 @@ class Application(QApplication):
         return True
 
     def _pass_files_on(self) -> None:
-        files, self._waiting_files = self._waiting_files, []
+        files = self._waiting_files
+        self._waiting_files = []
         if files:
             self.files_opened.emit(files)

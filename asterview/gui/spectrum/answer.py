@@ -16,10 +16,20 @@ from asterview.gui.widgets.style import percent, plain_label, section, sentence
 from asterview.spectra.parameters import PARAMETERS
 
 _BARS_SHOWN = 4
+# These are our choices. Support is in log-odds of the class.
 _NOTABLE_SUPPORT = 0.15
+_SHARE_OF_THE_STRONGEST = 0.6  # A range with less support than this is not named.
+_MOST_RANGES_NAMED = 3
+_TRAINING_SET_WORDS = {
+    True: "This asteroid was in the training set, so the model may be surer of it.",
+    False: "This asteroid was not in the training set.",
+    None: "Give the asteroid's number to see if it was in the training set.",
+}
 
 
 class AnswerPanel(QScrollArea):
+    """The panel beside the plot."""
+
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -27,16 +37,30 @@ class AnswerPanel(QScrollArea):
         self.badge = Badge()
         self.headline = plain_label(size=1.7, bold=True)
         self.verdict = plain_label()
-        self.meaning, self.flux_button = plain_label(), QPushButton("Divide by a solar analog…")
+        self.meaning = plain_label()
+        self.flux_button = QPushButton("Divide by a solar analog…")
         self.anyway_button = QPushButton("Classify anyway")
         self.anyway_button.setToolTip("The class is marked as forced. Undo takes it back")
-        self.probabilities, self.votes = Bars(), Bars()
-        self.drivers, self.parameters, self.record = plain_label(), plain_label(), plain_label()
-        self.facts, self.measurements, self.combined = FactsPanel(), plain_label(), plain_label()
+        self.probabilities = Bars()
+        self.votes = Bars()
+        self.drivers = plain_label()
+        self.parameters = plain_label()
+        self.record = plain_label()
+        self.facts = FactsPanel()
+        self.measurements = plain_label()
+        self.combined = plain_label()
         self._measured = section("Measurements", self.measurements)
         self._together = section("All its spectra", self.combined)
         self.model = plain_label(size=0.88, dim=True)
+        self._chances = section("Probabilities", self.probabilities)
+        self._reasons = [
+            section("Members' votes", self.votes),
+            section("What drove it", self.drivers, self.parameters),
+            section("How far to trust it", self.record),
+        ]
+        self._lay_out()
 
+    def _lay_out(self) -> None:
         words = QVBoxLayout()
         words.setSpacing(0)
         words.addWidget(self.headline)
@@ -46,27 +70,19 @@ class AnswerPanel(QScrollArea):
         top.addWidget(self.badge)
         top.addLayout(words, 1)
 
-        self._sections = [
-            section("Probabilities", self.probabilities),
-            self._measured,
-            section("Members' votes", self.votes),
-            section("What drove it", self.drivers, self.parameters),
-            section("How far to trust it", self.record),
-        ]
-
         body = QWidget()
         layout = QVBoxLayout(body)
         layout.setContentsMargins(8, 10, 12, 6)
         layout.addLayout(top)
-        chances, *reasons = self._sections
         for widget in (
             self.meaning,
             self.flux_button,
             self.anyway_button,
-            chances,
+            self._chances,
             self._together,
             self.facts,
-            *reasons,
+            self._measured,
+            *self._reasons,
             self.facts.also_known,
             self.model,
         ):
@@ -75,12 +91,13 @@ class AnswerPanel(QScrollArea):
         self.setWidget(body)
 
     def show_result(self, result: Result) -> None:
+        """Show what a result says by itself, and clear what jobs will fill in."""
         card = result.model.card
         self.model.setText(f"Model {result.model.name}: {card.title}; {card.taxonomy} classes.")
         self.badge.show_class(result.class_ or "–", result.colour, result.status == "ok")
         self.flux_button.setVisible(is_flux(result))
         self.anyway_button.setVisible(result.status == "refused" and result.signal_to_noise > 0)
-        for widget in self._sections:
+        for widget in (self._chances, self._measured, *self._reasons):
             widget.setVisible(result.probability is not None)
         if result.refusal:
             self._measured.hide()
@@ -92,38 +109,34 @@ class AnswerPanel(QScrollArea):
             return
         self.headline.setText(percent(result.probability))
         self.verdict.setText(_verdict(result))
-        others = [sentence(r) for r in result.remarks if r != " or ".join(result.plausible)]
-        meaning = result.model.taxonomy.main_class_of(result.class_).meaning
-        self.meaning.setText("\n".join([meaning, *others]))
-        ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
-        colour_of = result.model.taxonomy.colour_of
-        self.probabilities.show_bars(
-            [Bar(name, chance, colour_of(name)) for name, chance in ranked[:_BARS_SHOWN]]
-        )
-        self.votes.show_bars(
-            [
-                Bar(name, chance, colour_of(name), member)
-                for member, (name, chance) in result.votes.items()
-            ]
-        )
+        self.meaning.setText(_meaning(result))
+        self._show_bars(result)
         for label in (self.drivers, self.parameters, self.record, self.measurements):
             label.clear()
 
+    def _show_bars(self, result: Result) -> None:
+        colour_of = result.model.taxonomy.colour_of
+        ranked = sorted(result.probabilities.items(), key=lambda item: -item[1])
+        likeliest = [Bar(name, chance, colour_of(name)) for name, chance in ranked[:_BARS_SHOWN]]
+        self.probabilities.show_bars(likeliest)
+        votes = []
+        for member, (name, chance) in result.votes.items():
+            votes.append(Bar(name, chance, colour_of(name), member))
+        self.votes.show_bars(votes)
+
     def show_context(self, measured: Measurements, together: Combined | None) -> None:
+        """Show the measurements, and the class of all the asteroid's spectra."""
         self.measurements.setText("\n".join(measured.in_words()))
         self._measured.show()  # A spectrum that is too short for a class can still be measured.
         self.combined.setText(together.in_words() if together else "")
         self._together.setVisible(together is not None)
 
     def show_explanation(self, result: Result, explanation: Explanation) -> None:
+        """Show what drove the answer, and how far to trust it."""
         self.drivers.setText(_drivers(explanation))
         self.parameters.setText(_parameters(result, explanation))
         self.parameters.setVisible(bool(result.model.card.parameters))
-        trained = {
-            True: "This asteroid was in the training set, so the model may be surer of it.",
-            False: "This asteroid was not in the training set.",
-            None: "Give the asteroid's number to see if it was in the training set.",
-        }[explanation.in_training_set]
+        trained = _TRAINING_SET_WORDS[explanation.in_training_set]
         self.record.setText(f"{_record(result, explanation.track_record)}\n{trained}")
 
 
@@ -140,21 +153,37 @@ def _verdict(result: Result) -> str:
     return ", ".join(words)
 
 
+def _meaning(result: Result) -> str:
+    """Return what the class is, and then the remarks that the verdict has not made already."""
+    lines = [result.model.taxonomy.main_class_of(result.class_).meaning]
+    in_the_verdict = " or ".join(result.plausible)
+    lines += [sentence(remark) for remark in result.remarks if remark != in_the_verdict]
+    return "\n".join(lines)
+
+
 def _drivers(explanation: Explanation) -> str:
-    support, edges = explanation.range_support, explanation.range_edges
-    strong = support >= max(_NOTABLE_SUPPORT, 0.6 * support.max())
-    runs = np.flatnonzero(np.diff(np.concatenate([[False], strong, [False]]))).reshape(-1, 2)
+    support = explanation.range_support
+    edges = explanation.range_edges
+    is_strong = support >= max(_NOTABLE_SUPPORT, _SHARE_OF_THE_STRONGEST * support.max())
+    # Each run of strong ranges begins and ends where `is_strong` changes.
+    changes = np.flatnonzero(np.diff(is_strong, prepend=False, append=False))
+    runs = changes.reshape(-1, 2)[:_MOST_RANGES_NAMED]
     if not len(runs):
         return "The spectrum as a whole: no one range decides it."
-    return "Mostly " + " and ".join(f"{edges[a]:.2f}–{edges[b]:.2f}" for a, b in runs[:3]) + " µm."
+    spans = [f"{edges[start]:.2f}–{edges[stop]:.2f}" for start, stop in runs]
+    return f"Mostly {' and '.join(spans)} µm."
 
 
 def _parameters(result: Result, explanation: Explanation) -> str:
     lines = []
     for key, value in result.parameters.items():
         support = explanation.parameter_support[key]
-        side = "for" if support > 0 else "against"
-        effect = f"{side} {result.class_}" if abs(support) >= _NOTABLE_SUPPORT else "little effect"
+        if abs(support) < _NOTABLE_SUPPORT:
+            effect = "little effect"
+        elif support > 0:
+            effect = f"for {result.class_}"
+        else:
+            effect = f"against {result.class_}"
         lines.append(PARAMETERS[key].in_words(value, effect))
     return "\n".join(lines) or "No albedo or orbit was used."
 

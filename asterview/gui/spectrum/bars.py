@@ -12,6 +12,8 @@ from asterview.gui.widgets import style
 
 
 class Badge(QWidget):
+    """A class's name, large, on its colour."""
+
     def __init__(self) -> None:
         super().__init__()
         self.letter = ""
@@ -21,6 +23,7 @@ class Badge(QWidget):
         self.setFixedSize(side, side)
 
     def show_class(self, letter: str, colour: str, filled: bool) -> None:
+        """Show a class. An outline, in place of a filled badge, marks it as unsure."""
         self.letter = letter
         self._colour = colour
         self._filled = filled
@@ -28,6 +31,7 @@ class Badge(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the widget."""
         with QPainter(self) as painter:
             box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
             style.paint_badge(painter, box, self.letter, self._colour, self._filled)
@@ -35,6 +39,8 @@ class Badge(QWidget):
 
 @dataclass(frozen=True)
 class Bar:
+    """A class and its probability. The caption says whose vote it is."""
+
     letter: str
     probability: float
     colour: str
@@ -42,12 +48,15 @@ class Bar:
 
 
 class Bars(QWidget):
+    """Rows of bars, each with its caption, class and percentage."""
+
     def __init__(self) -> None:
         super().__init__()
         self.bars: Sequence[Bar] = ()
         self._row_height = self.fontMetrics().height() + 3
 
     def show_bars(self, bars: Sequence[Bar]) -> None:
+        """Show these bars, and take the height that they need."""
         self.bars = bars
         self.setFixedHeight(self._row_height * len(bars))
         words = (f"{bar.caption} {bar.letter} {bar.probability:.0%}" for bar in bars)
@@ -55,12 +64,13 @@ class Bars(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the widget."""
         width_of = self.fontMetrics().horizontalAdvance
-        captions = max(
-            (width_of(f"{bar.caption}  ") for bar in self.bars if bar.caption), default=0
-        )
-        names = max(map(width_of, ["W ", *(f"{bar.letter} " for bar in self.bars)]))
-        start, end = captions + names, self.width() - width_of("  >99%")
+        captions = [f"{bar.caption}  " for bar in self.bars if bar.caption]
+        caption_width = max(map(width_of, captions), default=0)
+        names = ["W ", *(f"{bar.letter} " for bar in self.bars)]  # W is the widest letter.
+        start = caption_width + max(map(width_of, names))
+        end = self.width() - width_of("  >99%")
         ink = self.palette().windowText().color()
         middle = Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
@@ -69,7 +79,7 @@ class Bars(QWidget):
                 row = QRectF(0, position * self._row_height, self.width(), self._row_height)
                 painter.setPen(ink)
                 painter.drawText(row, middle, bar.caption)
-                painter.drawText(row.adjusted(captions, 0, 0, 0), middle, bar.letter)
+                painter.drawText(row.adjusted(caption_width, 0, 0, 0), middle, bar.letter)
                 painter.drawText(
                     row, middle | Qt.AlignmentFlag.AlignRight, style.percent(bar.probability)
                 )

@@ -5,7 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence
-from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from asterview import folders
 from asterview.errors import SearchError, ServiceError
@@ -19,15 +26,17 @@ class MessagePage(QWidget):
 
     def __init__(self, *buttons: QPushButton, with_icon: bool = False) -> None:
         super().__init__()
-        self.title, self.words = plain_label(size=1.6, bold=True), plain_label(size=1.1)
+        self.title = plain_label(size=1.6, bold=True)
+        self.words = plain_label(size=1.1)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(40, 20, 40, 20)
         self.column.setSpacing(14)
         self.column.addStretch(2)
         labels = [self.title, self.words]
         if with_icon:
-            labels.insert(0, QLabel())
-            labels[0].setPixmap(QIcon(str(folders.RESOURCES / "icon.svg")).pixmap(112))
+            icon = QLabel()
+            icon.setPixmap(QIcon(str(folders.RESOURCES / "icon.svg")).pixmap(112))
+            labels.insert(0, icon)
         for label in labels:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self.column.addWidget(label)
@@ -38,11 +47,14 @@ class MessagePage(QWidget):
         self.column.addStretch(3)
 
     def say(self, title: str, words: str) -> None:
+        """Set the title and the words below it."""
         self.title.setText(title)
         self.words.setText(words)
 
 
 class WelcomePage(MessagePage):
+    """What the window shows while its list is empty."""
+
     path_wanted = Signal(object)
 
     def __init__(self) -> None:
@@ -64,6 +76,7 @@ class WelcomePage(MessagePage):
         _on_choice(self.recent, lambda title: self.path_wanted.emit(self._offers[title]))
 
     def offer(self, paths: dict[str, Path]) -> None:
+        """List unsaved work and recent files, by title."""
         self._offers = paths
         self.recent.clear()
         self.recent.addItems(list(paths))
@@ -71,12 +84,17 @@ class WelcomePage(MessagePage):
 
 
 def _on_choice(choices: QListWidget, slot: Callable[[str], None]) -> None:
-    """One click, or Return. A double click must not count twice."""
-    choices.itemClicked.connect(lambda item: slot(item.text()) if item else None)
+    """Call `slot` at one click, or at Return. A double click must not count twice."""
+
+    def choose(item: QListWidgetItem | None) -> None:
+        if item:
+            slot(item.text())
+
+    choices.itemClicked.connect(choose)
     for key in ("Return", "Enter"):
         action = choices.addAction("Choose", QKeySequence(key))
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: choices.itemClicked.emit(choices.currentItem()))
+        action.triggered.connect(lambda: choose(choices.currentItem()))
 
 
 class ProblemPage(MessagePage):
@@ -89,7 +107,8 @@ class ProblemPage(MessagePage):
         self.retry_button = QPushButton("Try again")
         self.data_button = QPushButton("Download the data…")
         super().__init__(self.columns_button, self.retry_button, self.data_button)
-        self.choices, self.facts = QListWidget(), FactsPanel()
+        self.choices = QListWidget()
+        self.facts = FactsPanel()
         self.choices.setAccessibleName("Choices")
         self.choices.setMaximumHeight(170)
         for widget in (self.choices, self.facts):
@@ -99,7 +118,8 @@ class ProblemPage(MessagePage):
         self.retry_button.clicked.connect(lambda: self.search_wanted.emit(self.title.text()))
 
     def show_entry(self, entry: Entry | None) -> None:
-        problem = entry and entry.problem
+        """Show a row that has no spectrum or, without one, that the filter leaves none."""
+        problem = entry.problem if entry else None
         choices = problem.choices if isinstance(problem, SearchError) else ()
         if entry is None:
             self.say("Nothing matches the filter", "")

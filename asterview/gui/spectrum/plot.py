@@ -13,14 +13,18 @@ from asterview.workspace.workspace import Workspace
 
 
 class SpectrumPlot(QWidget):
+    """The plot of the Spectrum tab, and the controls below it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.result: Result | None = None
         self._explanation: Explanation | None = None
         self._pinned: set[str] = set()
-        self.canvas, self.switches = Canvas(), ClassSwitches()
+        self.canvas = Canvas()
+        self.switches = ClassSwitches()
         self.switches.switched.connect(self._on_switch)
-        self.edits, self.continuum = EditBar(workspace), QCheckBox("Remove continuum")
+        self.edits = EditBar(workspace)
+        self.continuum = QCheckBox("Remove continuum")
         self.edits.range_changed.connect(lambda: self._draw(keep_view=True))
         self.canvas.boxed.connect(self.edits.set_span)
         self.continuum.clicked.connect(lambda: self._draw(keep_view=False))
@@ -34,18 +38,23 @@ class SpectrumPlot(QWidget):
 
     def show_result(self, result: Result) -> None:
         """Switch on the likeliest classes, and those that the user switched on before."""
-        self.result, self._explanation = result, None
+        self.result = result
+        self._explanation = None
         classes = map(result.model.taxonomy.main_class_of, result.model.classes)
         self.switches.offer(classes, {*likeliest(result), *self._pinned})
         self._draw(keep_view=False)
 
     def show_explanation(self, explanation: Explanation) -> None:
+        """Fill the panel of evidence, and leave the others as they are zoomed."""
         self._explanation = explanation
         self._draw(keep_view=True)
         self.canvas.plots[-1].setYRange(*self.canvas.chart.panels[-1].y_range, padding=0)
 
     def _on_switch(self, letter: str, on: bool) -> None:
-        (self._pinned.add if on else self._pinned.discard)(letter)
+        if on:
+            self._pinned.add(letter)
+        else:
+            self._pinned.discard(letter)
         self._draw(keep_view=True)
 
     def _draw(self, keep_view: bool) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 
 import numpy as np
+from pydantic import Field
 
 from asterview.analysis.rotation.phases import Spin
 from asterview.readers import ReadOptions
@@ -36,8 +37,8 @@ class _Index(Stored):
     files: list[str]
     spectra: list[Description]
     entries: list[_Entry]
-    anyway: list[Count] = []  # noqa: RUF012 (pydantic copies a default)
-    other_releases: dict[Count, str] = {}  # noqa: RUF012
+    anyway: list[Count] = Field(default_factory=list)
+    other_releases: dict[Count, str] = Field(default_factory=dict)
 
 
 def read_format_1(index: bytes, read_part: PartReader) -> SavedRows:
