@@ -26,7 +26,8 @@ def imports_in(path, modules):
 
 
 def excused_imports():
-    """Those that the import contracts name one by one, each with its reason."""
+    """A value's `plot` and `to_table` import their work when they are called."""
+    yield "asterview.spectra.spectrum", "asterview.spectra.astropy_objects"
     project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text("utf-8"))
     for contract in project["tool"]["importlinter"]["contracts"]:
         for line in contract.get("ignore_imports", ()):

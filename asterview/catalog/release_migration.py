@@ -39,11 +39,11 @@ def _move(strays: list[Path]) -> None:
     """The strays are copied first, so that an interruption loses nothing."""
     # These load pandas, which a search does not need.
     from asterview.catalog.contents import read_contents
-    from asterview.catalog.data_import import Arrival, store
+    from asterview.catalog.incoming_file import IncomingFile, store
     from asterview.catalog.index_writer import write_index
 
     known = DATASETS["gaia"]
-    store(OTHER_GAIA, [Arrival.read(known, file) for file in strays])
+    store(OTHER_GAIA, [IncomingFile.read(known, file) for file in strays])
     staying = [read_contents(known, file) for file in known.files() if file not in strays]
     if staying:
         with written_atomically(known.folder / INDEX_FILE) as draft:
@@ -61,9 +61,9 @@ def _is_stray(file: Path) -> bool:
             head = stream.read(_HEAD_BYTES).decode(errors="replace")
         if gaia.release_named_in(head) == gaia.RELEASE and str(gaia.SOLUTION_ID) in head:
             return False
-    from asterview.catalog.data_import import Arrival
+    from asterview.catalog.incoming_file import IncomingFile
 
     try:
-        return Arrival.read(DATASETS["gaia"], file).dataset is OTHER_GAIA
+        return IncomingFile.read(DATASETS["gaia"], file).dataset is OTHER_GAIA
     except DataError:
         return False

@@ -205,12 +205,12 @@ def from_table(entry: Entry, table: Table, options: ReadOptions) -> Arrival:
 
 def _from_saved(path: Path, progress: Progress) -> Arrival:
     """Return a saved workspace's rows. Its choices go with them, and apply to no others."""
-    from asterview.workspace.storage.workspace_file import read_contents
+    from asterview.workspace.storage.workspace_file import read_snapshot
 
     progress("Opening", 0, 0)
     paths = frozenset([str(path)])
     try:
-        contents, remarks = read_contents(path)
+        contents, remarks = read_snapshot(path)
     except AsterViewError as error:
         failure = Failure(error, sought=Asteroid(None, "workspace"))
         return Arrival(Listing.of_failures([failure]), paths=paths)

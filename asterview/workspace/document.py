@@ -12,7 +12,7 @@ from asterview.progress import Progress, counted, silent
 from asterview.workspace.arrivals import Arrival
 from asterview.workspace.choices import Choices
 from asterview.workspace.entries import Entries, Entry
-from asterview.workspace.history import Contents, History, Step
+from asterview.workspace.history import History, HistoryStep, Snapshot
 from asterview.workspace.listing import Listing
 from asterview.workspace.repeats import merged, reread
 from asterview.workspace.result_cache import ResultCache
@@ -37,13 +37,13 @@ class Document:
         What the user should know of how its file was opened.
     """
 
-    def __init__(self, contents: Contents, progress: Progress = silent) -> None:
+    def __init__(self, contents: Snapshot, progress: Progress = silent) -> None:
         self.remarks: list[str] = []
         self._watchers: list[Watcher] = []
         self._history = History()
         self._caches: dict[Choices, ResultCache] = {}
         self._file: WorkspaceFile | None = None
-        self._saved: Contents | None = contents
+        self._saved: Snapshot | None = contents
         self._cache = ResultCache(contents.choices)
         self._entries = Entries(Listing(), self._cache)
         self._hold(contents, progress)
@@ -65,7 +65,7 @@ class Document:
         return opened
 
     @property
-    def contents(self) -> Contents:
+    def contents(self) -> Snapshot:
         """All that would be saved now."""
         return self._contents
 
@@ -113,16 +113,16 @@ class Document:
     def take_step(
         self,
         name: str,
-        after: Contents,
+        after: Snapshot,
         row_ids: tuple[int, ...] = (),
         action: object = None,
         show: bool = False,
     ) -> None:
         """Change the contents. Every change comes through here, so every change can be undone.
 
-        The arguments are those of a `Step`. `show` says that its rows are worth showing now.
+        The arguments are those of a `HistoryStep`. `show` says that its rows are worth showing now.
         """
-        step = Step(name, self._contents, after, row_ids, action)
+        step = HistoryStep(name, self._contents, after, row_ids, action)
         self._hold(after)
         self._history.record(step)
         self._tell_watchers(row_ids if show else ())
@@ -154,7 +154,7 @@ class Document:
     def include(self, arrival: Arrival, show: bool = True, action: object = None) -> Entries:
         """Add an arrival's rows, failures and all, and return those that stand for it.
 
-        `show` says whether they are worth showing, and `action` is that of the `Step`.
+        `show` says whether they are worth showing, and `action` is that of the `HistoryStep`.
         """
         listing, ids = merged(self._listing, arrival.listing)
         if not len(ids):
@@ -224,7 +224,7 @@ class Document:
     def _listing(self) -> Listing:
         return self._contents.listing
 
-    def _hold(self, contents: Contents, progress: Progress = silent) -> None:
+    def _hold(self, contents: Snapshot, progress: Progress = silent) -> None:
         """Make these the contents. Nothing changes unless all their spectra can be classified."""
         choices = contents.choices.available()
         cache = self._caches.setdefault(choices, ResultCache(choices))

@@ -13,7 +13,7 @@ MOST_STEPS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class Snapshot:
     """All that is saved and undone. It never changes, so a job can read it at leisure.
 
     Attributes
@@ -35,7 +35,7 @@ class Contents:
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryStep:
     """One thing that the user did.
 
     Attributes
@@ -49,8 +49,8 @@ class Step:
     """
 
     name: str
-    before: Contents
-    after: Contents
+    before: Snapshot
+    after: Snapshot
     row_ids: tuple[int, ...] = ()
     action: object = None
 
@@ -59,10 +59,10 @@ class History:
     """The steps that can be undone and those that can be redone, each with the next one last."""
 
     def __init__(self) -> None:
-        self.done: deque[Step] = deque(maxlen=MOST_STEPS)
-        self.undone: list[Step] = []
+        self.done: deque[HistoryStep] = deque(maxlen=MOST_STEPS)
+        self.undone: list[HistoryStep] = []
 
-    def record(self, step: Step) -> None:
+    def record(self, step: HistoryStep) -> None:
         """Note a new step. What was undone can then no longer be redone."""
         if step.action is not None and self.done and self.done[-1].action is step.action:
             step = replace(step, before=self.done.pop().before)

@@ -27,7 +27,7 @@ from asterview.workspace.arrivals import describe, gather
 from asterview.workspace.choices import Choices
 from asterview.workspace.document import Document
 from asterview.workspace.entries import Entries, Entry
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.listing import Listing
 
 Addable = Input | int | Spectrum
@@ -67,7 +67,7 @@ class Workspace:
     def __init__(self, *, model: str | None = None, parameters: bool = True) -> None:
         if model:
             load_model(model)
-        self.document = Document(Contents(choices=Choices(model, parameters)))
+        self.document = Document(Snapshot(choices=Choices(model, parameters)))
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Workspace":
@@ -442,7 +442,7 @@ class Workspace:
         return f"<Workspace: {counted(len(self.entries), 'row')}>"
 
     @property
-    def _contents(self) -> Contents:
+    def _contents(self) -> Snapshot:
         return self.document.contents
 
     @property

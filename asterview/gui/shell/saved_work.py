@@ -10,7 +10,7 @@ from asterview.gui.shell.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE
 from asterview.gui.shell.window_state import Memory
 from asterview.progress import Progress, counted
 from asterview.workspace.document import Document
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.unsaved_copy import UnsavedCopy, is_unsaved_copy, unsaved_copies
 from asterview.workspace.workspace import Workspace
 
@@ -85,7 +85,7 @@ class SavedWork(QObject):
         self._jobs.cancel(MAIN_LANE)
         self.close()
         self._copy = UnsavedCopy()
-        self._document.become(Document(Contents(choices=self._document.choices)))
+        self._document.become(Document(Snapshot(choices=self._document.choices)))
 
     def close(self) -> None:
         """Leave the copy only if it holds what dropping the same files would not bring back.

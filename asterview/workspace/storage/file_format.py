@@ -20,7 +20,7 @@ from asterview.spectra.parameters import STORED
 from asterview.spectra.spectrum import Floats
 from asterview.workspace.batch import Batch
 from asterview.workspace.choices import Choices
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.format_1 import read_format_1
 from asterview.workspace.storage.saved_rows import SavedRows
 from asterview.workspace.storage.stored_spectra import (
@@ -75,7 +75,7 @@ def name_of(batch: Batch) -> str:
 
 
 def index_of(
-    contents: Contents, batches: Sequence[Batch], places: Positions, used: Sequence[str] = ()
+    contents: Snapshot, batches: Sequence[Batch], places: Positions, used: Sequence[str] = ()
 ) -> bytes:
     """Return the index of contents whose rows with spectra have these places in these batches."""
     listing = contents.listing
@@ -100,7 +100,7 @@ def index_of(
     return to_json(index)
 
 
-def save_zip(contents: Contents, results: Results, path: Path) -> None:
+def save_zip(contents: Snapshot, results: Results, path: Path) -> None:
     """Write a workspace's file, which holds nothing of the rows that were removed."""
     listing = contents.listing
     batches = []
@@ -122,7 +122,7 @@ def save_zip(contents: Contents, results: Results, path: Path) -> None:
         raise AsterViewError(f"{path} was not saved: {cause_of(error)}") from error
 
 
-def open_zip(path: Path) -> Contents:
+def open_zip(path: Path) -> Snapshot:
     """Return what a workspace's file holds. The file is only ever read."""
     with faults_explained(path), zipfile.ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.MAX_ARCHIVE_BYTES:
@@ -131,7 +131,7 @@ def open_zip(path: Path) -> Contents:
         return contents_from(archive.read, path)
 
 
-def contents_from(read_part: PartReader, path: Path) -> Contents:
+def contents_from(read_part: PartReader, path: Path) -> Snapshot:
     """Return the contents that some parts hold, in this format or an earlier one."""
     index = read_part(INDEX)
     version = _Version.model_validate_json(index).format

@@ -16,7 +16,7 @@ from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import BandBlock, Spectra, SpectrumBlock, parameters_in_row
 from asterview.workspace.batch import Batch
 from asterview.workspace.choices import Choices
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.listing import Listing
 
 
@@ -43,7 +43,7 @@ class SavedRows:
     choices: Choices
     spins: Mapping[str, Spin]
 
-    def contents(self) -> Contents:
+    def contents(self) -> Snapshot:
         """Return them as a workspace holds them. Raise `LookupError` for an unknown place."""
         ids = np.concatenate([np.empty(0, np.intp), *(batch.ids for batch in self.batches)])
         as_read = Spectra.joined(batch.spectra for batch in self.batches)
@@ -68,7 +68,7 @@ class SavedRows:
                 labels[int(ids[place])] = label
         groups = {int(ids[place]): group for place, group in self.groups.items() if group}
         listing = replace(listing, edits=edits, labels=labels, groups=groups)
-        return Contents(listing.with_rows(listing.ids), self.choices, self.spins)
+        return Snapshot(listing.with_rows(listing.ids), self.choices, self.spins)
 
     def _values_that_the_tables_lack(self, as_read: Spectra) -> dict[str, Floats]:
         """Return, by place, the values that results used and this computer does not have."""

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from asterview import folders
 from asterview.errors import AsterViewError, cause_of
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.file_format import (
     INDEX,
     contents_from,
@@ -45,7 +45,7 @@ class UnsavedCopy:
         self.superseded: Path | None = None
         self._spare = self.path.with_suffix(_SPARE_SUFFIX)
 
-    def keep(self, contents: Contents) -> None:
+    def keep(self, contents: Snapshot) -> None:
         """Bring the copy up to date, and offer it."""
         target = self.path if self.path.exists() else self._spare
         try:
@@ -87,7 +87,7 @@ def is_unsaved_copy(path: Path) -> bool:
     return path.resolve().parent == folders.unsaved_work().resolve()
 
 
-def open_copy(path: Path) -> Contents:
+def open_copy(path: Path) -> Snapshot:
     """Return what a copy of unsaved work holds."""
     with faults_explained(path, sqlite3.Error):
         path.stat()
@@ -104,7 +104,7 @@ def open_copy(path: Path) -> Contents:
             return contents_from(read_part, path)
 
 
-def _update(database: sqlite3.Connection, contents: Contents) -> None:
+def _update(database: sqlite3.Connection, contents: Snapshot) -> None:
     """Write the index and the batches that are new, and delete those that are no longer used."""
     listing = contents.listing
     wanted = {name_of(batch): batch for batch in listing.all_batches}

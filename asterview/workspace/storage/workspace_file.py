@@ -9,13 +9,13 @@ from pathlib import Path
 from asterview.classification.result_columns import Results
 from asterview.folders import remove_abandoned_scratch
 from asterview.outputs import is_read_only
-from asterview.workspace.history import Contents
+from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.file_format import open_zip, save_zip
 from asterview.workspace.storage.file_names import UNSAVED_SUFFIX
 from asterview.workspace.storage.unsaved_copy import is_unsaved_copy, open_copy
 
 
-def read_contents(path: Path) -> tuple[Contents, list[str]]:
+def read_snapshot(path: Path) -> tuple[Snapshot, list[str]]:
     """Return what a saved workspace or a copy of unsaved work holds, and remarks for the user."""
     contents = open_copy(path) if path.suffix.lower() == UNSAVED_SUFFIX else open_zip(path)
     choices = contents.choices.available()
@@ -47,14 +47,14 @@ class WorkspaceFile:
         """Whether it is a file of the user's, and no copy of unsaved work."""
         return self.path.suffix.lower() != UNSAVED_SUFFIX and not is_unsaved_copy(self.path)
 
-    def open(self) -> tuple[Contents, list[str]]:
-        """Read the workspace, as `read_contents` does, and note what the file was like."""
+    def open(self) -> tuple[Snapshot, list[str]]:
+        """Read the workspace, as `read_snapshot` does, and note what the file was like."""
         remove_abandoned_scratch(self.path.parent)
         # Before it is read, so that a save in between counts as a change.
         self._last_seen = _fingerprint(self.path)
-        return read_contents(self.path)
+        return read_snapshot(self.path)
 
-    def save(self, contents: Contents, results: Results) -> str:
+    def save(self, contents: Snapshot, results: Results) -> str:
         """Write the workspace, beside its file if that must stay, and say what was done."""
         obstacle = self._obstacle()
         target = _unused_name_beside(self.path) if obstacle else self.path
