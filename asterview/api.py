@@ -35,7 +35,7 @@ from asterview.spectra.notebook import html_table
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import result_measurements, result_tables
 from asterview.workspace.arrivals import Arrival, describe, gather
-from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation import Rotation, phased
 from asterview.workspace.rotation_series import build_series
 from asterview.workspace.table_formats import as_frame
 from asterview.workspace.workspace import Workspace
@@ -358,7 +358,7 @@ def phase(
     if len(groups) != 1:
         raise AsterViewError(f"these are spectra of {len(groups)} asteroids, and not of one")
     name, results = groups.popitem()
-    return build_series(results, offline).phased(workspace.document.contents.spin_of(name, spin))
+    return phased(build_series(results, offline), workspace.document.contents.spin_of(name, spin))
 
 
 def reflectance(

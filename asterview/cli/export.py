@@ -79,6 +79,7 @@ def _draw(what: str, workspace: "Workspace", output: Path, offline: bool) -> Non
     from asterview.charts.spectrum import likeliest, spectrum_chart
     from asterview.classification.explanation import explain
     from asterview.workspace.population import Population
+    from asterview.workspace.rotation import phased
     from asterview.workspace.rotation_series import build_series
 
     if what in POPULATION_CHARTS:
@@ -93,7 +94,7 @@ def _draw(what: str, workspace: "Workspace", output: Path, offline: bool) -> Non
     first = results[0]
     if what == "report":
         spin = workspace.document.contents.spin_of(name)
-        save_report(build_series(results, offline).phased(spin), first, output)
+        save_report(phased(build_series(results, offline), spin), first, output)
     else:
         why = explain(first) if first.class_ else None
         save_chart(spectrum_chart(first, likeliest(first), why), output)

@@ -30,6 +30,7 @@ def phase(
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.analysis.rotation.phases import Spin
     from asterview.workspace import result_tables
+    from asterview.workspace.rotation import phased
     from asterview.workspace.rotation_series import build_series
 
     spin = Spin(period, epoch)
@@ -51,7 +52,7 @@ def phase(
             # A catalogue of single spectra must not start a request for each.
             is_alone_among_many = len(results) == 1 and len(groups) > 1
             series = build_series(results, offline or is_alone_among_many, progress)
-            rotation = series.phased(contents.spin_of(name, spin))
+            rotation = phased(series, contents.spin_of(name, spin))
             rotations.append(rotation)
             if not is_alone_among_many:
                 worth_a_verdict.append(rotation)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,4 +129,9 @@ class Batch:
 
     def names_containing(self, text: str) -> Bools:
         """Return which asteroids have this lower-case text in their names."""
-        return np.array([text in one.name.lower() for one in self.spectra.asteroids], bool)
+        return np.strings.find(self._lower_case_names, text) >= 0
+
+    @cached_property
+    def _lower_case_names(self) -> NDArray[Any]:
+        names = [asteroid.name.lower() for asteroid in self.spectra.asteroids]
+        return np.array(names, np.dtypes.StringDType())

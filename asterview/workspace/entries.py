@@ -269,7 +269,8 @@ class Entries(Sequence[Entry]):
         has_no_file = listing.where_origin(lambda origin: origin.file is None)
         matches = listing.where_origin(names_file)
         matches |= listing.column(lambda batch: batch.names_containing(text), bool)
-        matches |= listing.column(names_source, bool) & has_no_file
+        if has_no_file.any():
+            matches |= listing.column(names_source, bool) & has_no_file
         matches[listing.has_spectrum] |= self.results.statuses == text
         failed = []
         for row_id, failure in listing.failures.items():

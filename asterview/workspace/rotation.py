@@ -20,11 +20,10 @@ from asterview.catalog.period_notes import Tumbling
 from asterview.progress import counted
 from asterview.spectra.notebook import html_card
 from asterview.spectra.times import format_time
+from asterview.workspace.rotation_series import RotationSeries
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from asterview.workspace.rotation_series import RotationSeries
 
 _SMALLEST_CHANCE_SHOWN = 1e-6
 _MOST_NIGHTS_LISTED = 3
@@ -57,7 +56,7 @@ class Rotation:
     False
     """
 
-    series: "RotationSeries"
+    series: RotationSeries
     spin: Spin
     phases: Phases
     verdict: Verdict | None
@@ -250,3 +249,8 @@ def _limit_in_words(limit: Limit) -> str:
     decimals = max(0, 1 - math.floor(math.log10(limit.size)))
     rounded_up = math.ceil(limit.size * 10**decimals) / 10**decimals
     return f"{rounded_up:.{decimals}f} {limit.trait.unit} in {limit.trait.name}"
+
+
+def phased(series: RotationSeries, spin: Spin) -> Rotation:
+    """Return a series at the period of `spin`, or else at that of the tables."""
+    return Rotation(series, *series.tested_at(spin))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from asterview.analysis.rotation.phases import Spin, nights_of, phases_of
+from asterview.analysis.rotation.phases import Phases, Spin, nights_of, phases_of
 from asterview.analysis.rotation.traits import traits_of
-from asterview.analysis.rotation.variation import Conditions, TraitFit, verdict_of
+from asterview.analysis.rotation.variation import Conditions, TraitFit, Verdict, verdict_of
 from asterview.analysis.thermal import thermal_onset
 from asterview.catalog.asteroid_record import AsteroidRecord, record_of
 from asterview.catalog.parameters import Fact
@@ -23,7 +23,6 @@ from asterview.spectra.duplicates import without_shared_parts
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import julian_date
 from asterview.workspace.geometry import Geometry, find_geometry, target_of
-from asterview.workspace.rotation import Rotation
 
 MOST_SPECTRA = 2000  # Our choice: each test inverts a matrix with a row for each spectrum.
 # In micron, and our choice: the bins that are compared, and the range of reflected light.
@@ -110,8 +109,8 @@ class RotationSeries:
         """Whether JPL might add to the series."""
         return self.geometry.could_ask
 
-    def phased(self, spin: Spin) -> Rotation:
-        """Return the series at the period of `spin`, or else at that of the tables."""
+    def tested_at(self, spin: Spin) -> tuple[Spin, Phases, Verdict | None]:
+        """Return the spin with the tables' period if it has none, the phases and the verdict."""
         if spin.period is None and self.period:
             spin = replace(spin, period=self.period.value)
         days = self.days - np.nan_to_num(self.light_minutes) / _MINUTES_IN_A_DAY
@@ -119,7 +118,7 @@ class RotationSeries:
         comparable = np.where(phases.linked, phases.values, np.nan)
         if self.tumbling is Tumbling.CERTAIN:
             comparable[:] = np.nan
-        return Rotation(self, spin, phases, verdict_of(self._fits, comparable))
+        return spin, phases, verdict_of(self._fits, comparable)
 
 
 def build_series(
@@ -139,7 +138,8 @@ def build_series(
         search([target_of(asteroid)], progress=progress)  # It caches what JPL knows.
         record = record_of(asteroid, spectra)
     series = RotationSeries(results, record, geometry)
-    series.phased(Spin())  # This loads what the tests need, so that a change of period is quick.
+    # This loads what the tests need, so that a change of period is quick.
+    series.tested_at(Spin())
     return series
 
 

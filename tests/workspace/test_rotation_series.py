@@ -15,6 +15,7 @@ from asterview.classification.asteroid_answer import combine_results
 from asterview.progress import silent
 from asterview.settings import load_settings
 from asterview.spectra.bins import is_telluric
+from asterview.workspace.rotation import phased
 from asterview.workspace.rotation_series import build_series
 from tests.made_up import VISNIR, as_text, gaia_table, points, read_text
 
@@ -70,8 +71,8 @@ def observe():
             )
             for place, (row, hours) in enumerate(zip(logs, HOURS, strict=True))
         )
-        return build_series([replace(clean, spectrum=s, seen=s) for s in spectra]).phased(
-            Spin(PERIOD)
+        return phased(
+            build_series([replace(clean, spectrum=s, seen=s) for s in spectra]), Spin(PERIOD)
         )
 
     return series

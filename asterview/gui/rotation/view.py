@@ -25,7 +25,7 @@ from asterview.progress import Progress
 from asterview.spectra.gaia import is_of_known_release
 from asterview.workspace.consent import JplConsent
 from asterview.workspace.entries import Entries, Entry
-from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation import Rotation, phased
 from asterview.workspace.rotation_series import RotationSeries
 from asterview.workspace.workspace import Workspace
 
@@ -163,7 +163,7 @@ class RotationView(QWidget):
 
     def _show(self, entries: Entries, series: RotationSeries) -> None:
         self.entries = entries
-        self.rotation = series.phased(self._show_spin())
+        self.rotation = phased(series, self._show_spin())
         self.period.setPlaceholderText(f"{series.period.value:.10g}" if series.period else "")
         name = f"{series.asteroid}: " if series.asteroid.key else ""
         self.combined.setText(f"{name}{series.combined.in_words()}" if series.combined else "")
@@ -209,7 +209,7 @@ class RotationView(QWidget):
 
     def _phase(self, spin: Spin) -> None:
         if self.rotation:
-            self.rotation = self.rotation.series.phased(spin)
+            self.rotation = phased(self.rotation.series, spin)
             self._draw()
 
     def _draw(self) -> None:

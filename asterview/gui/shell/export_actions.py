@@ -17,7 +17,7 @@ from asterview.progress import Progress
 from asterview.readers.files import paths_of
 from asterview.workspace import measurement_tables, result_tables, table_formats
 from asterview.workspace.entries import Entries, Entry
-from asterview.workspace.rotation import Rotation
+from asterview.workspace.rotation import Rotation, phased
 from asterview.workspace.workspace import Workspace
 
 _TABLES = {
@@ -111,7 +111,7 @@ class Exporter(QObject):
     def _rotation_of(self, entry: Entry, entries: Entries, progress: Progress) -> Rotation:
         results = list(entries.grouped_with(entry).results)
         series = self._tabs.jpl_consent.series_of(results, progress)
-        return series.phased(self._workspace.spin_of(entry))
+        return phased(series, self._workspace.spin_of(entry))
 
 
 def _save_table(what: str, entries: Entries, path: Path, progress: Progress) -> None:

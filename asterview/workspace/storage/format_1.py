@@ -1,9 +1,9 @@
 """The migration of format 1, which had a record for each spectrum and two arrays of points."""
 
 from collections import defaultdict
-from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from asterview.analysis.rotation.phases import Spin
@@ -78,32 +78,48 @@ def read_format_1(index: bytes, read_part: PartReader) -> SavedRows:
 
 
 def _spectra_of(stored: _Index, read_part: PartReader) -> Spectra:
-    """Return every stored spectrum. Neighbours from Gaia become the rows of one block."""
+    """Return every stored spectrum. Those of one Gaia table become the rows of one block."""
     descriptions = stored.spectra
     for position in stored.anyway:
         descriptions[position] = descriptions[position]._replace(anyway=True)
     for position, release in stored.other_releases.items():
         descriptions[position] = descriptions[position]._replace(other_release=release)
-    values = ArrayReader(read_part("points.f8"))
-    codes = ArrayReader(read_part("quality.u1"))
+    lengths = np.array([described.points for described in descriptions], np.intp)
+    starts = np.cumsum(lengths) - lengths
+    all_values = ArrayReader(read_part("points.f8")).read(FLOAT, 3 * lengths.sum())
+    all_codes = ArrayReader(read_part("quality.u1")).read_quality(lengths.sum())
+
+    kinds: dict[object, list[int]] = defaultdict(list)
+    for position, described in enumerate(descriptions):
+        kinds[_kind_of(described)].append(position)
     blocks: list[SpectrumBlock] = []
-    for _, neighbours in groupby(descriptions, _all_but_the_asteroid):
-        alike = list(neighbours)
-        points = values.read(FLOAT, len(alike), 3, alike[0].points)
-        quality = codes.read_quality(len(alike), alike[0].points)
-        if _is_plain_gaia(alike[0]) and (points[:, 0] == points[0, 0]).all():
-            shared = spectrum_from(alike[0], points[0], quality[0])
-            asteroids = object_array(Asteroid(one.number, one.name) for one in alike)
-            blocks.append(BandBlock(shared, points[:, 1], points[:, 2], quality, asteroids))
-        else:
-            blocks.append(tuple(map(spectrum_from, alike, points, quality)))
-    values.check_end()
-    codes.check_end()
-    return Spectra(blocks)
+    for positions in kinds.values():
+        alike = [descriptions[position] for position in positions]
+        length = alike[0].points
+        firsts = starts[positions, None]
+        points = all_values[3 * firsts + np.arange(3 * length)].reshape(len(alike), 3, length)
+        blocks.append(_block_of(alike, points, all_codes[firsts + np.arange(length)]))
+    order = [position for positions in kinds.values() for position in positions]
+    return Spectra(blocks).take(np.argsort(order))
 
 
-def _all_but_the_asteroid(described: Description) -> Description:
-    return described._replace(number=None, name="")
+def _kind_of(described: Description) -> object:
+    """Return a key that is equal for spectra which may share a block. It includes their length."""
+    if not _is_plain_gaia(described):
+        return described.points
+    words = (described.source, described.notes, described.flux_unit, described.other_release)
+    return described.points, described.anyway, words
+
+
+def _block_of(
+    alike: list[Description], points: Floats, quality: NDArray[np.uint8]
+) -> SpectrumBlock:
+    share_their_bands = (points[:, 0] == points[0, 0]).all()
+    if not (_is_plain_gaia(alike[0]) and share_their_bands):
+        return tuple(map(spectrum_from, alike, points, quality))
+    shared = spectrum_from(alike[0], points[0], quality[0])
+    asteroids = object_array(Asteroid(described.number, described.name) for described in alike)
+    return BandBlock(shared, points[:, 1], points[:, 2], quality, asteroids)
 
 
 def _is_plain_gaia(described: Description) -> bool:
