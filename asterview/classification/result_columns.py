@@ -108,7 +108,7 @@ class _RowOfBlock(Result):
                 return getattr(block, name)[row]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy or a pickle holds this row alone."""
+        """Copy or pickle this row alone, without its block."""
         return Result, tuple(getattr(self, name) for name in _FIELDS)
 
 

@@ -86,3 +86,16 @@ def test_an_export_follows_its_suffix(window, view, settle, tmp_path):
         settle()
     assert (tmp_path / "out.tex").read_text().startswith(r"\begin{tabular}")
     assert not (tmp_path / "out.doc").exists()
+
+
+def test_orbits_that_come_later_are_shown(window, drop, settle, tmp_path, data_folder):
+    gaia_table("CSVX").to_csv(tmp_path / "g.csv", index=False)
+    drop(tmp_path / "g.csv")
+    window.tabs.turn_to("Population")
+    settle()
+    view = window.tabs.population
+    assert view.population.without_orbit() == 4
+    view.orbits_button.click()
+    window.dialogs.data.import_path(str(data_folder))
+    settle()
+    assert view.population.without_orbit() == 0
