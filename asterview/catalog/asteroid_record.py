@@ -8,7 +8,7 @@ from asterview.catalog.parameters import Fact, facts_of
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.frozen import FrozenDict
 from asterview.spectra.notebook import html_table
-from asterview.spectra.parameters import PARAMETERS
+from asterview.spectra.parameters import ANGLES, PARAMETERS
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import format_time
 
@@ -88,3 +88,12 @@ def rows_of(record: AsteroidRecord) -> list[list[str]]:
     for key, fact in record.parameters.items():
         rows.append([PARAMETERS[key].label, str(fact), fact.origin])
     return rows
+
+
+def parameter_lines(parameters: Mapping[str, Fact], left_out: Sequence[str] = ()) -> list[str]:
+    """Return a line of words for each parameter, apart from the orbit's angles."""
+    lines = []
+    for key, fact in parameters.items():
+        if key not in ANGLES and key not in left_out:
+            lines.append(f"{PARAMETERS[key].label.capitalize()} {fact}: {fact.origin}")
+    return lines

@@ -12,6 +12,7 @@ from asterview.spectra.asteroid import Asteroid, Clue, Trust, designation, folde
 from asterview.spectra.spectrum import Spectrum
 
 _ARCHIVE_FOLDER = re.compile(r"(^|[/\\])(gbo[._]ast|ear[_-]a[_-]|ast_spectra|classy[/\\])", re.I)
+# The limits below are our choice, unless they name a source.
 # As difflib rates it, one wrong letter in five.
 _LEAST_LIKENESS = 0.8
 _SHORTEST_ABBREVIATION = 4
@@ -22,7 +23,7 @@ _CUT_LENGTHS = (7, 8)
 _LAST_CLASSICAL_NUMBER = 1000
 _LAST_FAMILIAR_NUMBER = 10_000
 _SHORTEST_UNMISTAKABLE_NAME = 6
-_NEAR_EARTH_PERIHELION = 1.3  # au
+_NEAR_EARTH_PERIHELION = 1.3  # In au, as JPL defines the Amor class.
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Tables:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     """An asteroid once it has been checked, and a note for the user if one is due."""
 
     asteroid: Asteroid
@@ -57,12 +58,12 @@ class Verdict:
 
 
 def spellings_in(clue: Clue) -> list[str]:
-    """The names that a clue may spell."""
+    """Return the names that a clue may spell."""
     return [*_whole_names(clue), *clue.words[1:]]
 
 
-def judge(read: Asteroid, source: str, tables: Tables) -> Verdict:
-    """The asteroid that the first decisive clue gives, or else the one that was read.
+def judge(read: Asteroid, source: str, tables: Tables) -> Judgement:
+    """Return the asteroid that the first decisive clue gives, or else the one that was read.
 
     Parameters
     ----------
@@ -76,31 +77,38 @@ def judge(read: Asteroid, source: str, tables: Tables) -> Verdict:
     for clue in read.clues:
         if in_archive:
             clue = _as_archival(clue)
-        verdict = _by_number(clue, read, tables) or _by_name(clue, tables)
-        if verdict and verdict.is_contradicted and not verdict.asteroid.key:
-            return replace(verdict, asteroid=Asteroid(None, stated))
-        if verdict and clue.stated:
-            return verdict
-        if verdict and FIRST_NUMBERS.get(folded(stated)) not in (None, verdict.asteroid.number):
-            return Verdict(Asteroid(None, stated))
-        if verdict:
-            return _as_guess(verdict)
+        judgement = _by_number(clue, read, tables) or _by_name(clue, tables)
+        if judgement is None:
+            continue
+        if judgement.is_contradicted and not judgement.asteroid.key:
+            return replace(judgement, asteroid=Asteroid(None, stated))
+        if clue.stated:
+            return judgement
+        stated_number = FIRST_NUMBERS.get(folded(stated))
+        if stated_number and stated_number != judgement.asteroid.number:
+            return Judgement(Asteroid(None, stated))
+        return _as_guess(judgement)
     if stated:
-        return Verdict(Asteroid(read.number, read.name))
+        return Judgement(Asteroid(read.number, read.name))
     if read.name and (designation(read.name) or not tables.are_held):
-        return _as_guess(Verdict(Asteroid(None, read.name)))
-    return Verdict(Asteroid())
+        return _as_guess(Judgement(Asteroid(None, read.name)))
+    return Judgement(Asteroid())
 
 
 def without_running_numbers(spectra: Sequence[Spectrum]) -> Sequence[Spectrum]:
-    """Files called `101.txt`, `102.txt` and `103.txt` are only numbered in turn."""
-    bare = {s: s.asteroid.number for s in spectra if s.asteroid.clues and _is_bare_number(s)}
-    numbers = {number for number in bare.values() if number}
-    middles = [number for number in numbers if {number - 1, number + 1} <= numbers]
-    running = {middle + step for middle in middles for step in (-1, 0, 1)}
+    """Drop the asteroids of files that are only numbered in turn, as `101.txt` to `103.txt` are."""
+    bare_numbers = {}
+    for spectrum in spectra:
+        if spectrum.asteroid.number and spectrum.asteroid.clues and _is_bare_number(spectrum):
+            bare_numbers[spectrum] = spectrum.asteroid.number
+    numbers = set(bare_numbers.values())
+    running: set[int] = set()
+    for number in numbers:
+        if number - 1 in numbers and number + 1 in numbers:
+            running.update((number - 1, number, number + 1))
     if not running:
         return spectra
-    return [s.of(Asteroid()) if bare.get(s) in running else s for s in spectra]
+    return [one.of(Asteroid()) if bare_numbers.get(one) in running else one for one in spectra]
 
 
 def _is_bare_number(spectrum: Spectrum) -> bool:
@@ -111,18 +119,18 @@ def _is_bare_number(spectrum: Spectrum) -> bool:
 
 
 def _as_archival(clue: Clue) -> Clue:
-    """In an archive's folder, even `4.csv` is an asteroid."""
+    """Trust a clue more, since in an archive's folder even `4.csv` is an asteroid."""
     if clue.trust is Trust.DOUBTFUL and not clue.words:
         return replace(clue, trust=Trust.LIKELY, archival=True)
     return replace(clue, archival=True)
 
 
-def _as_guess(verdict: Verdict) -> Verdict:
-    note = f"object guessed from the file name as {verdict.asteroid}"
-    return replace(verdict, note=f"{note}: {verdict.note}" if verdict.note else note)
+def _as_guess(judgement: Judgement) -> Judgement:
+    note = f"object guessed from the file name as {judgement.asteroid}"
+    return replace(judgement, note=f"{note}: {judgement.note}" if judgement.note else note)
 
 
-def _by_number(clue: Clue, read: Asteroid, tables: Tables) -> Verdict | None:
+def _by_number(clue: Clue, read: Asteroid, tables: Tables) -> Judgement | None:
     number = clue.number
     if not number:
         return None
@@ -131,41 +139,41 @@ def _by_number(clue: Clue, read: Asteroid, tables: Tables) -> Verdict | None:
     if not clue.words:
         if clue.trust is Trust.DOUBTFUL:
             return None
-        return Verdict(Asteroid(number, listed or as_read))
+        return Judgement(Asteroid(number, listed or as_read))
 
     own = Asteroid(number, listed or FIRST_NAMES.get(number, ""))
     bearers = _bearers(clue, tables) or _among_the_first(clue)
     if any(bearer.number == number for bearer in bearers):
-        return Verdict(own)
+        return Judgement(own)
     is_anothers = any(bearer.number for bearer in bearers)
     if _spells(clue, own.name) and not (is_anothers and clue.stated):
-        return Verdict(own)
+        return Judgement(own)
     if clue.trust is Trust.DOUBTFUL:
         return None
     given = clue.words[0]
     if is_anothers and not (clue.archival and clue.trust is Trust.FIRM and own.name):
         note = f"the number {number} and the name {given} are those of two asteroids"
-        return Verdict(Asteroid(), note, is_contradicted=True)
+        return Judgement(Asteroid(), note, is_contradicted=True)
     if not own.name:
-        return Verdict(Asteroid(number, as_read))
+        return Judgement(Asteroid(number, as_read))
     return _with_unlisted_name(clue, own)
 
 
-def _with_unlisted_name(clue: Clue, own: Asteroid) -> Verdict:
-    """For a number that the tables know under another name than the clue's."""
+def _with_unlisted_name(clue: Clue, own: Asteroid) -> Judgement:
+    """Judge a number that the tables know under another name than the clue's."""
     given = clue.words[0]
     is_designation = bool(designation(given))
     if is_designation and not designation(own.name):
-        return Verdict(own)  # The tables lack the old designations of many named asteroids.
+        return Judgement(own)  # The tables lack the old designations of many named asteroids.
     if clue.stated and designation(own.name) and not is_designation:
-        return Verdict(Asteroid(own.number, given))  # It may have been named since.
+        return Judgement(Asteroid(own.number, given))  # It may have been named since.
     note = f"({own.number}) is {own.name}, and not {given}"
     # Stars such as 16 Cyg B have low numbers too.
     number_stands = clue.trust is Trust.FIRM and (clue.archival or own.number not in FIRST_NAMES)
-    return Verdict(own if number_stands else Asteroid(), note, is_contradicted=True)
+    return Judgement(own if number_stands else Asteroid(), note, is_contradicted=True)
 
 
-def _by_name(clue: Clue, tables: Tables) -> Verdict | None:
+def _by_name(clue: Clue, tables: Tables) -> Judgement | None:
     if not clue.words and not clue.stated:
         return None
     bearers = _bearers(clue, tables)
@@ -173,19 +181,20 @@ def _by_name(clue: Clue, tables: Tables) -> Verdict | None:
         starting = tables.bearers_of_start(clue.words[0])
         bearers = [one for one in starting if (one.number or 0) <= _LAST_FAMILIAR_NUMBER]
     if len(bearers) == 1 and _is_meant(bearers[0], clue, tables):
-        return Verdict(bearers[0])
+        return Judgement(bearers[0])
     if clue.words and designation(clue.words[0]):
-        return Verdict(Asteroid(None, clue.words[0]))
+        return Judgement(Asteroid(None, clue.words[0]))
     return None
 
 
 def _is_meant(bearer: Asteroid, clue: Clue, tables: Tables) -> bool:
-    """Whether a word that is an asteroid's name was written as one."""
+    """Tell whether a word that is an asteroid's name was written as one."""
     if folded(clue.stated) == folded(bearer.name) or not clue.words or designation(clue.words[0]):
         return True
-    others = (one for word in clue.words[1:] for one in tables.bearers.get(word, ()))
-    if any(one != bearer and (one.number or 0) <= _LAST_CLASSICAL_NUMBER for one in others):
-        return False
+    for word in clue.words[1:]:
+        for rival in tables.bearers.get(word, ()):
+            if rival != bearer and (rival.number or 0) <= _LAST_CLASSICAL_NUMBER:
+                return False
     number = bearer.number or 0
     if clue.archival or number <= _LAST_CLASSICAL_NUMBER:
         return True
@@ -195,7 +204,7 @@ def _is_meant(bearer: Asteroid, clue: Clue, tables: Tables) -> bool:
 
 
 def _is_often_observed(asteroid: Asteroid) -> bool:
-    """Whether it comes near the Earth, or a survey from the ground has a spectrum of it."""
+    """Tell whether it comes near the Earth, or a survey from the ground has a spectrum of it."""
     [[axis, eccentricity]] = tabled_values([asteroid], ("a", "e"))
     if axis * (1 - eccentricity) < _NEAR_EARTH_PERIHELION:
         return True
@@ -211,7 +220,7 @@ def _bearers(clue: Clue, tables: Tables) -> Sequence[Asteroid]:
 
 
 def _whole_names(clue: Clue) -> list[str]:
-    """The clue's words, then all but the last, and so on down to the first."""
+    """Return the clue's words, then all but the last, and so on down to the first."""
     words = " ".join(clue.words).split()
     if clue.words and designation(clue.words[0]):
         words = [clue.words[0]]
@@ -225,8 +234,9 @@ def _among_the_first(clue: Clue) -> list[Asteroid]:
 
 
 def _spells(clue: Clue, name: str) -> bool:
-    """Whether the words are this name, though they be cut short, run on or a little misspelt."""
-    known, first = folded(name), folded(clue.words[0])
+    """Tell whether the words are this name, though cut short, run on or a little misspelt."""
+    known = folded(name)
+    first = folded(clue.words[0])
     if not known or designation(name):
         return known == first
     return (

@@ -21,7 +21,7 @@ SBDB_SCHEMES = {"spec_T": "Tholen", "spec_B": "Bus"}
 
 @dataclass(frozen=True)
 class Contents:
-    """`bodies` has the columns that `parameter_tables` describes."""
+    """The records of one file. `bodies` has the columns that `parameter_tables` describes."""
 
     bodies: pd.DataFrame | None = None
     labels: list[Label] = field(default_factory=list)
@@ -29,13 +29,15 @@ class Contents:
 
     @classmethod
     def of_table(cls, bodies: pd.DataFrame) -> "Contents":
-        classes = [
-            Label(Asteroid(number or None, name), scheme, text, reference="JPL's SBDB")
-            for column, scheme in SBDB_SCHEMES.items()
-            if column in bodies
-            for number, name, text in bodies[["number", "name", column]].dropna().to_numpy()
-        ]
-        return cls(bodies, classes)
+        """Return the contents of a table of parameters, with any classes that the SBDB lists."""
+        labels = []
+        for column, scheme in SBDB_SCHEMES.items():
+            if column not in bodies:
+                continue
+            for number, name, text in bodies[["number", "name", column]].dropna().to_numpy():
+                asteroid = Asteroid(number or None, name)
+                labels.append(Label(asteroid, scheme, text, reference="JPL's SBDB"))
+        return cls(bodies, labels)
 
     def __len__(self) -> int:
         if self.bodies is not None:
@@ -50,11 +52,11 @@ def read_contents(dataset: Dataset, path: Path, progress: Progress = silent) -> 
         if dataset.kind == "spectra":
             contents = Contents(spectra=_spectra(dataset, file, progress))
         elif dataset.kind == "labels":
-            contents = Contents(
-                labels=list(getattr(published_classes, dataset.reader)(_table(dataset, file)))
-            )
+            read_labels = getattr(published_classes, dataset.reader)
+            contents = Contents(labels=list(read_labels(_table(dataset, file))))
         else:
-            contents = Contents.of_table(getattr(parameter_tables, dataset.reader)(file.read()))
+            read_table = getattr(parameter_tables, dataset.reader)
+            contents = Contents.of_table(read_table(file.read()))
     except ReadError as error:
         raise DataError(str(error)) from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -65,22 +67,22 @@ def read_contents(dataset: Dataset, path: Path, progress: Progress = silent) -> 
 
 
 def held_labels() -> list[Label]:
-    return [
-        label
-        for dataset in DATASETS.values()
-        if dataset.kind == "labels"
-        for file in dataset.files()
-        for label in read_contents(dataset, file).labels
-    ]
+    """Return every published class on this computer, read from the data sets' own files."""
+    labels = []
+    for dataset in DATASETS.values():
+        if dataset.kind == "labels":
+            for file in dataset.files():
+                labels += read_contents(dataset, file).labels
+    return labels
 
 
 def _spectra(dataset: Dataset, file: File, progress: Progress) -> list[Spectrum]:
     if is_archive(file):
-        _members(file)
+        _members(file)  # It raises for a suspect archive.
     reading = read_inputs([file.source], progress=progress)
     if reading.problems and not reading.spectra:
         raise reading.problems[0].error
-    spectra = (s for s in reading.spectra if s.short_source not in dataset.misfiled)
+    spectra = (one for one in reading.spectra if one.short_source not in dataset.misfiled)
     instrument = "gaia" if dataset.key in ("gaia", OTHER_GAIA.key) else "ground"
     return [spectrum for spectrum in spectra if spectrum.instrument == instrument]
 
@@ -92,10 +94,11 @@ def _table(dataset: Dataset, file: File) -> bytes:
 
 
 def _members(archive: File) -> list[File]:
-    """Nothing is unpacked to disk here, but no archive with such paths is a survey's own."""
+    """List an archive's files. One with paths that lead outside it is no survey's own."""
     members = unpack(archive)
     for member in members:
         inside = member.source.removeprefix(f"{archive.source}/").replace("\\", "/")
-        if inside.startswith("/") or inside[1:2] == ":" or ".." in PurePosixPath(inside).parts:
+        is_absolute = inside.startswith("/") or inside[1:2] == ":"
+        if is_absolute or ".." in PurePosixPath(inside).parts:
             raise ReadError("the archive would unpack outside its own folder")
     return members

@@ -77,7 +77,8 @@ def take_in(
             report.problems.append(f"{title}: {error}")
             continue
         count = len(arrival.contents)
-        if not allow_shrink and count < (held := _records_replaced_by(arrival)):
+        held = 0 if allow_shrink else _records_replaced_by(arrival)
+        if count < held:
             problem = f"{title}: it has {count:,} records, and would replace a file with {held:,}"
             report.problems.append(problem)
             report.shrinking.setdefault(dataset.key, []).append(problem)
@@ -89,13 +90,13 @@ def take_in(
     for destination, arrivals in accepted.items():
         try:
             store(destination, list(arrivals.values()), progress)
-            report.records[destination.key] = sum(len(x.contents) for x in arrivals.values())
+            report.records[destination.key] = sum(len(one.contents) for one in arrivals.values())
         except (DataError, OSError) as error:
             report.problems.append(f"{destination.title} was not stored: {cause_of(error)}")
 
 
 def _records_replaced_by(arrival: IncomingFile) -> int:
-    """The records of the held file in its slot, or 0 where nothing can be lost."""
+    """Count the records of the held file in its slot, or give 0 where nothing can be lost."""
     dataset = arrival.dataset
     for file in dataset.files():
         if dataset.slot(file.name) == arrival.slot:

@@ -15,7 +15,7 @@ INDEX_FILE = "index.sqlite"
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The fields are described at the head of `datasets.toml`."""
+    """One catalogue or survey. Its fields are described at the head of `datasets.toml`."""
 
     key: str
     kind: Literal["spectra", "labels", "parameters"]
@@ -33,23 +33,28 @@ class Dataset:
 
     @property
     def folder(self) -> Path:
+        """Where its files and its index lie."""
         return folders.user_data() / self.key
 
     @property
     def is_held(self) -> bool:
+        """Whether it has been downloaded or imported."""
         return (self.folder / INDEX_FILE).exists()
 
     def matches(self, path: Path) -> bool:
+        """Tell whether a file has the name of one of its files."""
         return any(fnmatch(path.name.lower(), pattern) for pattern in self.patterns)
 
     def files(self) -> list[Path]:
+        """List its files on this computer."""
         return sorted(filter(self.matches, self.folder.glob("*")))
 
     def slot(self, name: str) -> str:
-        """Two files with one slot are copies or versions of each other, so only one is kept."""
+        """Return a file's place in the set. Two in one place are versions, and one is kept."""
         return name.split(".")[0].lower() if self.several_files else ""
 
     def missing_downloads(self) -> dict[str, str]:
+        """Return the address path of each file that is not held, by name."""
         held = {self.slot(file.name) for file in self.files()}
         wanted = self.downloads or {}
         return {name: path for name, path in wanted.items() if self.slot(name) not in held}
@@ -60,9 +65,12 @@ class Dataset:
         size = sum(file.stat().st_size for file in self.files())
         if not size:
             return "no"
-        missing, total = len(self.missing_downloads()), len(self.downloads or ())
-        part = f", {total - missing} of {total} files" if 0 < missing < total else ""
-        return f"{max(size / 1e6, 0.1):.1f} MB{part}"
+        words = f"{max(size / 1e6, 0.1):.1f} MB"
+        total = len(self.downloads or ())
+        missing = len(self.missing_downloads())
+        if 0 < missing < total:
+            words += f", {total - missing} of {total} files"
+        return words
 
 
 def _load() -> dict[str, Dataset]:
@@ -77,4 +85,5 @@ OTHER_GAIA = DATASETS["gaia-other"]
 
 
 def default_downloads() -> list[Dataset]:
+    """List the data sets that are fetched when none is named."""
     return [dataset for dataset in DATASETS.values() if dataset.downloads and not dataset.optional]

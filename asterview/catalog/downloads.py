@@ -28,23 +28,26 @@ def download(
     allow_shrink
         Whether a file may replace one that has more records.
     """
-    settings, report = load_settings(), Report()
+    settings = load_settings()
+    report = Report()
     if settings.offline:
         raise DataError("the `offline` setting is on, so nothing is downloaded")
     datasets = [_downloadable(key) for key in keys]
     refile_gaia()
     for dataset in datasets:
-        wanted = (dataset.downloads or {}) if dataset.key in again else dataset.missing_downloads()
+        wanted = dataset.missing_downloads()
+        if dataset.key in again:
+            wanted = dataset.downloads or {}
         try:
             fetched = _fetch_files(dataset, wanted, settings, report, progress)
-            files = {one.file: f"{dataset.title}: {one.name}" for one in fetched}
+            files = {partial.file: f"{dataset.title}: {partial.name}" for partial in fetched}
             take_in(dataset, files, report, progress, allow_shrink)
         except OSError as error:
             report.problems.append(f"{dataset.title} was not stored: {cause_of(error)}")
             continue
         if dataset.key not in report.shrinking:  # Else the user may yet consent to these files.
-            for one in fetched:
-                one.discard()
+            for partial in fetched:
+                partial.discard()
     if OTHER_GAIA.key in report.records:
         title = DATASETS["gaia"].title
         report.problems.append(f"{title}: the archive sent another release, which is kept apart")
@@ -73,21 +76,21 @@ def _fetch_files(
         stage = f"Downloading {dataset.title}"
         if len(wanted) > 1:
             stage += f", file {position} of {len(wanted)}"
-        one = PartialDownload(f"{start.rstrip('/')}/{path}" if path else start, name)
+        partial = PartialDownload(f"{start.rstrip('/')}/{path}" if path else start, name)
         try:
             if dataset.service == "sbdb_query":
                 from asterview.catalog.sbdb_transfer import SbdbTransfer  # It loads astroquery.
 
-                SbdbTransfer(one, settings.timeout, stage, progress).run()
+                SbdbTransfer(partial, settings.timeout, stage, progress).run()
             else:
-                FileTransfer(one, settings.timeout, stage, progress).run()
+                FileTransfer(partial, settings.timeout, stage, progress).run()
         except ServiceError as error:
             problem = f"{dataset.title}: {error}"
-            if not (one.version and one.version.mark):
-                one.discard()
+            if not (partial.version and partial.version.mark):
+                partial.discard()
             elif isinstance(error, PassingError):
                 problem += "; the next download goes on from what has come"
             report.problems.append(problem)
             break
-        fetched.append(one)
+        fetched.append(partial)
     return fetched

@@ -21,7 +21,9 @@ class FileTransfer:
     def __init__(
         self, download: PartialDownload, timeout: float, stage: str, progress: Progress
     ) -> None:
-        self._download, self._stage, self._progress = download, stage, progress
+        self._download = download
+        self._stage = stage
+        self._progress = progress
         host = download.address.split("/")[2].rpartition("@")[2]
         self._service = Service(host, timeout, self._report)
         self._position = self._size = 0
@@ -67,10 +69,9 @@ class FileTransfer:
                 return True
             # Some servers honour the range and ignore its condition.
             span = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
-            if not span or (int(span[1]), Version(_mark(response), int(span[2]))) != (
-                start,
-                version,
-            ):
+            if not span or int(span[1]) != start:
+                return False
+            if Version(_mark(response), int(span[2])) != version:
                 return False
             self._write(reply, start, version.size)
         return True
@@ -90,7 +91,8 @@ class FileTransfer:
         self._write(reply, 0, size)
 
     def _write(self, reply: Reply, start: int, size: int) -> None:
-        self._position, self._size = start, size
+        self._position = start
+        self._size = size
         with self._download.file.open("r+b") as stream:
             stream.seek(start)
             for piece in reply.pieces:
@@ -100,7 +102,7 @@ class FileTransfer:
 
 
 def _headers() -> dict[str, str]:
-    """A range counts the bytes as they are sent, so they must be sent as they are stored."""
+    """Ask for the bytes as they are stored, since a range counts them as they are sent."""
     return {"Accept-Encoding": "identity"}
 
 
@@ -109,7 +111,7 @@ def _is_encoded(response: requests.Response) -> bool:
 
 
 def _mark(response: requests.Response) -> str:
-    """What `If-Range` can name this version by. A weak tag does not promise the same bytes."""
+    """Return what `If-Range` can name this version by. A weak tag promises too little."""
     tag = response.headers.get("ETag", "")
     if tag.startswith("W/") or _is_encoded(response):
         return ""

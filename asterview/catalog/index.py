@@ -16,6 +16,7 @@ from typing import Any
 from asterview import folders
 from asterview.catalog.datasets import DATASETS, INDEX_FILE
 from asterview.errors import DataError
+from asterview.spectra import gaia
 from asterview.spectra.asteroid import Asteroid, folded
 from asterview.spectra.parameters import STORED
 
@@ -28,6 +29,9 @@ TABLES = {
     "spectra": ("key", "name", "file", "instrument", "time", "notes", "points", "quality"),
 }
 CACHE = "cache"
+# The names under which the cache notes what each service was asked.
+GAIA = gaia.TABLE
+SBDB = "sbdb"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes the place of any number of placeholders; its argument comes from `as_list`."""
 _CACHE_FILE = "replies-1.sqlite"

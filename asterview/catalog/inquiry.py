@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from asterview.catalog.index import IN_LIST, Key, as_list, cache_index, indexes, key_of
+from asterview.catalog.held_spectra import gaia_asteroids_held
+from asterview.catalog.index import GAIA, IN_LIST, SBDB, Key, as_list, cache_index, indexes, key_of
 from asterview.catalog.parameters import tabled_values
-from asterview.catalog.records import gaia_asteroids_held
 from asterview.errors import SearchError, ServiceError
 from asterview.progress import Progress
 from asterview.settings import load_settings
@@ -20,10 +20,6 @@ from asterview.spectra.parameters import ALBEDO_AND_ORBIT
 MOST_ONLINE = 10_000
 _MOST_ASKED_SINGLY = 5
 _SBDB_FRESH_SECONDS = 30 * 86400
-
-# The names under which the cache notes what each service was asked.
-GAIA = gaia.TABLE
-SBDB = "sbdb"
 
 
 class Inquiry:
@@ -77,7 +73,7 @@ class Inquiry:
         return _never_asked(numbers)
 
     def ask_for_parameters(self, asteroids: Sequence[Asteroid]) -> dict[Asteroid, SearchError]:
-        """Ask JPL where it may know more than the tables, and return those that it knows not."""
+        """Ask JPL where it may know more than the tables, and return those it does not know."""
         unknown = {}
         wanted = _without_sbdb_record(asteroids)
         if wanted and self._may_ask(SBDB, len(wanted)):
@@ -142,7 +138,7 @@ def _without_sbdb_record(asteroids: Sequence[Asteroid]) -> list[Asteroid]:
             current.update(key for (key,) in rows)
 
     others = [asteroid for asteroid in asteroids if key_of(asteroid) not in current]
-    lacks_a_value = np.isnan(tabled_values(others, ALBEDO_AND_ORBIT)).any(axis=1)
+    lacks_a_value = np.isnan(tabled_values(others, ALBEDO_AND_ORBIT).sum(axis=1))
     wanted = []
     for asteroid, is_lacking in zip(others, lacks_a_value, strict=True):
         is_outdated = key_of(asteroid) in asked

@@ -4,21 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from asterview.catalog.clues import Tables, Verdict, judge, spellings_in, without_running_numbers
-from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes, key_of
+from asterview.catalog.clues import Judgement, Tables, judge, spellings_in, without_running_numbers
+from asterview.catalog.index import IN_LIST, Key, as_list, asteroid_at, indexes, key_of
 from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.spectrum_columns import Spectra
 
 _KINDS = ("parameters", "spectra", "labels")
+# These limits are our choice.
 _MOST_NAMESAKES = 20
+_MOST_DIGITS = 8
+_MOST_NAMES_RANKED = 2000  # It bounds the work for a start such as `2001 a`, which thousands share.
 
 
 def names_of(numbers: Iterable[int]) -> dict[int, str]:
-    """A name where a table has one, else a designation. Numbers that none lists are left out."""
-    wanted, names = set(numbers), dict[int, str]()
-    for index in indexes(*_KINDS) if wanted else ():
-        query = f"SELECT key, name FROM bodies WHERE key {IN_LIST}"
+    """Return each number's name, or else its designation. One that no table lists is left out."""
+    wanted = set(numbers)
+    names: dict[int, str] = {}
+    if not wanted:
+        return names
+    query = f"SELECT key, name FROM bodies WHERE key {IN_LIST}"
+    for index in indexes(*_KINDS):
         for number, name in index.rows(query, as_list(wanted)):
             if is_proper(name):
                 wanted.discard(number)
@@ -30,22 +36,34 @@ def names_of(numbers: Iterable[int]) -> dict[int, str]:
 
 
 def bearers_of(names: Iterable[str]) -> dict[str, list[Asteroid]]:
-    """The asteroids that each name or designation may mean: usually one, or none."""
+    """Return the asteroids that each name or designation may mean: usually one, or none."""
     spellings = {name: folded(name) for name in names}
-    found: dict[str, dict[Key, str]] = defaultdict(dict)
-    for index in indexes(*_KINDS) if spellings else ():
+    if not spellings:
+        return {}
+    listed: dict[str, dict[Key, str]] = defaultdict(dict)
+    numbers = set()
+    for index in indexes(*_KINDS):
         for column in ("folded", "alias"):
             query = f"SELECT {column}, key, name FROM bodies WHERE {column} {IN_LIST}"
             for spelling, key, name in index.rows(query, as_list(spellings.values())):
-                found[spelling].setdefault(key, name)
-    proper = names_of(key for keys in found.values() for key in keys if isinstance(key, int))
-    bearers = {}
-    for name, spelling in spellings.items():
-        numbered = [Asteroid(key, proper[key]) for key in found[spelling] if isinstance(key, int)]
-        exact = [asteroid for asteroid in numbered if asteroid.name.lower() == name.lower()]
-        unnumbered = [Asteroid(None, known) for known in found[spelling].values()][:1]
-        bearers[name] = exact or numbered or unnumbered
-    return bearers
+                listed[spelling].setdefault(key, name)
+                if isinstance(key, int):
+                    numbers.add(key)
+    best_names = names_of(numbers)
+    return {
+        name: _likeliest_bearers(name, listed[spelling], best_names)
+        for name, spelling in spellings.items()
+    }
+
+
+def _likeliest_bearers(
+    name: str, listed: dict[Key, str], best_names: dict[int, str]
+) -> list[Asteroid]:
+    """Prefer those that are spelt just so, then any with a number, and last one without."""
+    numbered = [Asteroid(key, best_names[key]) for key in listed if isinstance(key, int)]
+    exact = [asteroid for asteroid in numbered if asteroid.name.lower() == name.lower()]
+    unnumbered = [Asteroid(None, known) for known in listed.values()]
+    return exact or numbered or unnumbered[:1]
 
 
 def present_keys(asteroids: Sequence[Asteroid]) -> dict[Key, Key]:
@@ -64,37 +82,44 @@ def present_keys(asteroids: Sequence[Asteroid]) -> dict[Key, Key]:
 
 
 def completed(asteroids: Iterable[Asteroid]) -> dict[Asteroid, Asteroid]:
-    """For those that lack a number or a name which the tables have, the whole asteroid."""
-    partial = {a for a in asteroids if bool(a.number) != bool(a.name)}
-    names = names_of(asteroid.number for asteroid in partial if asteroid.number)
-    bearers = bearers_of(asteroid.name for asteroid in partial if asteroid.name)
-    whole = {Asteroid(number): Asteroid(number, name) for number, name in names.items()}
-    return whole | {Asteroid(None, name): one[0] for name, one in bearers.items() if len(one) == 1}
+    """Map those that lack a number or a name which the tables have to the whole asteroid."""
+    lone_numbers = set()
+    lone_names = set()
+    for asteroid in asteroids:
+        if asteroid.number and not asteroid.name:
+            lone_numbers.add(asteroid.number)
+        elif asteroid.name and not asteroid.number:
+            lone_names.add(asteroid.name)
+    whole = {}
+    for number, name in names_of(lone_numbers).items():
+        whole[Asteroid(number)] = Asteroid(number, name)
+    for name, bearers in bearers_of(lone_names).items():
+        if len(bearers) == 1:
+            whole[Asteroid(None, name)] = bearers[0]
+    return whole
 
 
 def bearers_of_start(start: str) -> list[Asteroid]:
-    """The numbered asteroids whose names begin with `start`."""
-    found: dict[Key, str] = {}
-    for index in indexes(*_KINDS):
-        found = dict(_starting_with(index, folded(start), _MOST_NAMESAKES)) | found
+    """Return the numbered asteroids whose names begin with `start`."""
+    found = _starting_with(folded(start), _MOST_NAMESAKES)
     return [Asteroid(key, name) for key, name in found.items() if isinstance(key, int)]
 
 
-def checked(text: str) -> Verdict:
-    """The asteroid that the user typed, with what the tables add to it or say against it."""
+def checked(text: str) -> Judgement:
+    """Return the asteroid that was typed, with what the tables add or say against it."""
     typed = Asteroid.parse(text)
     if typed.clues:
         return judge(typed, "", _tables_for([typed]))
-    return Verdict(completed([typed]).get(typed, typed))
+    return Judgement(completed([typed]).get(typed, typed))
 
 
 def asteroid_called(text: str) -> Asteroid:
-    """What the user typed, completed. A number with another's name stays mere text."""
+    """Return what the user typed, completed. A number with another's name stays mere text."""
     return checked(text).asteroid
 
 
 def identified(spectra: Sequence[Spectrum]) -> Spectra:
-    """The spectra with their asteroids checked against the tables, and completed from them.
+    """Return the spectra with their asteroids checked and completed from the tables.
 
     A note says where the object was guessed from the file's name, or is contradicted.
     """
@@ -115,15 +140,15 @@ def _judged(spectra: Sequence[Spectrum]) -> Spectra:
     named = []
     for spectrum in spectra:
         if spectrum.asteroid.clues:
-            verdict = judge(spectrum.asteroid, spectrum.source, tables)
-            notes = (*spectrum.notes, verdict.note) if verdict.note else spectrum.notes
-            spectrum = replace(spectrum, asteroid=verdict.asteroid, notes=notes)
+            judgement = judge(spectrum.asteroid, spectrum.source, tables)
+            notes = (*spectrum.notes, judgement.note) if judgement.note else spectrum.notes
+            spectrum = replace(spectrum, asteroid=judgement.asteroid, notes=notes)
         named.append(spectrum)
     return Spectra.of(named)
 
 
 def _tables_for(asteroids: Sequence[Asteroid]) -> Tables:
-    """All that the clues need is fetched at once, since a survey has a thousand files."""
+    """Fetch all that the clues need at once, since a survey has a thousand files."""
     clues = {clue for asteroid in asteroids for clue in asteroid.clues}
     return Tables(
         names=names_of(clue.number for clue in clues if clue.number),
@@ -134,32 +159,41 @@ def _tables_for(asteroids: Sequence[Asteroid]) -> Tables:
 
 
 def suggestions(text: str, count: int = 12) -> list[str]:
-    """Asteroids whose number is `text`, or whose name starts with it: lowest number first."""
+    """Return asteroids whose number is `text`, or whose name starts with it."""
     text = plainly_typed(text)
-    start, digits = folded(text), text.strip("()")
+    start = folded(text)
+    digits = text.strip("()")
     found: dict[Key, str] = {}
-    if digits.isdecimal() and len(digits) < 9:
+    if digits.isdecimal() and len(digits) <= _MOST_DIGITS:
         found.update(names_of([int(digits)]).items())
     elif start:
-        for index in indexes(*_KINDS):
-            found = dict(_starting_with(index, start, count)) | found
-    ordered = sorted(found, key=lambda k: (folded(found[k]) != start, isinstance(k, str), k))
-    return [str(Asteroid(k if isinstance(k, int) else None, found[k])) for k in ordered[:count]]
+        found = _starting_with(start, count)
+
+    def place(key: Key) -> tuple[bool, bool, Key]:
+        """Put a whole name first, and then the lowest number."""
+        return folded(found[key]) != start, isinstance(key, str), key
+
+    return [str(asteroid_at(key, found[key])) for key in sorted(found, key=place)[:count]]
 
 
-def _starting_with(index: Index, start: str, count: int) -> list[tuple[Key, str]]:
-    # The inner limit bounds the work for a start such as `2001 a`, which thousands share.
-    inner = (
-        "SELECT key, name, folded FROM bodies WHERE folded >= ?1 AND folded < ?1 || '~' LIMIT 2000"
+def _starting_with(start: str, count: int) -> dict[Key, str]:
+    """Return up to `count` names from each table, by key. An earlier table's spelling wins."""
+    candidates = (
+        "SELECT key, name, folded FROM bodies WHERE folded >= ?1 AND folded < ?1 || '~' "
+        f"LIMIT {_MOST_NAMES_RANKED}"
     )
-    query = f"SELECT key, name FROM ({inner}) ORDER BY folded != ?1, key LIMIT ?2"
-    return index.rows(query, start, count)
+    query = f"SELECT key, name FROM ({candidates}) ORDER BY folded != ?1, key LIMIT ?2"
+    found: dict[Key, str] = {}
+    for index in indexes(*_KINDS):
+        found = dict(index.rows(query, start, count)) | found
+    return found
 
 
 def is_proper(name: str) -> bool:
-    """Whether this is a name, as opposed to a provisional designation or nothing."""
+    """Tell whether this is a name, as opposed to a provisional designation or nothing."""
     return bool(name) and designation(name) is None
 
 
-def _rank(name: str) -> int:
-    return bool(name) + is_proper(name)
+def _rank(name: str) -> tuple[bool, bool]:
+    """Rank a name above a designation, and that above nothing."""
+    return is_proper(name), bool(name)

@@ -36,7 +36,8 @@ class PartialDownload:
     """
 
     def __init__(self, address: str, name: str) -> None:
-        self.address, self.name = address, name
+        self.address = address
+        self.name = name
         self._root = folders.user_cache() / "partial-downloads" / _digest(address, name)
         self.version = self._recorded_version()
 

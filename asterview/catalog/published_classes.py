@@ -9,7 +9,7 @@ from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 
 @dataclass(frozen=True)
 class Label:
-    """`text` is the class as published. `file` names the spectrum, where it is for just one."""
+    """One class in a survey's table: its `text` as published, and any one spectrum's `file`."""
 
     asteroid: Asteroid
     scheme: str
@@ -39,33 +39,48 @@ _TAXONOMY_COLUMNS = {
     "S3OS2": slice(92, 95),
     "Bus-DeMeo": slice(96, 99),
 }
+_PDS_NUMBER = slice(0, 7)
+_PDS_NAME = slice(8, 25)
+_PDS_DESIGNATION = slice(26, 36)
+_DEMEO_CLASS = slice(37, 40)
+
+_MARSSET_FILE = slice(0, 32)
+_MARSSET_NUMBER = slice(33, 39)
+_MARSSET_DESIGNATION = slice(40, 50)
+_MARSSET_NAME = slice(51, 64)
+_MARSSET_CLASS = slice(123, 129)
 
 
 def read_taxonomy(data: bytes) -> Iterator[Label]:
+    """Read the PDS's Asteroid Taxonomy table, which has four surveys' classes."""
     return _pds_labels(data, _TAXONOMY_COLUMNS)
 
 
 def read_demeo(data: bytes) -> Iterator[Label]:
-    return _pds_labels(data, {"Bus-DeMeo": slice(37, 40)})
+    """Read the classes of DeMeo et al. 2009."""
+    return _pds_labels(data, {"Bus-DeMeo": _DEMEO_CLASS})
 
 
 def read_binzel(data: bytes) -> Iterator[Label]:
+    """Read the classes of Binzel et al. 2019."""
     for line in _lines(data):
         identity, text = line.split()
         yield Label(Asteroid.parse(identity), "Binzel", text)
 
 
 def read_marsset(data: bytes) -> Iterator[Label]:
+    """Read table 7 of Marsset et al. 2022, which has a class for each file."""
     for line in _lines(data):
-        file = line[:32].strip()
+        file = line[_MARSSET_FILE].strip()
         if file.endswith(".txt") and " " not in file:
-            provisional = designation(line[40:50].strip()) or ""
-            number = int(line[33:39].strip() or 0) or None
-            asteroid = Asteroid(number, line[51:64].strip() or provisional)
-            yield Label(asteroid, "Marsset", line[123:129].strip(), provisional, file)
+            provisional = designation(line[_MARSSET_DESIGNATION].strip()) or ""
+            number = int(line[_MARSSET_NUMBER].strip() or 0) or None
+            asteroid = Asteroid(number, line[_MARSSET_NAME].strip() or provisional)
+            yield Label(asteroid, "Marsset", line[_MARSSET_CLASS].strip(), provisional, file)
 
 
 def read_mahlke(data: bytes) -> Iterator[Label]:
+    """Read the classes of Mahlke et al. 2022."""
     for row in csv.DictReader(_lines(data)):
         asteroid = Asteroid(int(float(row["number"] or 0)) or None, tidy_name(row["name"]))
         yield Label(asteroid, "Mahlke", row["class_"], designation(row["name"]) or "")
@@ -73,10 +88,12 @@ def read_mahlke(data: bytes) -> Iterator[Label]:
 
 def _pds_labels(data: bytes, columns: dict[str, slice]) -> Iterator[Label]:
     for line in _lines(data):
-        provisional = designation(line[26:36].strip()) or ""
-        asteroid = Asteroid(int(line[:7]) or None, line[8:25].strip(" -") or provisional)
+        provisional = designation(line[_PDS_DESIGNATION].strip()) or ""
+        name = line[_PDS_NAME].strip(" -") or provisional
+        asteroid = Asteroid(int(line[_PDS_NUMBER]) or None, name)
         for scheme, where in columns.items():
-            if text := line[where].strip(" -*"):
+            text = line[where].strip(" -*")
+            if text:
                 yield Label(asteroid, scheme, text, provisional)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from asterview.errors import SearchError
 from asterview.spectra.asteroid import Asteroid, designation, folded, in_ascii, plainly_typed
 
+# Both limits are our choice.
 MOST_ASTEROIDS = 1_000_000
 _LONGEST_TERM = 100
 _RANGE = re.compile(r"(\d{1,7}) ?(?:-|\.\.) ?(\d{1,7})")
@@ -29,20 +30,17 @@ class Query:
 
 
 def parse_search(text: str) -> tuple[list[Query], dict[str, SearchError]]:
-    """The queries, and the terms that are none."""
+    """Return the queries in a text, and an error for each term that is none."""
     queries: list[Query] = []
     problems = {}
     for term in _terms(text):
-        span = _RANGE.fullmatch(term)
-        numbers = (
-            range(min(map(int, span.groups())), max(map(int, span.groups())) + 1) if span else ()
-        )
+        numbers = _range_in(term)
         if len(queries) + len(numbers) > MOST_ASTEROIDS:
             problems[term] = SearchError(f"a search takes at most {MOST_ASTEROIDS:,} asteroids")
-        elif span:
-            queries += [
-                Query(term, Asteroid(number), in_range=True) for number in numbers if number
-            ]
+        elif numbers:
+            for number in numbers:
+                if number:
+                    queries.append(Query(term, Asteroid(number), in_range=True))
         else:
             try:
                 queries.append(Query(term, _asteroid(term)))
@@ -51,18 +49,33 @@ def parse_search(text: str) -> tuple[list[Query], dict[str, SearchError]]:
     return queries, problems
 
 
+def _range_in(term: str) -> range:
+    """Return the numbers of a term such as `1-100`. Any other term has none."""
+    span = _RANGE.fullmatch(term)
+    if span is None:
+        return range(0)
+    first, last = sorted(int(end) for end in span.groups())
+    return range(first, last + 1)
+
+
 def is_search(given: object) -> bool:
-    """Whether an input names asteroids. A mistyped file name must never be sent to a service."""
-    if not isinstance(given, str) or os.path.lexists(given):
+    """Tell whether an input names asteroids. A mistyped file name must never go to a service."""
+    if not isinstance(given, str):
         return isinstance(given, int)
+    if os.path.lexists(given):
+        return False
+    terms = list(_terms(given))
     try:
-        return bool([_RANGE.fullmatch(term) or _asteroid(term) for term in _terms(given)])
+        for term in terms:
+            if not _range_in(term):
+                _asteroid(term)
     except SearchError:
         return False
+    return bool(terms)
 
 
 def rejoin(arguments: Sequence[str]) -> list[str]:
-    """A shell splits an unquoted `1998 KY26` in two, and its year must not become a number."""
+    """Join a designation that the shell split in two, so that its year is taken for no number."""
     joined: list[str] = []
     for argument in arguments:
         pair = f"{joined[-1]} {argument}" if joined else ""

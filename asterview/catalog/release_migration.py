@@ -25,7 +25,8 @@ def refile_gaia() -> None:
             if not known.is_held or index.rows(RELEASES_APART) == [(1,)]:
                 return
         try:
-            if strays := list(filter(_is_stray, known.files())):
+            strays = [file for file in known.files() if _is_stray(file)]
+            if strays:
                 _move(strays)
         except OSError as error:
             cause = f"{known.folder} holds another release, which cannot be moved"
@@ -36,7 +37,7 @@ def refile_gaia() -> None:
 
 
 def _move(strays: list[Path]) -> None:
-    """The strays are copied first, so that an interruption loses nothing."""
+    """Move files to the other data set. They are copied first, so an interruption loses nothing."""
     # These load pandas, which a search does not need.
     from asterview.catalog.contents import read_contents
     from asterview.catalog.incoming_file import IncomingFile, store
@@ -55,7 +56,7 @@ def _move(strays: list[Path]) -> None:
 
 
 def _is_stray(file: Path) -> bool:
-    """Only a file whose head differs from that of the archive's own is read whole."""
+    """Tell whether a file is of another release. It is read whole only if its head is odd."""
     with suppress(EOFError, OSError, zlib.error):
         with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
             head = stream.read(_HEAD_BYTES).decode(errors="replace")

@@ -11,7 +11,9 @@ from asterview.errors import ServiceError
 from asterview.folders import written_atomically
 from asterview.progress import Progress
 
+# Both are our choice.
 _SBDB_PAGE = 50_000
+_TRIES = 2
 
 
 class SbdbTransfer:
@@ -23,7 +25,9 @@ class SbdbTransfer:
     def __init__(
         self, download: PartialDownload, timeout: float, stage: str, progress: Progress
     ) -> None:
-        self._download, self._stage, self._progress = download, stage, progress
+        self._download = download
+        self._stage = stage
+        self._progress = progress
         self._service = Service(sbdb.SERVICE, timeout, self._report)
         self._today = date.today().isoformat()
         self._done = self._total = 0
@@ -32,8 +36,10 @@ class SbdbTransfer:
         """Complete the download's file."""
         if self._download.version and self._download.version.mark != self._today:
             self._download.discard()
-        if not self._join_pages() and not self._join_pages():
-            raise ServiceError(f"{self._service.name} kept changing during the download")
+        for _ in range(_TRIES):
+            if self._join_pages():
+                return
+        raise ServiceError(f"{self._service.name} kept changing during the download")
 
     def _report(self) -> None:
         stage = f"{self._stage}: rows" if self._total else self._stage
@@ -61,8 +67,9 @@ class SbdbTransfer:
         return True
 
     def _next_page(self) -> list[list[Any]] | None:
-        """The rows from `_done` on, as kept or from JPL, or None if the table has changed."""
-        download, name = self._download, f"from-{self._done}.json"
+        """Return the rows from `_done` on, as kept or from JPL, or None if the table changed."""
+        download = self._download
+        name = f"from-{self._done}.json"
         if download.version and (download.folder / name).exists():
             self._total = download.version.size
             self._report()

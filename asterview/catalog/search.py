@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from asterview.catalog.asteroid_record import AsteroidRecord, records_of
+from asterview.catalog.held_spectra import gaia_shortfall, held_spectra
 from asterview.catalog.index import Key, key_of
 from asterview.catalog.inquiry import Inquiry
 from asterview.catalog.names import bearers_of, is_proper, names_of, suggestions
 from asterview.catalog.queries import Query, parse_search
-from asterview.catalog.records import gaia_shortfall, held_spectra
 from asterview.errors import AsterViewError, NoSpectrumError, SearchError, ServiceError
 from asterview.progress import Progress, silent
 from asterview.spectra import gaia

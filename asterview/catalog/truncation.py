@@ -14,6 +14,7 @@ from asterview.readers.files import Folder
 from asterview.spectra import gaia
 
 _END_OF_TAR = bytes(2 * tarfile.BLOCKSIZE)
+# How much of a file's end is looked at. Both are our choice.
 _TAIL_BYTES = 100_000
 _ROWS_COMPARED = 100
 
@@ -45,7 +46,7 @@ def refuse_cut_file(dataset: Dataset, path: Path) -> None:
 
 
 def _sign_in_json(data: bytes) -> str:
-    """A cut that leaves a closing brace last is met when the text is parsed."""
+    """Look for the closing brace. A cut that leaves one last is met when the text is parsed."""
     return "" if data[-_TAIL_BYTES:].rstrip().endswith(b"}") else "its JSON is not closed"
 
 
@@ -73,7 +74,7 @@ def _sign_in_fixed_width(data: bytes) -> str:
 
 
 def _sign_in_gaia(data: bytes, slot: str) -> str:
-    """The archive gives every asteroid a row for each band, and DR3's files have known lengths."""
+    """Count the last asteroid's bands, and the asteroids of a file whose length is known."""
     heading = re.search(rb"^[^#\r\n].*", data, re.M)
     if heading is None:
         return "it has no rows"

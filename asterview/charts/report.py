@@ -7,12 +7,13 @@ from textwrap import shorten, wrap
 from matplotlib.figure import SubFigure
 
 from asterview import __version__
+from asterview.catalog.asteroid_record import parameter_lines
 from asterview.catalog.datasets import DATASETS, OTHER_GAIA
 from asterview.charts.figure_files import draw_chart, figure_file
 from asterview.charts.spectrum import likeliest, spectrum_chart
 from asterview.classification.explanation import explain
-from asterview.classification.result import Result
-from asterview.spectra.parameters import ANGLES, PARAMETERS
+from asterview.classification.result import Result, verdict_in_words
+from asterview.spectra.parameters import ANGLES
 from asterview.spectra.times import format_time
 from asterview.workspace.result_measurements import measure
 from asterview.workspace.rotation import Rotation
@@ -20,48 +21,53 @@ from asterview.workspace.rotation import Rotation
 _A4_INCHES = 8.27, 11.69
 _MOST_SPECTRA_LISTED = 5
 _COLUMN_CHARACTERS = 62
+_TITLE_CHARACTERS = 50
+# As shares of the page's width.
+_LEFT_EDGE = 0.07
+_MIDDLE = 0.53
 
 Sections = dict[str, Sequence[str]]
 
 
 def save_report(rotation: Rotation, shown: Result, path: Path) -> None:
-    """`shown` is the spectrum that is plotted and measured."""
-    series, asteroid = rotation.series, rotation.series.asteroid
-    facts = {k: fact for k, fact in series.record.parameters.items() if k not in ANGLES}
-    listed = [_one_line(result) for result in series.results[:_MOST_SPECTRA_LISTED]]
-    if more := len(series.results) - len(listed):
-        listed.append(f"and {more} more")
+    """Write the report on a series. `shown` is the spectrum that is plotted and measured."""
+    series = rotation.series
+    record = series.record
     left: Sections = {
-        "Spectra": listed,
+        "Spectra": _spectrum_lines(series.results),
         f"Measured on {shown.spectrum.short_source}": measure(shown).in_words(),
-        rotation.headline: [rotation.evidence, *rotation.caveats] if rotation.verdict else [],
     }
+    if rotation.verdict:
+        left[rotation.headline] = [rotation.evidence, *rotation.caveats]
+    sources = {fact.source for key, fact in record.parameters.items() if key not in ANGLES}
     right: Sections = {
-        "Published classes": [
-            f"{x.class_} ({x.taxonomy}; {x.reference})" for x in series.record.classes
-        ],
-        "Parameters": [
-            PARAMETERS[k].in_words(fact.value, fact.origin) for k, fact in facts.items()
-        ],
-        "To cite": list(_citations(series.results, {fact.source for fact in facts.values()})),
+        "Published classes": [str(published) for published in record.classes],
+        "Parameters": parameter_lines(record.parameters),
+        "To cite": list(_citations(series.results, sources)),
     }
+    name = shorten(str(record.asteroid) or shown.spectrum.short_source, _TITLE_CHARACTERS)
+    answer = series.combined.in_words() if series.combined else "No class"
+    explanation = explain(shown) if shown.class_ else None
+    chart = spectrum_chart(shown, likeliest(shown), explanation)
+
     with figure_file(path, _A4_INCHES) as figure:
         head, plot, text = figure.subfigures(3, 1, False, height_ratios=[1, 5, 6.2])[:, 0]
-        name = shorten(str(asteroid) or shown.spectrum.short_source, 50)
-        head.text(0.07, 0.5, name, size=18, weight="bold")
-        head.text(0.07, 0.2, series.combined.in_words() if series.combined else "No class", size=12)
-        chart = spectrum_chart(shown, likeliest(shown), explain(shown) if shown.class_ else None)
-        draw_chart(plot.subfigures(1, 3, width_ratios=[1, 22, 1])[1], chart)
-        _write_column(text, 0.07, left)
-        _write_column(text, 0.53, right)
+        head.text(_LEFT_EDGE, 0.5, name, size=18, weight="bold")
+        head.text(_LEFT_EDGE, 0.2, answer, size=12)
+        _, between_margins, _ = plot.subfigures(1, 3, False, width_ratios=[1, 22, 1])[0]
+        draw_chart(between_margins, chart)
+        _write_column(text, _LEFT_EDGE, left)
+        _write_column(text, _MIDDLE, right)
 
 
-def _one_line(result: Result) -> str:
-    spectrum = result.spectrum
-    verdict = (
-        f"{result.class_} {min(result.probability, 0.99):.2f}" if result.probability else "refused"
-    )
-    return f"{verdict}: {spectrum.short_source} {format_time(spectrum.time)[:16]}"
+def _spectrum_lines(results: Sequence[Result]) -> list[str]:
+    lines = []
+    for result in results[:_MOST_SPECTRA_LISTED]:
+        minute = format_time(result.spectrum.time)[: len("2024-01-31 22:15")]
+        lines.append(f"{verdict_in_words(result)}: {result.spectrum.short_source} {minute}")
+    if len(results) > len(lines):
+        lines.append(f"and {len(results) - len(lines)} more")
+    return lines
 
 
 def _citations(results: Sequence[Result], sources: set[str]) -> Iterator[str]:
@@ -74,8 +80,9 @@ def _citations(results: Sequence[Result], sources: set[str]) -> Iterator[str]:
     sources = sources | {result.spectrum.source.partition(": ")[0] for result in results}
     if any(result.spectrum.other_release for result in results):
         sources.add(OTHER_GAIA.title)
-    if credits := dict.fromkeys(d.credit for d in DATASETS.values() if d.title in sources):
-        yield "Data: " + "; ".join(credits)
+    credits = [dataset.credit for dataset in DATASETS.values() if dataset.title in sources]
+    if credits:
+        yield "Data: " + "; ".join(dict.fromkeys(credits))
 
 
 def _write_column(figure: SubFigure, x: float, sections: Sections) -> None:

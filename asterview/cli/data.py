@@ -33,11 +33,17 @@ def download(
     from asterview.catalog.release_migration import refile_gaia
 
     refile_gaia()
-    keys = [name.lower() for name in names or ()] or [d.key for d in default_downloads()]
-    due = [d for d in DATASETS.values() if d.key in keys and (again or d.missing_downloads())]
+    if names:
+        keys = [name.lower() for name in names]
+    else:
+        keys = [dataset.key for dataset in default_downloads()]
+    due = []
+    for dataset in DATASETS.values():
+        if dataset.key in keys and (again or dataset.missing_downloads()):
+            due.append(dataset)
     if due:
         size = sum(dataset.megabytes for dataset in due)
-        complain(f"downloading about {size:.0f} MB: {', '.join(d.key for d in due)}")
+        complain(f"downloading about {size:.0f} MB: {', '.join(dataset.key for dataset in due)}")
     with progress_line() as progress:
         report = downloads.download(keys, keys if again else (), progress, allow_shrink)
     if not due:
@@ -66,10 +72,10 @@ def _print_report(report: "Report") -> None:
     if report.shrinking:
         complain("the larger files were kept; --allow-shrink replaces them")
     if report.records:
-        rows = (
-            [DATASETS[k].title, f"{n:,}", DATASETS[k].credit] for k, n in report.records.items()
-        )
-        print_table([["stored", "records", "credit"], *rows])
+        rows = [["stored", "records", "credit"]]
+        for key, count in report.records.items():
+            rows.append([DATASETS[key].title, f"{count:,}", DATASETS[key].credit])
+        print_table(rows)
     raise typer.Exit(1 if report.problems else 0)
 
 
@@ -77,16 +83,16 @@ def _print_report(report: "Report") -> None:
 def status() -> None:
     """Say which data sets are held, and how the others can be had."""
     from asterview.catalog.datasets import DATASETS
-    from asterview.catalog.records import gaia_shortfall
+    from asterview.catalog.held_spectra import gaia_shortfall
 
     try:
         gaia_remark = gaia_shortfall()
     except DataError as error:
         gaia_remark = str(error)
     rows = [["name", "data set", "held", "download", "file name", "credit"]]
-    for d in DATASETS.values():
-        size = f"{d.megabytes:g} MB" if d.downloads else "none"
-        rows.append([d.key, d.title, d.state, size, d.patterns[0], d.credit])
+    for key, dataset in DATASETS.items():
+        size = f"{dataset.megabytes:g} MB" if dataset.downloads else "none"
+        rows.append([key, dataset.title, dataset.state, size, dataset.patterns[0], dataset.credit])
     print_table(rows)
     print(f"\nData folder: {folders.user_data()}")
     if gaia_remark:
@@ -105,9 +111,8 @@ def settings(
         raise typer.BadParameter(f"give a value for {name}, or `default`")
     changes = {name: None if value == "default" else value}
     current = change_settings(**changes) if name else load_settings()
-    rows = (
-        [key, str(getattr(current, key)), field.description or ""]
-        for key, field in Settings.model_fields.items()
-        if name in ("", key)
-    )
-    print_table([["setting", "value", "meaning"], *rows])
+    rows = [["setting", "value", "meaning"]]
+    for key, field in Settings.model_fields.items():
+        if not name or name == key:
+            rows.append([key, str(getattr(current, key)), field.description or ""])
+    print_table(rows)

@@ -69,7 +69,7 @@ MASK_REASONS = {
     Quality.TELLURIC: "in telluric residue",
     Quality.FRINGED: "in fringes",
 }
-_ARRAY_TYPES = {
+_ARRAY_TYPES: dict[str, np.dtype[Any]] = {
     "wavelength": np.dtype(np.float64),
     "reflectance": np.dtype(np.float64),
     "error": np.dtype(np.float64),

@@ -187,7 +187,7 @@ def _lack_of_any(absence: AsterViewError) -> AsterViewError:
 
 def from_gaia(progress: Progress = silent) -> Arrival:
     """Return a row for every Gaia spectrum that is held."""
-    from asterview.catalog.records import gaia_shortfall, whole_gaia
+    from asterview.catalog.held_spectra import gaia_shortfall, whole_gaia
 
     listing = Listing.of_batch(Batch.of(whole_gaia(progress), _FOUND))
     shortfall = gaia_shortfall()

@@ -20,7 +20,7 @@ from asterview.progress import Progress, silent
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.bins import Binned, binned
 from asterview.spectra.duplicates import without_shared_parts
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.times import julian_date
 from asterview.workspace.geometry import Geometry, find_geometry, target_of
 
@@ -95,7 +95,7 @@ class RotationSeries:
         return tumbling_in(self.period.note) if self.period else None
 
     @property
-    def light_minutes(self) -> np.ndarray:
+    def light_minutes(self) -> Floats:
         """The light time of each spectrum, or NaN."""
         return self.geometry.light_minutes
 

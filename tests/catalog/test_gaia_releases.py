@@ -10,9 +10,9 @@ import asterview
 from asterview.catalog.contents import Contents
 from asterview.catalog.data_import import import_data
 from asterview.catalog.datasets import DATASETS, INDEX_FILE
+from asterview.catalog.held_spectra import whole_gaia
 from asterview.catalog.index import RELEASES_APART, indexes
 from asterview.catalog.index_writer import write_index
-from asterview.catalog.records import whole_gaia
 from asterview.charts.rotation import _on_one_scale
 from asterview.workspace.spectrum_files import save_spectrum
 from tests.built_services import DR3_SOLUTION, tap_reply

@@ -46,7 +46,7 @@ def _in_json(text: str) -> str:
 
 
 def _last_words(text: str) -> str:
-    """Horizons describes the target first, and gives its error at the end."""
+    """Return the last lines, since Horizons describes the target before it gives its error."""
     lines = [line.strip(" *") for line in text.splitlines()]
     worded = [line for line in lines if line and not line.startswith(_HORIZONS_BANNER)]
     return " ".join(worded[-_LAST_LINES:])

@@ -44,7 +44,9 @@ def fetch_spectra(
     reply = File(gaia.RELEASE, partial(bytes, response.content))
     try:
         tables = _tables_in(reply.read(), service)
-        found = [s for table in tables for s in build_spectra(reply, table, ReadOptions())]
+        found: list[Spectrum] = []
+        for table in tables:
+            found += build_spectra(reply, table, ReadOptions())
     except ServiceError:
         raise
     except Exception as error:  # astropy's errors share no base class.
@@ -55,13 +57,14 @@ def fetch_spectra(
         if spectrum.asteroid.number not in numbers:
             raise service.not_as_asked(f"it holds {spectrum.asteroid}")
     rows = sum(len(table.columns[0].values) for table in tables)
-    if not any(s.other_release for s in found) and rows < len(found) * len(gaia.BANDS):
+    is_known_release = not any(spectrum.other_release for spectrum in found)
+    if is_known_release and rows < len(found) * len(gaia.BANDS):
         raise service.cut_short()
     return found
 
 
 def _tables_in(data: bytes, service: Service) -> list[Table]:
-    """No rows mean that Gaia has no spectrum, so the reply must be whole and of the right table."""
+    """Return the tables of a whole reply. Only in such a one do no rows mean no spectrum."""
     document = parse_safely(data)
     statuses = {info.value for info in document.iter_info() if info.name == "QUERY_STATUS"}
     if "ERROR" in statuses:

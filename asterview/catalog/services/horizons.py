@@ -32,7 +32,8 @@ class _Client(HorizonsClass):  # type: ignore[misc]
 
     def __init__(self, service: Service, address: str, target: str, days: Sequence[float]) -> None:
         super().__init__(id=target, id_type="smallbody", location="500", epochs=list(days))
-        self.service, self.address = service, address
+        self.service = service
+        self.address = address
 
     def _request(self, method: str, url: str, params: Any, **_: Any) -> requests.Response:
         response = self.service.ask(self.address, params)

@@ -29,7 +29,7 @@ RETRY = urllib3.Retry(
 """Three more tries, after 1, 2 and 4 s. `other` is for a host that cannot be reached."""
 PIECE = 1 << 16
 """The bytes that must come within each time-out, so that a reply cannot drip for ever."""
-_LONGEST_PAUSE = 120  # Seconds. A service that asks for more is left alone.
+_LONGEST_PAUSE = 120  # Seconds, by our choice. A service that asks for more is left alone.
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -47,7 +47,8 @@ class PassingError(ServiceError):
 
     def __init__(self, cause: str, fault: Fault, pause: float = 0) -> None:
         super().__init__(cause)
-        self.fault, self.pause = fault, pause
+        self.fault = fault
+        self.pause = pause
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,8 @@ class Service:
         status = f"HTTP {response.status_code} {response.reason}".strip()
         cause = f"{self.name} answered with an error ({status})"
         with suppress(ServiceError):
-            if complaint := complaint_in(b"".join(reply.pieces)):
+            complaint = complaint_in(b"".join(reply.pieces))
+            if complaint:
                 cause += f": {complaint}"
         if not RETRY.is_retry("GET", response.status_code):  # No request here changes anything.
             raise ServiceError(cause)
@@ -163,7 +165,8 @@ class Service:
         raise PassingError(cause, Fault.BUSY, pause)
 
     def _pieces(self, inbox: SimpleQueue[Any]) -> Iterator[bytes]:
-        received, due = 0, PIECE
+        received = 0
+        due = PIECE
         deadline = time.monotonic() + self.timeout
         while piece := self._next_in(inbox, deadline):
             received += len(piece)
@@ -172,7 +175,8 @@ class Service:
                 raise ServiceError(f"{self.name} sent over {limit}")
             yield piece
             if received >= due:
-                due, deadline = received + PIECE, time.monotonic() + self.timeout
+                due = received + PIECE
+                deadline = time.monotonic() + self.timeout
 
     def _next_in(self, inbox: SimpleQueue[Any], deadline: float) -> Any:
         while time.monotonic() < deadline or not inbox.empty():
@@ -200,17 +204,18 @@ class Service:
             insecure = f"no secure connection to {self.name} could be made"
             return PassingError(insecure, Fault.UNREACHABLE)
         is_in_body = isinstance(error, urllib3.exceptions.HTTPError)
-        if is_in_body or any(isinstance(x, urllib3.exceptions.ProtocolError) for x in causes):
+        is_dropped = any(isinstance(cause, urllib3.exceptions.ProtocolError) for cause in causes)
+        if is_in_body or is_dropped:
             return self.cut_short()
         unreachable = f"{self.name} cannot be reached: check the connection"
         return PassingError(unreachable, Fault.UNREACHABLE)
 
     def cut_short(self) -> PassingError:
-        """The error for a reply that ends too soon."""
+        """Return the error for a reply that ends too soon."""
         return PassingError(f"the reply of {self.name} was cut short", Fault.DROPPED)
 
     def not_as_asked(self, detail: str = "") -> ServiceError:
-        """The error for a reply to another question than the one that was put."""
+        """Return the error for a reply to another question than the one that was put."""
         cause = f"the reply of {self.name} is not what was asked for"
         return ServiceError(f"{cause}: {detail}" if detail else cause)
 

@@ -70,7 +70,7 @@ def _is_about(asked: Asteroid, described: dict[str, Any]) -> bool:
 
 
 def _record(reply: dict[str, Any], asked: Asteroid) -> Contents:
-    """An object may lack an orbit or physical data, and what it has is still of use."""
+    """Return what a reply has of an object, which may lack an orbit or physical data."""
     elements = (reply.get("orbit") or {}).get("elements") or ()
     given = {entry["name"]: entry for entry in (*elements, *(reply.get("phys_par") or ()))}
     row = {name: given[name].get("value") for name in FIELDS if name in given}
@@ -80,15 +80,21 @@ def _record(reply: dict[str, Any], asked: Asteroid) -> Contents:
     if designation(asked.name) and not asked.number:
         table["alias"] = asked.name  # An asteroid may have had several designations.
     contents = Contents.of_table(table)
-    references = {SBDB_SCHEMES[x]: given[x].get("ref") for x in SBDB_SCHEMES if x in given}
-    labels = [replace(x, reference=references[x.scheme] or x.reference) for x in contents.labels]
+    references = {}
+    for field, scheme in SBDB_SCHEMES.items():
+        references[scheme] = given.get(field, {}).get("ref")
+    labels = [
+        replace(label, reference=references[label.scheme] or label.reference)
+        for label in contents.labels
+    ]
     return replace(contents, labels=labels)
 
 
 def fetch_many(numbers: Sequence[int], settings: Settings, waiting: Callable[[], None]) -> Contents:
     """Return JPL's records of up to `BATCH` numbered asteroids."""
     service = Service(SERVICE, settings.timeout, waiting)
-    wanted = json.dumps({"OR": [f"pdes|EQ|{n:d}" for n in numbers]}, separators=(",", ":"))
+    conditions = [f"pdes|EQ|{number:d}" for number in numbers]
+    wanted = json.dumps({"OR": conditions}, separators=(",", ":"))
     rows, count = fetch_rows(service, settings.sbdb_query, {"sb-cdata": wanted})
     for full_name, *_ in rows:
         if split_full_name(full_name)[0] not in numbers:
@@ -114,19 +120,22 @@ def fetch_rows(
 
 
 def _choice(match: dict[str, Any]) -> str:
-    """Text that finds this object alone."""
-    number, name = str(match["pdes"]), str(match["name"])
+    """Return text that finds this object alone."""
+    number = str(match["pdes"])
+    name = str(match["name"])
     if not number.isdecimal():
         return name if COMET.fullmatch(name) else number
-    return str(Asteroid(int(number), name.strip().removeprefix(number).partition("(")[0].strip()))
+    bare_name, _, _ = name.strip().removeprefix(number).partition("(")
+    return str(Asteroid(int(number), bare_name.strip()))
 
 
 @contextmanager
 def _parsed(body: bytes) -> Iterator[Any]:
-    """JPL reports some errors with the status 200."""
+    """Give a reply's JSON, or raise its complaint. JPL reports some with the status 200."""
     try:
         yield json.loads(body)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        if body.lstrip().startswith(b"{") and (complaint := complaint_in(body)):
+        complaint = complaint_in(body) if body.lstrip().startswith(b"{") else ""
+        if complaint:
             raise ServiceError(f"{SERVICE} refused the query: {complaint}") from error
         raise ServiceError(f"the reply of {SERVICE} cannot be read") from error

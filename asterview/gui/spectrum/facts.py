@@ -6,21 +6,27 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
-from asterview.catalog.asteroid_record import AsteroidRecord
+from asterview.catalog.asteroid_record import AsteroidRecord, parameter_lines
 from asterview.catalog.parameters import Fact
 from asterview.gui.widgets.style import plain_label, row_of, section
-from asterview.spectra.parameters import ANGLES, PARAMETERS, STORED, stored_behind
+from asterview.spectra.parameters import PARAMETERS, STORED, stored_behind
 from asterview.workspace.entries import Entry
 
 
 class ParameterRow(QWidget):
+    """One parameter that the model uses: its switch, its value and where that came from."""
+
     changed = Signal(str, object)  # key, and a value as `Workspace.edit` takes it
 
     def __init__(self, key: str) -> None:
         super().__init__()
-        self.key, self.parameter, self._fact = key, PARAMETERS[key], Fact(nan, "")
-        unit = f" ({self.parameter.unit})" * bool(self.parameter.unit)
-        self.switch = QCheckBox(f"{self.parameter.label.capitalize()}{unit}")
+        self.key = key
+        self.parameter = PARAMETERS[key]
+        self._fact = Fact(nan, "")
+        label = self.parameter.label.capitalize()
+        if self.parameter.unit:
+            label += f" ({self.parameter.unit})"
+        self.switch = QCheckBox(label)
         self.value = QLineEdit(placeholderText="unknown", maxLength=20)
         self.value.setAccessibleName(self.parameter.label)
         self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("unknown   "))
@@ -35,6 +41,7 @@ class ParameterRow(QWidget):
         layout.addWidget(self.origin)
 
     def show_fact(self, fact: Fact | None, on: bool, leave_typing: bool) -> None:
+        """Show a value. With `leave_typing`, what the user is typing stays."""
         self._fact = fact or Fact(nan, "")
         if not (leave_typing and self.value.isModified()):
             self.value.setText(f"{fact.value:.4g}" if fact else "")
@@ -44,22 +51,27 @@ class ParameterRow(QWidget):
         self.origin.setVisible(fact is not None)
 
     def _on_switch(self, on: bool) -> None:
-        # To switch on an assumed value is to vouch for it.
-        self.changed.emit(
-            self.key, (self._fact.value if self._fact.assumed else None) if on else nan
-        )
+        if not on:
+            self.changed.emit(self.key, nan)
+        elif self._fact.assumed:  # To switch on an assumed value is to vouch for it.
+            self.changed.emit(self.key, self._fact.value)
+        else:
+            self.changed.emit(self.key, None)
 
     def _on_value(self) -> None:
         if not self.value.isModified():
             return
         self.value.setModified(False)
-        text, parameter = self.value.text().strip().replace(",", "."), self.parameter
+        text = self.value.text().strip().replace(",", ".")
+        if not text:
+            self.changed.emit(self.key, None)
+            return
         try:
-            value = float(parameter.plausible(np.array(float(text)))) if text else None
+            value = float(self.parameter.plausible(np.array(float(text))))
         except ValueError:
             value = nan
-        if value is not None and isnan(value):
-            limits = f"{round(parameter.low, 3) + 0:g} and {round(parameter.high, 2):g}"
+        if isnan(value):
+            limits = f"{round(self.parameter.low, 3):zg} and {round(self.parameter.high, 2):g}"
             self.origin.setText(f"not used: give a number between {limits}")
             self.origin.show()
         else:
@@ -67,12 +79,15 @@ class ParameterRow(QWidget):
 
 
 class FactsPanel(QWidget):
+    """An asteroid's record, with the file's and the user's values in place of the tables'."""
+
     parameter_changed = Signal(object, str, object)  # entry, key, value
 
     def __init__(self) -> None:
         super().__init__()
         self._entry: Entry | None = None
-        self.published, self.others = plain_label(), plain_label(size=0.88)
+        self.published = plain_label()
+        self.others = plain_label(size=0.88)
         self.rows = {key: ParameterRow(key) for key in STORED}
         self._classes = section("Published classes", self.published)
         self._parameters = section("Parameters", *self.rows.values())
@@ -87,7 +102,8 @@ class FactsPanel(QWidget):
             row.hide()
 
     def show_known(self, entry: Entry, record: AsteroidRecord) -> None:
-        lines = (f"{x.class_}  ({x.taxonomy}; {x.reference})" for x in record.classes)
+        """Show the record of a row's asteroid."""
+        lines = [f"{one.class_}  ({one.taxonomy}; {one.reference})" for one in record.classes]
         self.published.setText("\n".join(lines))
         self._classes.setVisible(bool(record.classes))
         facts, switched_off = _with_own_values(entry, dict(record.parameters))
@@ -98,11 +114,7 @@ class FactsPanel(QWidget):
             on = key in facts and not facts[key].assumed and key not in switched_off
             row.show_fact(facts.get(key), on, leave_typing=is_same_row)
         self._entry = entry
-        others = [
-            PARAMETERS[key].in_words(fact.value, fact.origin)
-            for key, fact in facts.items()
-            if key not in (*editable, *ANGLES)
-        ]
+        others = parameter_lines(facts, left_out=editable)
         self.others.setText("\n".join(others))
         self.also_known.setVisible(bool(others))
         self._parameters.setVisible(bool(editable))
@@ -113,11 +125,17 @@ class FactsPanel(QWidget):
 
 
 def _with_own_values(entry: Entry, tabled: dict[str, Fact]) -> tuple[dict[str, Fact], set[str]]:
-    """The tables' values under the file's and the user's, and the keys that are switched off."""
+    """Return the values that are in force, and the keys that are switched off."""
     if entry.spectrum is None or entry.as_read is None:
         return tabled, set()
-    facts = tabled | {k: Fact(v, "from the file") for k, v in entry.as_read.parameters.items()}
+    in_file = entry.as_read.parameters
+    facts = dict(tabled)
+    for key, value in in_file.items():
+        facts[key] = Fact(value, "from the file", unit=PARAMETERS[key].unit)
+    switched_off = set()
     for key, value in entry.spectrum.parameters.items():
-        if not isnan(value) and value != entry.as_read.parameters.get(key):
-            facts[key] = Fact(value, "your own value")
-    return facts, {key for key, value in entry.spectrum.parameters.items() if isnan(value)}
+        if isnan(value):
+            switched_off.add(key)
+        elif value != in_file.get(key):
+            facts[key] = Fact(value, "your own value", unit=PARAMETERS[key].unit)
+    return facts, switched_off

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from asterview.catalog.held_spectra import held_spectra
 from asterview.catalog.parameters import parameters_of
-from asterview.catalog.records import held_spectra
 from asterview.classification.ensemble import model_inputs
 from asterview.classification.scores import Confusion, confusion
 from asterview.progress import silent

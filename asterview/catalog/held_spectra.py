@@ -22,7 +22,7 @@ from asterview.spectra.spectrum_columns import BandBlock, Spectra
 from asterview.spectra.times import parse_time
 
 _SPECTRA = "SELECT key, name, file, instrument, time, notes, points, quality FROM spectra"
-_BLOCK_ROWS = 8192
+_BLOCK_ROWS = 8192  # Our choice.
 
 
 def held_spectra(asteroids: Sequence[Asteroid]) -> dict[Key, list[Spectrum]]:
@@ -40,16 +40,17 @@ def held_spectra(asteroids: Sequence[Asteroid]) -> dict[Key, list[Spectrum]]:
 
 
 def _in_order(spectra: list[Spectrum]) -> list[Spectrum]:
-    """Two releases are never copies of each other, however alike."""
+    """Put Gaia first, and drop copies. Two releases are never copies, however alike."""
     distinct = []
     for release in sorted({spectrum.other_release for spectrum in spectra}):
-        distinct += without_copies([s for s in spectra if s.other_release == release])
+        distinct += without_copies([one for one in spectra if one.other_release == release])
     return sorted(distinct, key=lambda spectrum: spectrum.instrument != "gaia")
 
 
 def gaia_asteroids_held() -> int:
     """Return how many asteroids of the known Gaia release are held. Files may hold only some."""
-    if index := _gaia_index():
+    index = _gaia_index()
+    if index:
         return int(index.rows("SELECT count(DISTINCT key) FROM spectra")[0][0])
     return 0
 
@@ -68,7 +69,7 @@ def _gaia_index() -> Index | None:
 
 
 def whole_gaia(progress: Progress = silent) -> Spectra:
-    """Every spectrum of the known Gaia release that is held, by number."""
+    """Return every spectrum of the known Gaia release that is held, by number."""
     index = _gaia_index()
     if index is None:
         raise DataError(f"{gaia.RELEASE} is not held: get it with `asterview data download gaia`")
@@ -107,15 +108,18 @@ def _spectrum(index: Index, row: Sequence[Any]) -> Spectrum:
     key, name, file, instrument, time, notes, points, quality = row
     wavelength, reflectance, error = np.frombuffer(points, "<f8").reshape(3, -1)
     is_gaia = instrument == "gaia"
+    source = f"{index.title}: {file}"
+    if is_gaia:
+        source = file or gaia.RELEASE
     return Spectrum(
         wavelength,
         reflectance,
         error,
         np.frombuffer(quality, np.uint8),
-        (file or gaia.RELEASE) if is_gaia else f"{index.title}: {file}",
+        source,
         instrument,
         asteroid_at(key, name),
-        time and parse_time(time),
+        parse_time(time) if time else None,
         notes=tuple(json.loads(notes)) if notes else (),
         other_release=file if is_gaia else "",
     )
