@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from asterview.spectra.cleaning import median, off_line_noise, running_median
+from asterview.spectra.medians import median, off_line_noise, running_median
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 TELLURIC_BANDS = (

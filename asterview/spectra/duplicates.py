@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asterview.spectra.bins import Binned
-from asterview.spectra.cleaning import median, off_line_noise
+from asterview.spectra.medians import median, off_line_noise
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 _ROUNDING = 1e-3
