@@ -6,7 +6,7 @@ import numpy as np
 
 from asterview.analysis.measurements import continuum_of
 from asterview.classification.result import Result
-from asterview.spectra.cleaning import median
+from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from asterview.classification import shapes
 from asterview.classification.model import Model, load_model
 from asterview.classification.model_choice import suitable_kind
-from asterview.spectra.cleaning import median
+from asterview.spectra.medians import median
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
@@ -25,6 +25,7 @@ _BETTER_WHEN_EVEN = 0.9
 _DISTANCE_WORTH_A_SECOND_FIT = 3.0
 _FEWEST_POINTS = 10
 _EVEN_SPACING = 0.03
+_SHORTEST_EVEN_SPAN = 1.3  # The last wavelength over the first.
 _EXACTLY_ONE = 5e-4
 _NEARLY_ONE = 0.015
 _TOP_QUANTILE = 0.85
@@ -35,34 +36,46 @@ _LEAST_RELIEF = 1.2  # A flat spectrum looks alike on either axis.
 
 
 def disguises(spectra: Spectra, fits: Resampled, model: Model) -> dict[int, str]:
-    """The doubt, in words, for each row that raises one. `fits` are on the model's grid."""
+    """Return the doubt, in words, for each row that raises one. `fits` are on the model's grid."""
     rows = np.flatnonzero(spectra.column("instrument") == "ground")
     if not len(rows):
         return {}
     fits = fits[rows]
     strangeness = shapes.strangeness(fits, model)
     misfits = strangeness.misfit
-    gains = misfits / shapes.misfit_upside_down(fits, model)
-    # Many real spectra droop at their blue end, which says nothing about their axis.
-    lenient = np.minimum(
-        misfits, shapes.strangeness(shapes.without_ends(fits, shapes.BLUE_DROOP, 0), model).misfit
-    )
+    is_upside_down = misfits / shapes.misfit_upside_down(fits, model) > _BETTER_UPSIDE_DOWN
 
     doubts = {}
-    for i, row in enumerate(rows.tolist()):
-        covered = fits.errors[i] > 0
-        at, curve = model.wavelengths[covered], fits.values[i, covered]
+    suspects: dict[int, Spectrum] = {}  # Those that may have a wavenumber axis, by row of `fits`.
+    gains_needed = np.full(len(rows), model.limits.better_as_wavenumber or np.inf)
+    channels = model.wavelengths
+    for i, (row, covered) in enumerate(zip(rows.tolist(), fits.covered, strict=True)):
+        curve = fits.values[i][covered]
         spectrum = spectra[row]
         used = ~spectrum.mask
         wavelength, values = spectrum.wavelength[used], spectrum.reflectance[used]
         if len(values) < _FEWEST_POINTS or not len(curve):
             continue
-        if _lacks_continuum(wavelength, values, at, curve):
+        if _lacks_continuum(wavelength, values, channels[covered], curve):
             doubts[row] = _NO_CONTINUUM
-        elif _has_wavenumber_axis(spectrum, curve, strangeness.distance[i], lenient[i], model):
-            doubts[row] = _WAVENUMBER
-        elif gains[i] > _BETTER_UPSIDE_DOWN:
+            continue
+        if is_upside_down[i]:
             doubts[row] = UPSIDE_DOWN
+        is_far = strangeness.distance[i] >= _DISTANCE_WORTH_A_SECOND_FIT
+        if _is_even_in_reciprocal(spectrum.wavelength):
+            suspects[i] = spectrum
+            gains_needed[i] = _BETTER_WHEN_EVEN
+        elif is_far and curve.max() >= _LEAST_RELIEF * curve.min():
+            suspects[i] = spectrum
+
+    if suspects:
+        chosen = np.array(list(suspects))
+        # Many real spectra droop at their blue end, which says nothing about their axis.
+        without_blue = shapes.without_ends(fits[chosen], shapes.BLUE_DROOP, 0)
+        as_given = np.minimum(misfits[chosen], shapes.strangeness(without_blue, model).misfit)
+        as_wavenumber = _misfits_as_wavenumber(list(suspects.values()))
+        for row in rows[chosen[as_given > gains_needed[chosen] * as_wavenumber]].tolist():
+            doubts[row] = _WAVENUMBER
     return doubts
 
 
@@ -86,27 +99,29 @@ def _lacks_continuum(wavelength: Floats, values: Floats, at: Floats, curve: Floa
     return bool(abs(slope) * np.ptp(wavelength) < 2 * _LEVEL_LINE)
 
 
-def _has_wavenumber_axis(
-    spectrum: Spectrum, curve: Floats, distance: float, misfit: float, model: Model
-) -> bool:
-    """A wavenumber in 1/cm that was taken for Angstrom reads as one over the true micron."""
-    needed = model.limits.better_as_wavenumber or np.inf
-    if _is_even_in_reciprocal(spectrum.wavelength):
-        needed = _BETTER_WHEN_EVEN
-    elif distance < _DISTANCE_WORTH_A_SECOND_FIT or curve.max() < _LEAST_RELIEF * curve.min():
-        return False
-    turned = replace(
+def _misfits_as_wavenumber(spectra: list[Spectrum]) -> Floats:
+    """Return each spectrum's misfit on a turned axis, or infinity if no model covers that."""
+    turned = [_with_turned_axis(spectrum) for spectrum in spectra]
+    kinds = np.array([suitable_kind(spectrum) for spectrum in turned])
+    misfits = np.empty(len(turned))
+    for kind in set(kinds.tolist()):
+        rows = np.flatnonzero(kinds == kind)
+        model = load_model(kind)
+        fits = model.card.grid.resample([turned[row] for row in rows])
+        is_covered = shapes.coverage(fits, model) >= model.accepts.coverage
+        misfits[rows] = np.where(is_covered, shapes.strangeness(fits, model).misfit, np.inf)
+    return misfits
+
+
+def _with_turned_axis(spectrum: Spectrum) -> Spectrum:
+    """Undo the reading of a wavenumber in 1/cm as Angstrom, which gives one over the micron."""
+    return replace(
         spectrum,
         wavelength=1 / spectrum.wavelength[::-1],
         reflectance=spectrum.reflectance[::-1],
         error=spectrum.error[::-1],
         quality=spectrum.quality[::-1],
     )
-    other = load_model(suitable_kind(turned))
-    fit = other.card.grid.resample([turned])
-    if shapes.coverage(fit, other)[0] < other.accepts.coverage:
-        return False
-    return bool(misfit > needed * shapes.strangeness(fit, other).misfit[0])
 
 
 def _is_even_in_reciprocal(wavelength: Floats) -> bool:
@@ -115,4 +130,4 @@ def _is_even_in_reciprocal(wavelength: Floats) -> bool:
     spacing = reciprocal[:-1] - reciprocal[1:]
     typical = median(spacing)
     even = wavelength[1:][np.abs(spacing - typical) < _EVEN_SPACING * typical]
-    return bool(2 * len(even) > len(spacing) and even[-1] > 1.3 * even[0])
+    return bool(2 * len(even) > len(spacing) and even[-1] > _SHORTEST_EVEN_SPAN * even[0])

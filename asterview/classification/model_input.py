@@ -12,8 +12,8 @@ from asterview.analysis.thermal import thermal_onset
 from asterview.classification import shapes
 from asterview.classification.model import Model
 from asterview.spectra import gaia
-from asterview.spectra.cleaning import median
 from asterview.spectra.edits import without_smoothing
+from asterview.spectra.medians import median
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
 from asterview.spectra.steps import Step, levelled

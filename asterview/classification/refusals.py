@@ -11,7 +11,7 @@ from asterview.classification import shapes
 from asterview.classification.disguises import UPSIDE_DOWN
 from asterview.classification.model import Model
 from asterview.classification.result import Refusal, Result
-from asterview.spectra.cleaning import median, off_line_noise
+from asterview.spectra.medians import median, off_line_noise
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra

@@ -10,7 +10,8 @@ from asterview.errors import AmbiguousError, NotASpectrumError
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
 from asterview.readers.units import plausible_units
-from asterview.spectra.cleaning import is_placeholder, median
+from asterview.spectra.cleaning import is_placeholder
+from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
 
 Roles = dict[Column, Role]

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from asterview.readers.table import Column, Table
-from asterview.spectra.cleaning import median
+from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
 
 

@@ -3,7 +3,7 @@
 import re
 
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
-from asterview.spectra.cleaning import median
+from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
 
 PER_MICRON = {"micron": 1.0, "nm": 1e3, "Angstrom": 1e4, "m": 1e-6}

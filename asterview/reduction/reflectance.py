@@ -8,8 +8,9 @@ import numpy as np
 from asterview.errors import AsterViewError
 from asterview.reduction.extinction import Extinction
 from asterview.spectra.bins import is_telluric, running_mean, scatter
-from asterview.spectra.cleaning import cleaned_spectrum, median
+from asterview.spectra.cleaning import cleaned_spectrum
 from asterview.spectra.edits import smoothed
+from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 # Lines that the Sun and its analogs share, clear of the red, where fringes would lead astray.
