@@ -22,9 +22,11 @@ class BandScatter:
     depth: float
 
     def centre_error(self, depth: float) -> float:
+        """Return the scatter of the centre, in micron, for a depth in percent."""
         return float(self.centre * (_REFERENCE_DEPTH / depth) ** 0.5)
 
     def depth_error(self, depth: float) -> float:
+        """Return the scatter of the depth, for a depth in percent."""
         return float(self.depth * (depth / _REFERENCE_DEPTH) ** 0.5)
 
 

@@ -80,6 +80,7 @@ class Chart:
 
     @property
     def panels(self) -> list[Panel]:
+        """All of its panels."""
         return [panel for column in self.columns for panel in column.panels]
 
 
@@ -95,4 +96,5 @@ def span_of(*arrays: Floats, margin: float = 0.06, clip: float = 0, least: float
 
 
 def level_line(y: float, colour: str = GREY) -> Marks:
+    """Return a horizontal line at `y`."""
     return Marks("line", np.array([-1e3, 1e5]), np.array([y, y]), colour)

@@ -28,6 +28,7 @@ class Comparison:
 
 
 def compare(result: Result, without_continuum: bool = False) -> Comparison:
+    """Put a spectrum and the class means on one scale."""
     spectrum, model, name = result.spectrum, result.model, result.class_
     at, fit = model.wavelengths, model.card.grid.resample([result.seen])
     covered = fit.covered[0]

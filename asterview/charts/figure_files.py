@@ -27,6 +27,7 @@ def save_chart(chart: Chart, path: Path) -> None:
 
 @contextmanager
 def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
+    """Yield an empty figure, and write it to `path` afterwards."""
     check_picture_name(path)
     # Without `parse_math`, a name with dollar signs would be set as a formula.
     with rc_context({"text.parse_math": False, "font.size": 8.5, "pdf.fonttype": 42}):
@@ -37,6 +38,7 @@ def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
 
 
 def draw_chart(figure: Figure | SubFigure, chart: Chart) -> None:
+    """Draw a chart on a matplotlib figure."""
     figure.suptitle(chart.title, fontsize=10)
     widths = [column.width for column in chart.columns]
     grid = figure.add_gridspec(1, len(widths), width_ratios=widths)

@@ -21,6 +21,7 @@ from asterview.spectra.spectrum import Floats
 
 
 def extraction_chart(title: str, curves: Mapping[str, Sequence[Sequence[float]]]) -> Chart:
+    """Return the chart by which one frame's extraction is checked."""
     names = ("trace", "centres", "residuals", "flux")
     trace, centres, residuals, flux = (
         np.array(curves.get(name, [[], []]), float) for name in names
@@ -77,6 +78,7 @@ def arc_chart(arc: Floats, peaks: Floats, lines: Sequence[tuple[float, float]]) 
 
 
 def reflectance_chart(found: Reflectance) -> Chart:
+    """Return the chart of a division by solar analogs."""
     spectrum, steps = found.spectrum, [found.target, *found.analogs]
     x, clear = spectrum.wavelength, ~spectrum.mask
     colours = [INK, *(SERIES_COLOURS * len(steps))][: len(steps)]

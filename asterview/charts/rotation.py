@@ -118,7 +118,9 @@ def _labels(rotation: Rotation, at: Floats, curves: Floats, lifts: Floats) -> It
     level = np.mean(span_of(*ends, clip=25))
     for row, (result, curve) in enumerate(zip(rotation.series.results, curves, strict=True)):
         if result.probability is not None and np.isfinite(curve).any():
-            phase = f"{phases.values[row]:.2f}" + "?" * (not phases.linked[row])
+            phase = f"{phases.values[row]:.2f}"
+            if not phases.linked[row]:
+                phase += "?"
             text = f"{result.class_} {min(result.probability, 0.99):.0%}"
             text = f"{phase}  {text}" if np.isfinite(phases.values[row]) else text
             yield Marks("text", at[-1:], level + lifts[row : row + 1], size=0.8, texts=[text])

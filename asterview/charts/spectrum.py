@@ -29,6 +29,7 @@ _STEP_COLOUR = "#d55e00"
 
 
 def likeliest(result: Result) -> list[str]:
+    """Return the classes whose means are shown at first."""
     chances = result.probabilities
     ranked = sorted(chances, key=chances.__getitem__, reverse=True)
     return sorted({*ranked[:2], *result.plausible})
@@ -43,14 +44,16 @@ def spectrum_chart(
 ) -> Chart:
     """`letters` are the classes whose means are drawn, and `marked` is a range to shade."""
     spectrum, shown = result.spectrum, compare(result, without_continuum)
-    low, high = span_of(
-        spectrum.wavelength[~spectrum.mask], *[result.model.wavelengths] * bool(letters), margin=0
-    )
+    ranges = [spectrum.wavelength[~spectrum.mask]]
+    if letters:
+        ranges.append(result.model.wavelengths)
+    low, high = span_of(*ranges, margin=0)
     panels = [_reflectance(result, shown, letters), _residuals(result, shown)]
     span = Marks(
         "shade", np.array(marked[:1]), np.array(marked[1:]), SERIES_COLOURS[0], opacity=0.2
     )
-    panels[0] = replace(panels[0], marks=[*[span] * (0 < marked[0] < marked[1]), *panels[0].marks])
+    if 0 < marked[0] < marked[1]:
+        panels[0] = replace(panels[0], marks=[span, *panels[0].marks])
     if without_continuum:
         panels[0] = replace(panels[0], y_label="Reflectance over its continuum")
     panels.append(_evidence(result, explanation))
@@ -65,6 +68,7 @@ def spectrum_chart(
 
 
 def points(x: Floats, y: Floats, errors: Floats) -> list[Marks]:
+    """Return the marks for a spectrum's points and their errors."""
     few = len(x) < 60
     drawn = errors < 0.5  # Some surveys put a dummy error of 1 on spliced points.
     return [

@@ -8,6 +8,7 @@ from asterview.charts.chart import SERIES_COLOURS, Chart, Column, Marks, Panel
 
 
 def training_chart(epochs: Sequence[Mapping[str, float]]) -> Chart:
+    """Return the chart of a network's progress, epoch by epoch."""
     x, loss, accuracy = (
         np.array([e[key] for e in epochs]) for key in ("number", "loss", "accuracy")
     )

@@ -72,7 +72,7 @@ def reflectance(
             if flux.needs_correction
             else "not corrected"
         )
-        shifted = f"; shifted by {1e4 * step.shift:+.1f} Angstrom" * bool(step.shift)
+        shifted = f"; shifted by {1e4 * step.shift:+.1f} Angstrom" if step.shift else ""
         complain(f"{flux.name}: {done} ({flux.why}){shifted}")
     save_spectrum(found.spectrum, output)
     if plot:

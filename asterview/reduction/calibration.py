@@ -19,6 +19,7 @@ _FLAT_SMOOTHING = 15
 _FAINTEST_FLAT = 2000
 """In electrons over all flats. Below it a flat would add more noise than it takes out."""
 _SATURATED_SHARE = 0.01
+_BLURRED_ROWS = 2  # At each end of the slit (our choice).
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Calibration:
         self._flat = self._normalised_flat(flats)
 
     def calibrate(self, frame: Frame, seek_cosmic_rays: bool) -> Image:
+        """Return a frame in electrons, corrected for bias, dark current and the flat."""
         raw = self._pixels(frame)
         saturated = raw >= frame.saturation(self.profile)
         broken = ~np.isfinite(raw) | (raw > 2e9)  # A negative count that wrapped round.
@@ -128,10 +130,12 @@ def _lit_rows(lamps: Sequence[Frame], profile: Profile) -> slice:
     pixels = np.nan_to_num(lamps[0].pixels(profile)).clip(0, 2e6)
     across = pixels.mean(axis=1) - np.percentile(pixels, 1)
     lit = np.flatnonzero(across >= 0.6 * np.percentile(across, 90))
-    # The slit's ends are blurred.
-    return slice(
-        int(lit[0]) + 2 * bool(lit[0]), int(lit[-1]) + 1 - 2 * bool(lit[-1] + 1 < len(across))
-    )
+    start, stop = int(lit[0]), int(lit[-1]) + 1
+    if start > 0:
+        start += _BLURRED_ROWS
+    if stop < len(across):
+        stop -= _BLURRED_ROWS
+    return slice(start, stop)
 
 
 def _median(frames: Iterable[CCDData]) -> CCDData | None:

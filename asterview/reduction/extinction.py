@@ -20,9 +20,11 @@ class Extinction:
 
     @classmethod
     def at_altitude(cls, metres: float) -> "Extinction":
+        """Return the model alone, for a site's altitude."""
         return cls(f"the model for {metres:.0f} m", metres)
 
     def at(self, wavelength: Floats) -> Floats:
+        """Return the magnitudes per airmass at wavelengths in micron."""
         model = modelled(wavelength, self.altitude)
         if self.curve is None:
             return model

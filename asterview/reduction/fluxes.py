@@ -35,6 +35,7 @@ _STAR = re.compile(
 
 
 def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
+    """Read files of 1-D flux. Raise `ReadError`, naming each file that failed."""
     # Solar lines are as sharp as spikes, so those are sought only after the division.
     reading = read_inputs(inputs, ReadOptions(keep_outliers=True))
     if reading.problems:
@@ -54,6 +55,7 @@ def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
 
 
 def read_target(given: Input) -> Flux:
+    """Read the asteroid's flux from a file that holds only that."""
     first, *others = read_fluxes([given])
     if others:
         raise ReadError(f"{given} holds {1 + len(others)} spectra, and must hold one")
@@ -73,15 +75,18 @@ def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]
 
 
 def is_star(flux: Flux) -> bool:
+    """Return whether its name is a star's, so that it may be a solar analog."""
     asteroid = flux.spectrum.asteroid
     return not designation(asteroid.name) and bool(_STAR.search(f"{asteroid} {flux.name}"))
 
 
 def with_airmass(flux: Flux, airmass: float) -> Flux:
+    """Return a copy with another airmass."""
     return replace(flux, spectrum=replace(flux.spectrum, airmass=airmass))
 
 
 def altitude_of(fluxes: Sequence[Flux]) -> float:
+    """Return the first altitude that a header gives, or the usual one, in metres."""
     return next((flux.altitude for flux in fluxes if np.isfinite(flux.altitude)), USUAL_ALTITUDE)
 
 

@@ -53,14 +53,17 @@ class Frame:
         return role if role in ("bias", "dark") or profile.suits(self.header) else "unused"
 
     def number(self, key_or_value: str | float, otherwise: float = nan) -> float:
+        """Return a header key's number, or the number given, or else `otherwise`."""
         with suppress(ValueError):
             return float(self.header.get(str(key_or_value), key_or_value))
         return otherwise
 
     def airmass(self, profile: Profile) -> float:
+        """Return the airmass, or NaN if the header does not tell it."""
         return find_airmass({**self.header, "AIRMASS": self.header.get(profile.airmass_key, "")})
 
     def saturation(self, profile: Profile) -> float:
+        """Return the count, in ADU, from which a pixel is saturated."""
         return self.number(profile.saturation, 65000 if self.header["BITPIX"] == "16" else np.inf)
 
     def pixels(self, profile: Profile) -> Floats:

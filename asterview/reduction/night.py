@@ -40,6 +40,8 @@ class Reduced:
 
 @dataclass
 class Night:
+    """The outcome of a night's reduction: each object frame, and what went wrong."""
+
     reduced: list[Reduced]
     problems: list[str]
     warnings: list[str]
@@ -72,11 +74,13 @@ def reduce_night(
     )
     warnings = [f"there is no {role} frame" for role in ("bias", "flat") if not by_role[role]]
     counts = {role: len(own) for role, own in by_role.items() if own}
-    night, arcs = Night([], problems + calibration.problems, warnings, counts), dict[str, Image]()
+    night = Night([], problems + calibration.problems, warnings, counts)
+    arcs: dict[str, Image] = {}
     stems = Counter(_stem(frame).lower() for frame in by_role["object"])
     for done, frame in enumerate(by_role["object"]):
         progress("Extracting", done, len(by_role["object"]))
-        night.reduced.append(reduced := Reduced(frame.name))
+        reduced = Reduced(frame.name)
+        night.reduced.append(reduced)
         name = frame.name.replace("/", "_") if stems[_stem(frame).lower()] > 1 else _stem(frame)
         path = Path(output) / (name + SUFFIX)
         try:
@@ -122,8 +126,9 @@ def _sorted(
     by_role: dict[str, list[Frame]] = {role: [] for role in ROLES}
     for frame, role in zip(frames, chosen, strict=True):
         if role != "unused" and usual and frame.shape != usual:
-            sizes = ("{1} × {0}".format(*shape) for shape in (frame.shape, usual))
-            problems.append(f"{frame.name}: it has {' pixels, and the others '.join(sizes)}")
+            own_size = f"{frame.shape[1]} × {frame.shape[0]}"
+            usual_size = f"{usual[1]} × {usual[0]}"
+            problems.append(f"{frame.name}: it has {own_size} pixels, and the others {usual_size}")
         else:
             by_role[role].append(frame)
     return by_role
@@ -140,7 +145,8 @@ def _reduce(
     if not arcs:
         raise ReadError("there is no arc frame to give it wavelengths")
     image = calibration.calibrate(frame, seek_cosmic_rays=True)
-    trace = find_trace(image, profile.position, first_row := calibration.rows.start)
+    first_row = calibration.rows.start
+    trace = find_trace(image, profile.position, first_row)
     reduced.curves["trace"] = [
         list(range(len(trace.rows))),
         (first_row + trace.rows).round(3).tolist(),

@@ -42,12 +42,14 @@ class Profile(BaseModel):
     lines: list[tuple[float, Annotated[float, Field(gt=3000, lt=11000)]]] = []
 
     def suits(self, header: Mapping[str, str]) -> bool:
+        """Return whether no value in a header contradicts this set-up."""
         return all(
             header.get(key, value).lower() == value.lower() for key, value in self.match.items()
         )
 
 
 def set_up_of(header: Mapping[str, str]) -> dict[str, str]:
+    """Return the header values that tell one set-up from another."""
     return {key: value for key, value in header.items() if _SET_UP.fullmatch(key)}
 
 
@@ -75,6 +77,7 @@ def load_profile(name: str) -> Profile:
 
 
 def make_profile(values: Mapping[str, object], prefix: str = "") -> Profile:
+    """Return a checked profile. `prefix` begins the message of any error."""
     try:
         return Profile.model_validate(values)
     except ValidationError as error:
@@ -83,6 +86,7 @@ def make_profile(values: Mapping[str, object], prefix: str = "") -> Profile:
 
 
 def save_profile(name: str, profile: Profile) -> None:
+    """Store a profile among the user's."""
     if not re.fullmatch(r"\w[\w. -]{0,59}", name):
         raise AsterViewError("a profile's name takes letters, digits, spaces, '-', '_' and '.'")
     if folders.is_reserved_name(f"{name}.json"):
@@ -102,6 +106,7 @@ def profile_for(headers: Iterable[Mapping[str, str]]) -> str:
 
 
 def require_reduction_libraries() -> None:
+    """Raise an error that says how to install the `reduce` extra, if it is missing."""
     if not all(map(find_spec, ("ccdproc", "astroscrappy", "specreduce"))):
         raise AsterViewError(
             'this needs the "reduce" extra: in the AsterView folder, run python3 start.py without '

@@ -17,16 +17,24 @@ from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 _SOLAR_LINES = ((0.388, 0.44), (0.483, 0.53), (0.585, 0.594), (0.652, 0.661))
 _INFRARED_LINES = ((1.11, 1.15), (1.99, 2.08))
 COUNTS = "not flux-calibrated"
-_FAINT_BIN, _LEAST_SIGNAL_TO_NOISE = 0.004, 3
+
+# The limits below are our choice. Widths and wavelengths are in micron.
+_FAINT_BIN = 0.004
+_NEGATIVE_SHARE_IF_FAINT = 0.003
 _WIDEST_GAP = 0.004
-_LARGEST_SHIFT, _LEAST_CORRELATION = 0.004, 0.3
-_FRINGES_START, _FRINGE_AMPLITUDE = 0.62, 0.02
+_LEAST_SIGNAL_TO_NOISE = 3
+_SIGNAL_WIDTH = 0.02
+_FEWEST_GOOD_POINTS = 10
+_LARGEST_SHIFT = 0.004
+_LEAST_CORRELATION = 0.3
+_FRINGES_START = 0.62
+_FRINGE_AMPLITUDE = 0.02  # As a share of the level.
 _ODD_ANALOG = 5.0  # In percent per micron.
 
 
 @dataclass(frozen=True)
 class Flux:
-    """`why` says how it is known whether extinction must still be corrected for."""
+    """A spectrum of flux. `why` says how it is known whether it `needs_correction` for the air."""
 
     spectrum: Spectrum
     needs_correction: bool = True
@@ -36,11 +44,12 @@ class Flux:
 
     @property
     def name(self) -> str:
+        """The name of its file."""
         return self.spectrum.short_source
 
 
 @dataclass(frozen=True)
-class Step:
+class AlignedFlux:
     """One flux on the asteroid's wavelengths and 1 at the anchor: as read, and made ready."""
 
     flux: Flux
@@ -52,63 +61,91 @@ class Step:
 
 @dataclass(frozen=True)
 class Reflectance:
-    """`analog_slopes` are each analog's against their mean, in percent per micron."""
+    """The outcome of a division. `analog_slopes` are against their mean, in percent per micron."""
 
     spectrum: Spectrum
-    target: Step
-    analogs: list[Step]
+    target: AlignedFlux
+    analogs: list[AlignedFlux]
     analog_ratios: Floats
     analog_slopes: Floats
     warnings: list[str]
 
 
 def to_reflectance(target: Flux, analogs: Sequence[Flux], extinction: Extinction) -> Reflectance:
+    """Divide an asteroid's flux by the mean of its solar analogs, and mask what the air spoils."""
     _check(target, analogs)
-    target, width = _binned_if_faint(target)
-    analogs = [_smoothed(analog, width) for analog in analogs] if width else analogs
+    target, bin_width = _binned_if_faint(target)
+    if bin_width:
+        analogs = [_smoothed(analog, bin_width) for analog in analogs]
     x = target.spectrum.wavelength[~target.spectrum.mask]
-    anchor = 0.55 if x[0] < 0.54 and x[-1] > 0.56 else 1.2 if x[0] < 1.18 < x[-1] else median(x)
-    own = _step(target, x, anchor, extinction)
-    stars = [_step(a, x, anchor, extinction, _shift(own.values, x, a.spectrum)) for a in analogs]
-    values, errors = (np.array([getattr(s, part) for s in stars]) for part in ("values", "errors"))
-    sun = values.mean(axis=0)
-    sun_error = np.sqrt((errors**2).sum(axis=0)) / len(stars)
+    anchor = _anchor(x)
+    own = _aligned(target, x, anchor, extinction)
+    stars = []
+    for analog in analogs:
+        shift = _shift(own.values, x, analog.spectrum)
+        stars.append(_aligned(analog, x, anchor, extinction, shift))
+
+    star_values = np.array([star.values for star in stars])
+    star_errors = np.array([star.errors for star in stars])
+    sun = star_values.mean(axis=0)
+    sun_error = np.sqrt((star_errors**2).sum(axis=0)) / len(stars)
     ratio = own.values / sun
-    spectrum = cleaned_spectrum(x, ratio, np.hypot(own.errors, ratio * sun_error) / sun)
-    quality, good = spectrum.quality.copy(), ~spectrum.mask
-    noise = running_mean(x[good], spectrum.error[good], 0.02)
-    dim = running_mean(x[good], ratio[good], 0.02) < _LEAST_SIGNAL_TO_NOISE * noise
+    divided = cleaned_spectrum(x, ratio, np.hypot(own.errors, ratio * sun_error) / sun)
+
+    quality = divided.quality.copy()
+    good = ~divided.mask
+    noise = running_mean(x[good], divided.error[good], _SIGNAL_WIDTH)
+    dim = running_mean(x[good], ratio[good], _SIGNAL_WIDTH) < _LEAST_SIGNAL_TO_NOISE * noise
     quality[np.flatnonzero(good)[dim]] = Quality.WILD_END.value
     quality[good & is_telluric(x)] = Quality.TELLURIC.value
     fringed = _fringed(x, ratio, good & ~is_telluric(x))
     quality[good & fringed] = Quality.FRINGED.value
-
     clear = quality == Quality.GOOD.value
-    if clear.sum() < 10:
+    if clear.sum() < _FEWEST_GOOD_POINTS:
         raise AsterViewError(f"{target.name} and its analogs share too few good points")
-    slopes = 100 * np.polyfit(x[clear], (values / sun)[:, clear].T, 1)[0]
-    warnings = [f"fringes from {x[fringed][0]:.2f} µm on are masked"] if fringed.any() else []
+
+    analog_ratios = star_values / sun
+    slopes = 100 * np.polyfit(x[clear], analog_ratios[:, clear].T, 1)[0]
+    warnings = []
+    if fringed.any():
+        warnings.append(f"fringes from {x[fringed][0]:.2f} µm on are masked")
     if np.ptp(slopes) > _ODD_ANALOG:
-        odd = analogs[np.abs(slopes - np.median(slopes)).argmax()].name
-        warnings.append(
-            f"the analogs' slopes differ by {np.ptp(slopes):.0f} %/µm"
-            + f", and {odd} is furthest out" * (len(analogs) > 2)
-        )
-    corrected = any(flux.needs_correction for flux in (target, *analogs))
-    notes = (
-        f"{target.name} divided by {', '.join(analog.name for analog in analogs)}",
-        f"extinction from {extinction.name}" if corrected else "no extinction correction applied",
-        *[f"faint, so binned by {width} µm"] * bool(width),
-        *warnings,
-    )
+        warnings.append(_disagreement(analogs, slopes))
+
+    notes = [f"{target.name} divided by {', '.join(analog.name for analog in analogs)}"]
+    if any(flux.needs_correction for flux in (target, *analogs)):
+        notes.append(f"extinction from {extinction.name}")
+    else:
+        notes.append("no extinction correction applied")
+    if bin_width:
+        notes.append(f"faint, so binned by {bin_width} µm")
     spectrum = replace(
         target.spectrum,
-        **{name: getattr(spectrum, name) for name in ("wavelength", "reflectance", "error")},
+        wavelength=divided.wavelength,
+        reflectance=divided.reflectance,
+        error=divided.error,
         quality=quality,
-        notes=notes,
+        notes=(*notes, *warnings),
         flux_unit="",
     )
-    return Reflectance(spectrum, own, stars, values / sun, slopes, warnings)
+    return Reflectance(spectrum, own, stars, analog_ratios, slopes, warnings)
+
+
+def _anchor(wavelength: Floats) -> float:
+    """Return where to normalise: at 0.55 or 1.2 micron, or else in the middle."""
+    if wavelength[0] < 0.54 and wavelength[-1] > 0.56:
+        return 0.55
+    if wavelength[0] < 1.18 < wavelength[-1]:
+        return 1.2
+    return median(wavelength)
+
+
+def _disagreement(analogs: Sequence[Flux], slopes: Floats) -> str:
+    warning = f"the analogs' slopes differ by {np.ptp(slopes):.0f} %/µm"
+    if len(analogs) > 2:
+        odd = analogs[np.abs(slopes - np.median(slopes)).argmax()]
+        warning += f", and {odd.name} is furthest out"
+    return warning
 
 
 def _check(target: Flux, analogs: Sequence[Flux]) -> None:
@@ -128,20 +165,24 @@ def _check(target: Flux, analogs: Sequence[Flux]) -> None:
 
 def _binned_if_faint(flux: Flux) -> tuple[Flux, float]:
     """Values under zero count as masked, so a spectrum that has many would come out too high."""
-    s = flux.spectrum
-    below = (s.reflectance < 0) & (s.reflectance != -1)
-    if (
-        below[s.wavelength > 0.42].sum() < 0.003 * len(below)
-        or np.ptp(s.wavelength) / len(below) > _FAINT_BIN / 2
-    ):
+    spectrum = flux.spectrum
+    negative = (spectrum.reflectance < 0) & (spectrum.reflectance != -1)  # -1 is a placeholder.
+    beyond_ultraviolet = spectrum.wavelength > 0.42
+    is_bright = negative[beyond_ultraviolet].sum() < _NEGATIVE_SHARE_IF_FAINT * len(negative)
+    if is_bright or np.ptp(spectrum.wavelength) / len(negative) > _FAINT_BIN / 2:
         return flux, 0
-    x, y, errors = (array[below | ~s.mask] for array in (s.wavelength, s.reflectance, s.error))
-    _, bins, counts = np.unique(x // _FAINT_BIN, return_inverse=True, return_counts=True)
-    variances = np.fmax(errors, scatter(y)) ** 2
-    x, y, variances = (np.bincount(bins, array) / counts for array in (x, y, variances))
-    quality = ((y <= 0) * Quality.PLACEHOLDER.value).astype(np.uint8)
+    used = negative | ~spectrum.mask
+    wavelength, values = spectrum.wavelength[used], spectrum.reflectance[used]
+    variances = np.fmax(spectrum.error[used], scatter(values)) ** 2
+    _, bins, counts = np.unique(wavelength // _FAINT_BIN, return_inverse=True, return_counts=True)
+    means = np.bincount(bins, values) / counts
+    quality = np.where(means <= 0, Quality.PLACEHOLDER.value, Quality.GOOD.value)
     binned = replace(
-        s, wavelength=x, reflectance=y, error=np.sqrt(variances / counts), quality=quality
+        spectrum,
+        wavelength=np.bincount(bins, wavelength) / counts,
+        reflectance=means,
+        error=np.sqrt(np.bincount(bins, variances)) / counts,
+        quality=quality.astype(np.uint8),
     )
     return replace(flux, spectrum=binned), _FAINT_BIN
 
@@ -150,7 +191,9 @@ def _smoothed(flux: Flux, width: float) -> Flux:
     return replace(flux, spectrum=smoothed(flux.spectrum, width))
 
 
-def _step(flux: Flux, x: Floats, anchor: float, extinction: Extinction, shift: float = 0) -> Step:
+def _aligned(
+    flux: Flux, x: Floats, anchor: float, extinction: Extinction, shift: float = 0
+) -> AlignedFlux:
     spectrum, used = flux.spectrum, ~flux.spectrum.mask
     own, values = spectrum.wavelength[used], spectrum.reflectance[used]
     # Some pipelines' error columns are far too small, and none can be under the scatter.
@@ -171,7 +214,7 @@ def _step(flux: Flux, x: Floats, anchor: float, extinction: Extinction, shift: f
             f"{flux.name} does not cover {anchor:.2f} µm, where all are normalised"
         )
     level = float(np.median(ready[near]))
-    return Step(
+    return AlignedFlux(
         flux,
         raw / np.median(raw[near]),
         ready / level,

@@ -31,6 +31,7 @@ class Solution:
 
     @property
     def scatter(self) -> float:
+        """The root mean square of the residuals, in pixels."""
         return float(np.sqrt(np.mean(self.residuals**2)))
 
 
@@ -42,6 +43,7 @@ def find_peaks(arc: Floats) -> tuple[Floats, Floats]:
 
 
 def solve(arc: Floats, saturated: Bools, profile: Profile) -> Solution:
+    """Fit wavelengths to an arc's lines. Raise `ReadError` if they fit badly."""
     if len(profile.lines) < 3:
         raise ReadError("the profile must identify at least three arc lines")
     peaks, heights = find_peaks(arc)
@@ -88,12 +90,15 @@ def solve(arc: Floats, saturated: Bools, profile: Profile) -> Solution:
 
 
 class PoorSolutionError(ReadError):
+    """A wavelength solution that is too poor to use. It is kept, so that it can be drawn."""
+
     def __init__(self, cause: str, solution: Solution) -> None:
         super().__init__(cause)
         self.solution = solution
 
 
 def lines_of(lamp: str) -> Floats:
+    """Return the wavelengths of a lamp's lines, in Angstrom and in order."""
     by_gas = tomllib.loads((folders.RESOURCES / "arc_lines.toml").read_text("utf-8"))
     return np.sort([line for gas in re.findall("..", lamp) for line in by_gas[gas]])
 

@@ -25,11 +25,13 @@ class Binned:
     errors: Floats
 
     def between(self, low: float, high: float) -> "Binned":
+        """Return the bins from `low` to `high` micron."""
         inside = (self.wavelength >= low) & (self.wavelength <= high)
         return Binned(self.wavelength[inside], self.values[inside], self.errors[inside])
 
 
 def is_telluric(wavelength: Floats) -> Bools:
+    """Return which wavelengths, in micron, lie in the air's absorption bands."""
     return np.asarray(np.searchsorted(np.ravel(TELLURIC_BANDS), wavelength) % 2 == 1)
 
 

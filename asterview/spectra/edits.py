@@ -13,10 +13,12 @@ _ROUNDING = 1e-9
 
 
 def masked(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    """Return a copy with the points from `low` to `high` micron masked."""
     return _without(spectrum, (spectrum.wavelength >= low) & (spectrum.wavelength <= high))
 
 
 def trimmed(spectrum: Spectrum, low: float, high: float) -> Spectrum:
+    """Return a copy with the points outside `low` to `high` micron masked."""
     return _without(spectrum, (spectrum.wavelength < low) | (spectrum.wavelength > high))
 
 
@@ -69,6 +71,7 @@ def with_unsmoothed(edited: Spectrum, as_read: Spectrum) -> Spectrum:
 
 
 def normalised(spectrum: Spectrum, at: float) -> Spectrum:
+    """Return a copy whose smoothed level is 1 at the wavelength `at`."""
     points = binned(spectrum, 0.002)
     x = points.wavelength
     if len(x) < 3 or not x[0] <= at <= x[-1]:

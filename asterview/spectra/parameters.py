@@ -27,9 +27,11 @@ class Parameter:
         return np.where((values > self.low) & (values < self.high), values, np.nan)
 
     def with_unit(self, value: float) -> str:
+        """Return a value as text, with its unit."""
         return f"{value:.4g}{'' if self.unit in ('', '°') else ' '}{self.unit}"
 
     def in_words(self, value: float, remark: str) -> str:
+        """Return a line with the label, a value and a remark on it."""
         return f"{self.label.capitalize()} {self.with_unit(value)}: {remark}"
 
 

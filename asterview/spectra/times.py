@@ -22,6 +22,7 @@ _DATES = [
 
 
 def parse_time(text: str) -> date | None:
+    """Return the date or time that a text gives, or None."""
     match = next(filter(None, (form.fullmatch(text.strip()[:80]) for form in _DATES)), None)
     if match is None:
         return None

@@ -77,6 +77,7 @@ class Phases:
 
     @property
     def linked(self) -> Bools:
+        """True for the spectra whose phase is sure enough to be compared."""
         return self.errors <= LINKED
 
 

@@ -49,6 +49,7 @@ class Trait:
 
     @property
     def count(self) -> int:
+        """How many spectra cover it."""
         return int(np.isfinite(self.values).sum())
 
 

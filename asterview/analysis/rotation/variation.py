@@ -107,6 +107,7 @@ class Verdict:
 
     @property
     def is_varying(self) -> bool:
+        """Whether the spectra differ by more than observing them explains."""
         return self.chance < FALSE_ALARMS
 
     @property
@@ -127,6 +128,7 @@ class TraitFit:
         self._misfit = float(self._pulls @ trait.values[self.rows])
 
     def outlier(self) -> Finding:
+        """Test whether any one spectrum stands apart from the rest."""
         gains = self._pulls**2 / self._precision.diagonal()
         ratio, freedom, chance = self._f_test(float(gains.max()), 1)
         count = len(self.rows) if len(self.rows) > 2 else 1

@@ -177,7 +177,10 @@ class ReductionDialog(QDialog):
 
     def _say(self, lines: list[str]) -> None:
         more = len(lines) - _MOST_LINES_SHOWN
-        self.status.say("\n".join(lines[:_MOST_LINES_SHOWN] + [f"and {more} more"] * (more > 0)))
+        shown = lines[:_MOST_LINES_SHOWN]
+        if more > 0:
+            shown.append(f"and {more} more")
+        self.status.say("\n".join(shown))
 
     def _enable(self) -> None:
         idle = not self.status.busy
