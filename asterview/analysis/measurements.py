@@ -329,7 +329,10 @@ def _area_ratio(one: Band | None, two: Band | None) -> Measured | None:
 
 
 def continuum_of(x: Floats, values: Floats) -> Floats:
-    """The upper convex hull of a smooth curve."""
+    """Return the upper convex hull of a smooth curve.
+
+    scipy's `ConvexHull` raises an error on a straight line, which a flat spectrum can be.
+    """
     hull: list[tuple[float, float]] = []
     for point in zip(x.tolist(), values.tolist(), strict=True):
         while len(hull) > 1:

@@ -80,7 +80,7 @@ class Chart:
 
     @property
     def panels(self) -> list[Panel]:
-        """All of its panels."""
+        """The panels of every column."""
         return [panel for column in self.columns for panel in column.panels]
 
 

@@ -31,7 +31,7 @@ _STEP_COLOUR = "#d55e00"
 def likeliest(result: Result) -> list[str]:
     """Return the classes whose means are shown at first."""
     chances = result.probabilities
-    ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+    ranked = sorted(chances, key=lambda name: chances[name], reverse=True)
     return sorted({*ranked[:2], *result.plausible})
 
 

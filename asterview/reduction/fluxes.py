@@ -69,9 +69,9 @@ def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]
         return False, "its header says that it is done"
     if header.get("EX-FLAG") == "-1" or stated in ("false", "f", "no", "0"):
         return True, "its header says that it is not done"
-    return (
-        (False, "its flux is calibrated") if calibrated else (True, "nothing says that it is done")
-    )
+    if calibrated:
+        return False, "its flux is calibrated"
+    return True, "nothing says that it is done"
 
 
 def is_star(flux: Flux) -> bool:

@@ -21,6 +21,7 @@ from asterview.spectra.spectrum import Floats
 
 ROLES = ("object", "bias", "dark", "flat", "arc", "unused")
 MOST_FRAMES, MOST_PIXELS = 5000, 100_000_000
+_NARROWEST_FRAME = 20  # Pixels. A narrower image holds extracted spectra (our choice).
 _FITS = re.compile(r"[^.].*\.(fits?|fts)(\.gz|\.fz)?", re.I)
 # Whole words only, or the asteroids Testa, Darkhan and Lampland would be taken for calibrations.
 _WORDS = {
@@ -98,11 +99,10 @@ def find_frames(folder: Path, progress: Progress = silent) -> tuple[list[Frame],
 
 def _image(units: Any) -> Any:
     for unit in units:
-        if (
-            unit.is_image
-            and len(sides := [n for n in unit.shape if n > 1]) == 2
-            and min(sides) > 20
-        ):
+        if not unit.is_image:
+            continue
+        sides = [length for length in unit.shape if length > 1]
+        if len(sides) == 2 and min(sides) > _NARROWEST_FRAME:
             if prod(sides) > MOST_PIXELS:
                 raise ReadError(f"it has more than {MOST_PIXELS:,} pixels")
             return unit

@@ -9,16 +9,26 @@ from asterview.spectra.medians import median, off_line_noise, running_median
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 TELLURIC_BANDS = (
-    *((0.686, 0.695), (0.758, 0.770)),  # oxygen
-    *((0.928, 0.955), (1.11, 1.15), (1.35, 1.46), (1.80, 1.96)),  # water
-    *((1.995, 2.025), (2.46, 30.0)),  # carbon dioxide, and the thermal sky
+    (0.686, 0.695),  # oxygen
+    (0.758, 0.770),  # oxygen
+    (0.928, 0.955),  # water
+    (1.11, 1.15),  # water
+    (1.35, 1.46),  # water
+    (1.80, 1.96),  # water
+    (1.995, 2.025),  # carbon dioxide
+    (2.46, 30.0),  # the thermal sky
 )
+
+# These are our choice. Errors are shares of the value.
 _UNKNOWN_ERROR = 0.03
+_DUMMY_ERROR = 0.5
+_FEWEST_POINTS_FOR_SCATTER = 30
+_SCATTER_WINDOW = 41
 
 
 @dataclass(frozen=True)
 class Binned:
-    """Only the bins that hold points, each at their mean wavelength."""
+    """A spectrum in even bins: only those that hold points, each at their mean wavelength."""
 
     wavelength: Floats
     values: Floats
@@ -36,23 +46,33 @@ def is_telluric(wavelength: Floats) -> Bools:
 
 
 def binned(spectrum: Spectrum, width: float, without_tellurics: bool = False) -> Binned:
-    """Where a point has no error bar, or a survey's dummy one, its scatter stands in."""
+    """Return a spectrum's unmasked points in bins that are `width` micron wide.
+
+    Where a point has no error bar, or a survey's dummy one, its scatter stands in.
+    """
     used = ~spectrum.mask
-    x, y, errors = spectrum.wavelength[used], spectrum.reflectance[used], spectrum.error[used]
-    if not (errors < 0.5 * y).all():
-        errors = np.where(errors < 0.5 * y, errors, scatter(y))
+    wavelength, values = spectrum.wavelength[used], spectrum.reflectance[used]
+    errors = spectrum.error[used]
+    has_error = errors < _DUMMY_ERROR * values
+    if not has_error.all():
+        errors = np.where(has_error, errors, scatter(values))
     if without_tellurics and spectrum.instrument == "ground":
-        x, y, errors = (array[~is_telluric(x)] for array in (x, y, errors))
-    _, bins, counts = np.unique((x + 1e-7) // width, return_inverse=True, return_counts=True)
-    wavelength, values, variances = (np.bincount(bins, a) / counts for a in (x, y, errors**2))
-    return Binned(wavelength, values, np.sqrt(variances / counts))
+        clear = ~is_telluric(wavelength)
+        wavelength, values, errors = wavelength[clear], values[clear], errors[clear]
+    numbers = (wavelength + 1e-7) // width  # Rounding must not move a point on an edge down.
+    _, bins, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    return Binned(
+        wavelength=np.bincount(bins, wavelength) / counts,
+        values=np.bincount(bins, values) / counts,
+        errors=np.sqrt(np.bincount(bins, errors**2)) / counts,
+    )
 
 
 def scatter(values: Floats) -> Floats:
     """Each point's noise, from how far its neighbours lie off a line."""
-    if len(values) < 30:
+    if len(values) < _FEWEST_POINTS_FOR_SCATTER:
         return _UNKNOWN_ERROR * values
-    local = np.pad(running_median(off_line_noise(values), 41), 1, "edge")
+    local = np.pad(running_median(off_line_noise(values), _SCATTER_WINDOW), 1, "edge")
     return np.maximum(local, 1e-4 * median(values))
 
 
@@ -70,7 +90,10 @@ def smoother(x: Floats, at: Floats, width: float) -> Floats:
 
 
 def running_mean(x: Floats, values: Floats, width: float) -> Floats:
-    """The window narrows towards the ends, where a one-sided mean would flatten the slope."""
+    """Return each point's mean over `width` micron.
+
+    The window narrows towards the ends, where a one-sided mean would flatten the slope.
+    """
     reach = np.minimum(width / 2, np.minimum(x - x[:1], x[-1:] - x)) + 1e-9
     start, stop = np.searchsorted(x, x - reach), np.searchsorted(x, x + reach)
     sums = np.concatenate([[0], np.cumsum(values)])

@@ -13,7 +13,8 @@ from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 _ROUNDING = 1e-3
 _FEWEST_POINTS = 30
-_SAME_RED_END = 0.2
+_SAME_RED_END = 0.2  # Micron.
+_MATCHING_SHARE = 0.8  # Of the points of two copies (our choice).
 
 _FINEST_ROUNDING = 2e-4  # Between two files that each give four decimals.
 _SHORTEST_SHARED = 0.2  # Micron.
@@ -25,13 +26,14 @@ def without_copies(spectra: Sequence[Spectrum]) -> list[Spectrum]:
     """Of two copies, keep the one with more points, and give it the better of their times."""
     kept: list[Spectrum] = []
     for spectrum in spectra:
-        twin = next((i for i, other in enumerate(kept) if is_copy(spectrum, other)), None)
-        if twin is None:
-            kept.append(spectrum)
+        for position, other in enumerate(kept):
+            if is_copy(spectrum, other):
+                fuller = max(other, spectrum, key=lambda copy: (~copy.mask).sum())
+                time = max(other.time, spectrum.time, key=_precision)
+                kept[position] = replace(fuller, time=time)
+                break
         else:
-            pair = kept[twin], spectrum
-            time = max((copy.time for copy in pair), key=_precision)
-            kept[twin] = replace(max(pair, key=lambda copy: (~copy.mask).sum()), time=time)
+            kept.append(spectrum)
     return kept
 
 
@@ -44,14 +46,17 @@ def is_copy(one: Spectrum, other: Spectrum) -> bool:
         one.wavelength[first].round(4), other.wavelength[second].round(4), return_indices=True
     )
     shorter, longer = sorted([first.sum(), second.sum()])
-    if not len(here) or len(here) < 0.8 * (shorter if shorter >= _FEWEST_POINTS else longer):
+    expected = shorter if shorter >= _FEWEST_POINTS else longer
+    if not len(here) or len(here) < _MATCHING_SHARE * expected:
         return False
     ratios = one.reflectance[first][here] / other.reflectance[second][there]
-    return bool(np.mean(np.abs(ratios / median(ratios) - 1) < _ROUNDING) > 0.8)
+    return bool(np.mean(np.abs(ratios / median(ratios) - 1) < _ROUNDING) > _MATCHING_SHARE)
 
 
 def _precision(time: date | None) -> int:
-    return (time is not None) + isinstance(time, datetime)
+    if time is None:
+        return 0
+    return 2 if isinstance(time, datetime) else 1
 
 
 def without_shared_parts(spectra: Sequence[Binned], width: float) -> list[Binned]:

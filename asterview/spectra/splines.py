@@ -161,7 +161,7 @@ def _coefficients(batch: Sequence[_Points], intervals: int) -> Floats:
 
     def sum_by_interval(terms: Floats) -> Floats:
         sums = np.bincount(cells, terms, minlength=len(batch) * intervals)
-        return sums.reshape(len(batch), intervals)
+        return np.asarray(sums, float).reshape(len(batch), intervals)
 
     # The points of interval k touch only the splines k to k + 3.
     k = np.arange(intervals)

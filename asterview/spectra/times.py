@@ -7,6 +7,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MJD_ZERO = datetime(1858, 11, 17, tzinfo=UTC)
 _JULIAN_DATE_OF_MJD_ZERO = 2400000.5
 _EARLIEST_MJD, _LATEST_MJD = 15020, 124593  # The years 1900 and 2200.
+_LONGEST_TEXT = 80
 _GAP = r"[-/., ]*"
 _YEAR, _DAY, _WORD = r"(?P<y>\d{4})", r"(?P<d>\d\d?)", r"(?P<m>[a-z]{3})[a-z]*"
 # Forms such as 01/02/2024 are left unread, because they name two different days.
@@ -23,9 +24,14 @@ _DATES = [
 
 def parse_time(text: str) -> date | None:
     """Return the date or time that a text gives, or None."""
-    match = next(filter(None, (form.fullmatch(text.strip()[:80]) for form in _DATES)), None)
-    if match is None:
-        return None
+    for form in _DATES:
+        match = form.fullmatch(text.strip()[:_LONGEST_TEXT])
+        if match:
+            return _time_of(match)
+    return None
+
+
+def _time_of(match: re.Match[str]) -> date | None:
     try:
         month = int(match["m"]) if match["m"].isdigit() else _MONTHS.index(match["m"].lower()) + 1
         day = date(int(match["y"]), month, int(match["d"]))

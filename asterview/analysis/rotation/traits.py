@@ -56,9 +56,16 @@ class Trait:
 def traits_of(spectra: Sequence[Binned]) -> tuple[list[Trait], list[Trait]]:
     """The slopes and the band depths that any spectrum has, the best covered first."""
     slopes = [_slope(spectra, *span, allowance) for span, allowance in _SLOPES.items()]
-    depths = [max((_depth(spectra, *at) for at in forms), key=_count) for forms in _DEPTHS]
-    slopes, depths = (sorted(filter(_count, x), key=_count, reverse=True) for x in (slopes, depths))
-    return slopes, depths
+    depths = []
+    for forms in _DEPTHS:
+        candidates = [_depth(spectra, *wavelengths) for wavelengths in forms]
+        depths.append(max(candidates, key=_count))
+    return _best_covered_first(slopes), _best_covered_first(depths)
+
+
+def _best_covered_first(traits: list[Trait]) -> list[Trait]:
+    covered = [trait for trait in traits if trait.count]
+    return sorted(covered, key=_count, reverse=True)
 
 
 def _count(trait: Trait) -> int:

@@ -209,7 +209,12 @@ def _waves(phases: Floats, harmonics: int) -> Floats:
 
 def verdict_of(fits: Sequence[TraitFit], phases: Floats) -> Verdict | None:
     """The verdict of all the tests, or None if there is none to make. Unlinked phases are NaN."""
-    findings = [found for fit in fits for found in (fit.outlier(), fit.wave(phases)) if found]
+    findings = []
+    for fit in fits:
+        findings.append(fit.outlier())
+        wave = fit.wave(phases)
+        if wave:
+            findings.append(wave)
     if not findings:
         return None
     strongest = min(findings, key=lambda finding: finding.chance)
