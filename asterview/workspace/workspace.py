@@ -8,7 +8,7 @@ from datetime import date
 from itertools import count
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -30,7 +30,10 @@ from asterview.workspace.entries import Entries, Entry
 from asterview.workspace.history import Snapshot
 from asterview.workspace.listing import Listing
 
-Addable = Input | int | Spectrum
+if TYPE_CHECKING:
+    from asterview.catalog.asteroid_record import AsteroidRecord
+
+Addable: TypeAlias = "Input | int | Spectrum | AsteroidRecord"
 Row = Entry | int
 """A row, or its position in the list."""
 
@@ -117,7 +120,7 @@ class Workspace:
         """
         return self.entries.results
 
-    def add(self, inputs: Addable | Iterable[Addable], *, offline: bool = False) -> Entries:
+    def add(self, inputs: "Addable | Iterable[Addable]", *, offline: bool = False) -> Entries:
         """Add spectra, and classify them.
 
         A file or an asteroid that is listed already replaces its rows, except the edited ones.
@@ -125,8 +128,8 @@ class Workspace:
         Parameters
         ----------
         inputs
-            Spectra, paths, or asteroids by number or name. The rows of a saved workspace keep its
-            choice of model.
+            Spectra, paths, what `lookup` found, or asteroids by number or name. The rows of a
+            saved workspace keep its choice of model.
         offline : bool
             Whether to stay off the network.
 
@@ -145,10 +148,15 @@ class Workspace:
         >>> asterview.Workspace().add(asterview.example("visnir_A"))[0]
         <Entry Simulated A type: A>
         """
+        from asterview.catalog.asteroid_record import AsteroidRecord
+
         given: Any = inputs
         if isinstance(given, str) or not isinstance(given, Iterable):
             given = [given]
-        arrival = gather(given, offline=offline)
+        flat: list[Any] = []
+        for one in given:
+            flat += one.spectra if isinstance(one, AsteroidRecord) else [one]
+        arrival = gather(flat, offline=offline)
         if arrival.failures:
             lines = [describe(failure.subject, failure.error) for failure in arrival.failures]
             raise AsterViewError("\n".join(lines))

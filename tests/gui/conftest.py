@@ -4,6 +4,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from asterview.gui.shell.window import MainWindow
+from tests.made_up import write
 
 
 @pytest.fixture
@@ -47,3 +48,12 @@ def drop(window, settle):
             settle()
 
     return drop_paths
+
+
+@pytest.fixture
+def rotation_tab(window, drop, settle, tmp_path):
+    night = [write(tmp_path / f"4_230225t0{hour}0000.txt", seed=hour) for hour in (1, 2, 4)]
+    drop(*night, write(tmp_path / "unknown.txt", seed=9))
+    window.tabs.turn_to("Rotation")
+    settle()
+    return window.tabs.rotation

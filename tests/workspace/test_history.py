@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+import asterview
 from asterview.errors import AsterViewError
 from asterview.readers import ReadOptions, table_behind
 from asterview.workspace.arrivals import from_table
@@ -122,3 +123,8 @@ def test_what_comes_again_replaces_only_unedited_rows(inputs):
     workspace.add(spectrum)
     workspace.add(spectrum)
     assert len(workspace.entries) == count + 2
+
+
+def test_what_a_lookup_found_can_be_added(inputs):
+    (record,) = asterview.lookup(3)
+    assert len(asterview.Workspace().add(record)) == len(record.spectra) == 3
