@@ -28,6 +28,7 @@ PartReader = Callable[[str], bytes]
 FLOAT = "<f8"
 _POSITION = "<u4"
 _CODE = "u1"
+_ROWS_IN_A_PART = 16_384  # Our choice: 4 MB of Gaia, since writing copies a part several times.
 
 
 class Description(NamedTuple):
@@ -175,12 +176,14 @@ def spectrum_from(described: Description, points: Floats, quality: NDArray[np.ui
 
 
 def _blocks_of(spectra: Spectra) -> Iterator[Part]:
-    """Yield each block of bands, and then all the other spectra as one block."""
+    """Yield the blocks of bands in pieces, and then all the other spectra as one block."""
     others: list[Spectrum] = []
     positions: list[int] = []
     for part in spectra.parts():
         if isinstance(part.block, BandBlock):
-            yield part
+            for start in range(0, len(part.rows), _ROWS_IN_A_PART):
+                some = slice(start, start + _ROWS_IN_A_PART)
+                yield Part(part.block, part.rows[some], part.positions[some])
         else:
             others += [part.block[row] for row in part.rows.tolist()]
             positions += part.positions.tolist()
