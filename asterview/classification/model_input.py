@@ -18,6 +18,7 @@ from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
 from asterview.spectra.steps import Step, levelled
 
+# The limits are our choices, made on the ground surveys (see docs/models.md).
 # The shares of the range that may go at the blue and the red end, the smallest cut first.
 _SHARES = (0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.25, 0.32, 0.4, 0.5, 0.6)
 _LARGEST_CUT = 0.65
@@ -54,7 +55,7 @@ class Prepared:
 
 
 def prepared(spectrum: Spectrum, model: Model) -> Prepared:
-    """A spectrum without the user's smoothing, without steps and without a thermal tail."""
+    """Return a spectrum without the user's smoothing, without steps and without a thermal tail."""
     spectrum = without_smoothing(spectrum)
     release = gaia.release_of(spectrum)
     known_release = model.accepts.release or gaia.RELEASE
@@ -98,7 +99,7 @@ def _rises_at_red_end(spectrum: Spectrum) -> bool:
 
 
 def without_bad_ends(given: Prepared, fit: Resampled, model: Model) -> Prepared:
-    """An unusual spectrum without the ends that make it so. If no end does, it is the one given.
+    """Return an unusual spectrum without the ends that make it so, if any end does.
 
     `fit` is the spectrum on the model's grid.
     """
@@ -122,7 +123,8 @@ def without_bad_ends(given: Prepared, fit: Resampled, model: Model) -> Prepared:
     chosen = fitting.argmax()
     blue, red = _CUTS[chosen]
     kept = model.wavelengths[parts.covered[chosen]]
-    low, high = kept[0] if blue else 0, kept[-1] if red else np.inf
+    low = kept[0] if blue else 0
+    high = kept[-1] if red else np.inf
     doubts = list(given.doubts)
     for share, end in ((blue, f"below {low:.2f}"), (red, f"beyond {high:.2f}")):
         if share:

@@ -26,6 +26,8 @@ from asterview.cli.inputs import Offline
 from asterview.cli.wildcards import expand_wildcards
 from asterview.errors import AsterViewError, cause_of
 
+_RARE_COLLECTIONS = (100_000, 20, 1000)  # Our choice of the garbage collector's thresholds.
+
 app = typer.Typer(
     help="Classify asteroid reflectance spectra. With no command, open the window. "
     "--version and --self-test check this copy.",
@@ -66,22 +68,17 @@ app.command("desktop-entry")(desktop.desktop_entry)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """The program's entry point. `arguments` are by default those of the command line."""
+    """Run the program. `arguments` are by default those of the command line."""
     prepare_streams()
     if arguments is None:
+        _tune_process()
         arguments = sys.argv[1:]
         if sys.platform == "win32":
             arguments = expand_wildcards(arguments)
-        # Spares the collector from walking the libraries again and again, and once more at exit.
-        gc.set_threshold(100_000, 20, 1000)
-        atexit.register(gc.freeze)
-        # Our matrices are small, and idle BLAS threads spin on the cores that the models need.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments == ["--version"]:
         print(f"AsterView {__version__}")
         return
-    commands = {c.name or getattr(c.callback, "__name__", "") for c in app.registered_commands}
-    if not arguments or arguments[0] not in {*commands, "data", "-h", "--help"}:
+    if not arguments or not _is_command(arguments[0]):
         arguments = ["open", *arguments]
     try:
         if arguments == ["open", "--self-test"]:
@@ -97,3 +94,18 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         complain(f"{error.filename or 'output'}: {cause_of(error)}")
         sys.exit(1)
+
+
+def _tune_process() -> None:
+    # Spares the collector from walking the libraries again and again, and once more at exit.
+    gc.set_threshold(*_RARE_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # Our matrices are small, and idle BLAS threads spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _is_command(word: str) -> bool:
+    names = {"data", "-h", "--help"}
+    for command in app.registered_commands:
+        names.add(command.name or getattr(command.callback, "__name__", ""))
+    return word in names

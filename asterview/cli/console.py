@@ -24,28 +24,33 @@ def prepare_streams() -> None:
 
 
 def printable(text: str) -> str:
-    """File names and headers must not break a line or steer the terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+    """Return text that cannot break a line or steer the terminal, as a file's name could."""
+    if text.isprintable():
+        return text
+    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def complain(message: str) -> None:
+    """Write one line to standard error."""
     print(f"asterview: {printable(message)}", file=sys.stderr)
 
 
 @contextmanager
 def progress_line() -> Iterator[Progress]:
-    """One line that rewrites itself, shown only on a terminal."""
+    """Give a callback that shows progress on one line, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield silent
         return
-    last, width = monotonic(), 0
+    last = monotonic()
+    width = 0
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last, width
         if monotonic() - last > _SECONDS_BETWEEN_REPORTS:
             line = in_words(stage, done, total)
             print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
-            last, width = monotonic(), len(line)
+            last = monotonic()
+            width = len(line)
 
     try:
         yield report
@@ -54,7 +59,7 @@ def progress_line() -> Iterator[Progress]:
 
 
 def print_table(rows: Sequence[Sequence[str]], stream: TextIO | None = None) -> None:
-    """The first row is the heading. rich would take a minute over a catalogue."""
+    """Print rows in aligned columns, under the first. rich would take a minute over a catalogue."""
     rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -14,15 +14,15 @@ def desktop_entry() -> None:
     if sys.platform != "linux":
         raise AsterViewError("a desktop entry is for Linux")
     # Escaped once for the quoted argument, and once more for the file's own strings.
-    program = (
-        re.sub(r'["`$\\]', r"\\\g<0>", sys.executable).replace("\\", "\\\\").replace("%", "%%")
-    )
-    command = f'"{program}"' + ("" if getattr(sys, "frozen", False) else " -m asterview")
+    quoted = re.sub(r'["`$\\]', r"\\\g<0>", sys.executable)
+    program = quoted.replace("\\", "\\\\").replace("%", "%%")
+    command = f'"{program}"'
+    if not getattr(sys, "frozen", False):
+        command += " -m asterview"
     template = (folders.RESOURCES / "asterview.desktop").read_text("utf-8")
     entry = template.replace("Exec=asterview", f"Exec={command}")
     entry = entry.replace("Icon=asterview", f"Icon={folders.RESOURCES / 'icon.svg'}")
-    with folders.written_atomically(
-        path := user_data_path() / "applications/asterview.desktop"
-    ) as draft:
+    path = user_data_path() / "applications/asterview.desktop"
+    with folders.written_atomically(path) as draft:
         draft.write_text(entry, "utf-8")
     print(f"Wrote {path}")

@@ -12,6 +12,7 @@ from asterview.errors import AsterViewError
 from asterview.outputs import PLOT, check_output
 
 if TYPE_CHECKING:
+    from asterview.reduction.reflectance import AlignedFlux
     from asterview.spectra.spectrum import Spectrum
 
 
@@ -65,15 +66,8 @@ def reflectance(
         fluxes = [replace(f, needs_correction=correct == "yes", why="as asked") for f in fluxes]
     curve = find_extinction(extinction, altitude_of(fluxes) if altitude is None else altitude)
     found = to_reflectance(fluxes[0], fluxes[1:], curve)
-    for step in (found.target, *found.analogs):
-        flux = step.flux
-        done = (
-            f"corrected for airmass {flux.spectrum.airmass:.2f}"
-            if flux.needs_correction
-            else "not corrected"
-        )
-        shifted = f"; shifted by {1e4 * step.shift:+.1f} Angstrom" if step.shift else ""
-        complain(f"{flux.name}: {done} ({flux.why}){shifted}")
+    for aligned in (found.target, *found.analogs):
+        complain(_what_was_done(aligned))
     save_spectrum(found.spectrum, output)
     if plot:
         from asterview.charts.figure_files import save_chart
@@ -81,6 +75,17 @@ def reflectance(
 
         save_chart(reflectance_chart(found), plot)
     _print_class(found.spectrum, output)
+
+
+def _what_was_done(aligned: "AlignedFlux") -> str:
+    flux = aligned.flux
+    correction = "not corrected"
+    if flux.needs_correction:
+        correction = f"corrected for airmass {flux.spectrum.airmass:.2f}"
+    words = f"{flux.name}: {correction} ({flux.why})"
+    if aligned.shift:
+        words += f"; shifted by {1e4 * aligned.shift:+.1f} Angstrom"
+    return words
 
 
 def _print_class(spectrum: "Spectrum", saved: Path) -> None:
@@ -117,7 +122,10 @@ def reduce(
     from asterview.charts.reduction import extraction_chart
     from asterview.reduction.night import reduce_night
 
-    roles = {name: kind.lower() for name, _, kind in (text.rpartition("=") for text in role or ())}
+    roles = {}
+    for text in role or ():
+        name, _, its_role = text.rpartition("=")
+        roles[name] = its_role.lower()
     with progress_line() as progress:
         night = reduce_night(folder, output, profile, roles, progress, overwrite)
     for reduced in night.reduced:
@@ -129,9 +137,11 @@ def reduce(
                 night.problems.append(str(error))
                 continue
             save_chart(extraction_chart(reduced.frame, reduced.curves), path)
-    if rows := [[one.frame, one.file, one.summary] for one in night.reduced if one.file]:
+    rows = [[one.frame, one.file, one.summary] for one in night.reduced if one.file]
+    if rows:
         print_table([["frame", "flux", "wavelengths"], *rows])
-    complain("frames: " + ", ".join(f"{n} {role}" for role, n in night.frames_by_role.items()))
+    counts = (f"{count} {its_role}" for its_role, count in night.frames_by_role.items())
+    complain(f"frames: {', '.join(counts)}")
     for line in (*night.warnings, *night.problems):
         complain(line)
     raise typer.Exit(1 if night.problems else 0)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from asterview.spectra.spectrum import Floats
 
-Rows = NDArray[np.intp]
+_Positions = NDArray[np.intp]
 
-# Rows that turn round more often than this are shuffled, and are no list of segments.
+# The limits are our choices. Rows that turn round more often than this are shuffled.
 _FEWEST_ROWS_PER_SEGMENT = 5
 _MOST_SEGMENTS = 200
 _FEWEST_SHARED_POINTS = 2
@@ -33,7 +33,7 @@ class Scaling:
 
 
 def segment_factors(wavelength: Floats, values: Floats) -> tuple[Floats, list[Scaling]]:
-    """The factor for each point that brings overlapping segments to the scale of the bluest.
+    """Return the factors that bring overlapping segments to the scale of the bluest.
 
     Parameters
     ----------
@@ -61,7 +61,7 @@ def segment_factors(wavelength: Floats, values: Floats) -> tuple[Floats, list[Sc
 
 
 def describe_scalings(scalings: list[Scaling]) -> tuple[str, ...]:
-    """The notes that tell the user which segments were scaled, and by how much."""
+    """Return the notes that tell the user which segments were scaled, and by how much."""
     if len(scalings) > _MOST_SEGMENTS_NAMED:
         factors = [scaling.factor for scaling in scalings]
         span = f"{min(factors):.3g} to {max(factors):.3g}"
@@ -73,7 +73,7 @@ def describe_scalings(scalings: list[Scaling]) -> tuple[str, ...]:
     )
 
 
-def _segments(wavelength: Floats) -> list[Rows]:
+def _segments(wavelength: Floats) -> list[_Positions]:
     """Each segment's rows in rising wavelength, the bluest first. A single run gives none."""
     strides = np.diff(wavelength)
     moving = np.flatnonzero(strides)
@@ -92,14 +92,14 @@ def _segments(wavelength: Floats) -> list[Rows]:
     return sorted(segments, key=lambda rows: (wavelength[rows[0]], wavelength[rows[-1]]))
 
 
-def _leaps_over_other_rows(wavelength: Floats) -> Rows:
+def _leaps_over_other_rows(wavelength: Floats) -> _Positions:
     """A file may list the blue segment, then the red one, and last the one between them."""
     places = np.searchsorted(np.unique(wavelength), wavelength)
     skipped = np.abs(np.diff(places))
     return np.flatnonzero(skipped > _GAP_IN_SPACINGS * max(float(np.median(skipped)), 1))
 
 
-def _offset(wavelength: Floats, values: Floats, reference: Rows, rows: Rows) -> float:
+def _offset(wavelength: Floats, values: Floats, reference: _Positions, rows: _Positions) -> float:
     """The reference over the segment where they overlap, or 1 if they are not seen to differ."""
     shared = rows[wavelength[rows] <= wavelength[reference[-1]]]
     shared_by_reference = int(np.sum(wavelength[reference] >= wavelength[rows[0]]))
