@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QToolButton, QWidget
 
 from asterview.errors import AsterViewError
@@ -65,9 +65,11 @@ class EditBar(QWidget):
         return low, high
 
     def set_span(self, low: float, high: float) -> None:
-        """Put a range in the boxes."""
-        self.low.setValue(low)
-        self.high.setValue(high)
+        """Put a range in the boxes, and have the plot drawn once."""
+        with QSignalBlocker(self):
+            self.low.setValue(low)
+            self.high.setValue(high)
+        self.range_changed.emit()
 
     def show_entry(self, entry: Entry) -> None:
         """Make the buttons act on this row."""
