@@ -131,6 +131,10 @@ def _as_guess(judgement: Judgement) -> Judgement:
 
 
 def _by_number(clue: Clue, read: Asteroid, tables: Tables) -> Judgement | None:
+    """Judge a clue by its number, and by whether the words beside it are that asteroid's name.
+
+    Return None where the clue has no number, or one too doubtful to stand without its name.
+    """
     number = clue.number
     if not number:
         return None
@@ -151,7 +155,9 @@ def _by_number(clue: Clue, read: Asteroid, tables: Tables) -> Judgement | None:
     if clue.trust is Trust.DOUBTFUL:
         return None
     given = clue.words[0]
-    if is_anothers and not (clue.archival and clue.trust is Trust.FIRM and own.name):
+    # An archive's number is believed over the words beside it.
+    number_is_sure = clue.archival and clue.trust is Trust.FIRM and bool(own.name)
+    if is_anothers and not number_is_sure:
         note = f"the number {number} and the name {given} are those of two asteroids"
         return Judgement(Asteroid(), note, is_contradicted=True)
     if not own.name:

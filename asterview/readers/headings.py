@@ -66,15 +66,21 @@ _PATTERNS = [
     (Role.TIME, r"(obs )?(date|time|datetime|epoch|night|utc?|m?jd)( obs)?"),
     (Role.OTHER, r"solution id|solid|nb samples|num of spectra|recno|index|row|pixel|pix|channel"),
     (Role.OTHER, r"n|nobs|npts|nsp|s n|signal to noise|class|order|phase|angle|ra|dec|model|fit"),
+    # `wave min`, `upper edge`
     (Role.BIN_EDGE, rf"({_AXIS}|bin|w) ?({_EDGE})( .*)?|({_EDGE}) ?({_AXIS}|edge)( .*)?"),
+    # `refl low` is a bound, but `refl err low` is an error, and `refl low phase` a spectrum.
     (Role.OTHER, rf"(?!.*\b({_ERROR})\b)(.* )?({_BOUND})|({_BOUND}) (refl\w*|flux|limit|bound)"),
+    # `wavelength err`, `d lambda`
     (Role.OTHER, rf"({_OTHER_QUANTITY}) ({_ERROR}|step)"),
     (Role.OTHER, rf"({_ERROR}|e|d|delta) ({_OTHER_QUANTITY})|d(wave|wl|lam|lambda)"),
+    # `bad flag` and VizieR's `f reflsp`, but not `masked reflectance`.
     (Role.FLAG, r"(?!(masked|good) (refl\w*|flux)$)" + _containing(_FLAG) + r"|[fq] refl ?sp"),
     # `continuum removed` and `sky subtracted` say what was done to the spectrum.
     (Role.OTHER, r"(?!.* (rem|sub|div|corr|norm))" + _containing(_NOT_THE_SPECTRUM)),
+    # `refl err`, `fluxerr`, `dR`, and MUSE's `stat`
     (Role.ERROR, _containing(_ERROR)),
     (Role.ERROR, r"(refl|flux|mag|r|y)(err|error|unc)|[ed] ?(refl.*|flux|r|y)|e ?mag|stat"),
+    # Before the axis, which `flux per wavelength` and `f lambda` would match.
     (Role.REFLECTANCE, r"(refl\w*|flux) (per )?.*|f (lam|lambda|λ|nu)( .*)?"),
     (Role.WAVELENGTH, _containing(_AXIS) + r"|[wx]( \d+)?|energy|cm 1"),
     (Role.REFLECTANCE, _containing(r"refl\w*|flux|intensity|ratio")),

@@ -10,6 +10,12 @@ from asterview.spectra.spectrum import Bools, Quality, Spectrum
 
 _SMOOTHED = "smoothed, but classified from the points as they were"
 _ROUNDING = 1e-9
+_BIN_OF_ONE_POINT = 1e-7  # Micron: the precision to which wavelengths are kept.
+# Our choices for finding the level at which to normalise, in micron.
+_LEVEL_BIN = 0.002
+_NARROWEST_LEVEL_FIT = 0.008
+_LEVEL_FIT_PER_SPACING = 0.4  # A coarse spectrum needs a wider fit.
+_FURTHEST_POINT = 0.05
 
 
 def masked(spectrum: Spectrum, low: float, high: float) -> Spectrum:
@@ -31,7 +37,7 @@ def _without(spectrum: Spectrum, points: Bools) -> Spectrum:
 
 
 def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
-    """A running mean over `width` micron.
+    """Return a copy whose values are a running mean over `width` micron.
 
     The error bars stay, because neighbours now share their noise. The values from before stay
     too, in `unsmoothed`, so that no model takes the spectrum for a better one than it is.
@@ -41,7 +47,7 @@ def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
     values[used] = running_mean(x, values[used], width)
     errors = spectrum.error
     if np.isnan(errors[used]).all() and used.any():  # Its scatter was all that told its noise.
-        noise = binned(spectrum, 1e-7)
+        noise = binned(spectrum, _BIN_OF_ONE_POINT)
         errors = np.interp(spectrum.wavelength, noise.wavelength, noise.errors)
     notes = tuple(dict.fromkeys((*spectrum.notes, _SMOOTHED)))
     before = spectrum.reflectance if spectrum.unsmoothed is None else spectrum.unsmoothed
@@ -49,14 +55,14 @@ def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
 
 
 def without_smoothing(spectrum: Spectrum) -> Spectrum:
-    """A spectrum with its other edits, and with the values that it had before any smoothing."""
+    """Return a spectrum with its other edits, and the values that it had before any smoothing."""
     if spectrum.unsmoothed is None:
         return spectrum
     return replace(spectrum, reflectance=spectrum.unsmoothed, unsmoothed=None)
 
 
 def with_unsmoothed(edited: Spectrum, as_read: Spectrum) -> Spectrum:
-    """An edited spectrum whose `unsmoothed` values are recovered from the one that was read.
+    """Return an edited spectrum with `unsmoothed` recovered from the one that was read.
 
     Every other edit multiplies all values by one factor, so any other change is a smoothing.
     """
@@ -72,13 +78,13 @@ def with_unsmoothed(edited: Spectrum, as_read: Spectrum) -> Spectrum:
 
 def normalised(spectrum: Spectrum, at: float) -> Spectrum:
     """Return a copy whose smoothed level is 1 at the wavelength `at`."""
-    points = binned(spectrum, 0.002)
+    points = binned(spectrum, _LEVEL_BIN)
     x = points.wavelength
     if len(x) < 3 or not x[0] <= at <= x[-1]:
         raise AsterViewError(f"the spectrum does not cover {at:g} µm")
-    width = max(0.008, 0.4 * np.median(np.diff(x)))
+    width = max(_NARROWEST_LEVEL_FIT, _LEVEL_FIT_PER_SPACING * np.median(np.diff(x)))
     level = float(smoother(x, np.array([at]), width)[0] @ points.values)
-    if np.abs(x - at).min() > 0.05 or level <= 0:
+    if np.abs(x - at).min() > _FURTHEST_POINT or level <= 0:
         raise AsterViewError(f"the spectrum has no points near {at:g} µm")
     values, errors = spectrum.reflectance / level, spectrum.error / level
     before = None if spectrum.unsmoothed is None else spectrum.unsmoothed / level
