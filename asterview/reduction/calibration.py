@@ -1,6 +1,6 @@
-"""Bias, dark, flat and cosmic rays, through ccdproc and astroscrappy."""
+"""The correction of frames for bias, dark, flat and cosmic rays (ccdproc and astroscrappy)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import astroscrappy
@@ -15,16 +15,34 @@ from asterview.reduction.frames import Frame
 from asterview.reduction.profiles import Profile
 from asterview.spectra.spectrum import Bools, Floats
 
-_FLAT_SMOOTHING = 15
+# All the limits and defaults below are our choice.
+_DEFAULT_GAIN = 1  # In electrons per ADU.
+_DEFAULT_READ_NOISE = 5  # In electrons.
+_WRAPPED_COUNT = 2e9  # In ADU. Anything higher is a negative count that wrapped round.
+_NEIGHBOURS = (1, 5)  # The rows and columns whose median stands in for a pixel.
+
+_HIGHEST_LAMP_COUNT = 2e6  # In ADU. Higher counts are clipped before a mean is taken.
+_FLAT_SMOOTHING = 15  # The Gaussian's sigma, in columns.
 _FAINTEST_FLAT = 2000
 """In electrons over all flats. Below it a flat would add more noise than it takes out."""
-_SATURATED_SHARE = 0.01
-_BLURRED_ROWS = 2  # At each end of the slit (our choice).
+_SATURATED_SHARE = 0.01  # A flat with more of its pixels saturated is left out.
+_LOWEST_RESPONSE = 0.2  # No pixel is divided by less.
+_TINY = 1e-9  # Prevents a division by zero.
+
+_STEADY_WINDOW = (1, 15)  # The rows and columns whose median is the light without cosmic rays.
+_STEADY_TOLERANCE = 0.05  # As a share of the object's light.
+_COSMIC_RAY_SIGMAS = 5
+_COSMIC_RAY_PASSES = 2
+
+_UNLIT_PERCENTILE = 1  # Of a lamp frame's pixels.
+_FULL_LIGHT_PERCENTILE = 90  # Of its rows.
+_LIT_SHARE = 0.6  # A row is lit if it has this share of the full light.
+_BLURRED_ROWS = 2  # At each end of the slit.
 
 
 @dataclass(frozen=True)
 class Image:
-    """In electrons. `bad` pixels have been filled from their neighbours."""
+    """A calibrated frame, in electrons. `bad` pixels have been filled from their neighbours."""
 
     data: Floats
     variance: Floats
@@ -33,7 +51,10 @@ class Image:
 
 
 class Calibration:
-    """Images are cut to the `rows` that the slit lights. `problems` names frames left out."""
+    """A night's combined bias, dark and flat, which correct its other frames.
+
+    Images are cut to the `rows` that the slit lights. `problems` names frames left out.
+    """
 
     def __init__(
         self,
@@ -46,46 +67,34 @@ class Calibration:
         self.profile = profile
         self.problems: list[str] = []
         self.rows = _lit_rows((*flats, *arcs), profile)
-        self._bias = self._dark = self._flat = None
-        self._bias = _median(CCDData(self._pixels(frame), unit="adu") for frame in biases)
-        self._dark = _median(
-            self._without_dark(frame, self._pixels(frame)).divide(seconds)
-            for frame in darks
-            if (seconds := frame.number(profile.exposure_key)) > 0
-        )
+        # Each of the three is made from frames that are corrected by those before it.
+        self._bias = _median([CCDData(self._pixels(frame), unit="adu") for frame in biases])
+        self._dark: CCDData | None = None
+        self._dark = self._dark_per_second(darks)
         self._flat = self._normalised_flat(flats)
 
     def calibrate(self, frame: Frame, seek_cosmic_rays: bool) -> Image:
         """Return a frame in electrons, corrected for bias, dark current and the flat."""
         raw = self._pixels(frame)
         saturated = raw >= frame.saturation(self.profile)
-        broken = ~np.isfinite(raw) | (raw > 2e9)  # A negative count that wrapped round.
+        broken = ~np.isfinite(raw) | (raw > _WRAPPED_COUNT)
+        gain = frame.number(self.profile.gain, _DEFAULT_GAIN)
+        read_noise = frame.number(self.profile.read_noise, _DEFAULT_READ_NOISE)
+
         ccd = self._without_dark(frame, raw)
-        gain, noise = frame.number(self.profile.gain, 1), frame.number(self.profile.read_noise, 5)
-        level = gain * ccd.data
+        before_flat = gain * ccd.data
         if self._flat is not None:
-            ccd = ccdproc.flat_correct(ccd, self._flat, min_value=0.2, norm_value=1)
+            ccd = ccdproc.flat_correct(ccd, self._flat, min_value=_LOWEST_RESPONSE, norm_value=1)
         data = gain * ccd.data
         if broken.any():
-            data = np.where(broken, ndimage.median_filter(np.nan_to_num(data), (1, 5)), data)
+            data = np.where(broken, _median_of_neighbours(data), data)
         # From the neighbours: a pixel's own noise in its weight would bias the flux low.
-        variance = ndimage.median_filter(np.nan_to_num(level), (1, 5)).clip(0) + noise**2
+        variance = _median_of_neighbours(before_flat).clip(0) + read_noise**2
+
         bad = broken
         if seek_cosmic_rays:
-            sky = np.median(data, axis=0)
-            steady = sky + ndimage.median_filter(data - sky, (1, 15))
-            # Solar lines and the trace's wander are no hits, however bright the star.
-            allowed = variance + (0.05 * (steady - sky)) ** 2
-            hits, data = astroscrappy.detect_cosmics(
-                data,
-                broken,
-                steady.astype("f4"),
-                allowed.astype("f4"),
-                sigclip=5,
-                satlevel=np.inf,
-                niter=2,
-            )
-            bad = bad | hits
+            hits, data = _cosmic_rays(data, variance, broken)
+            bad = broken | hits
         return Image(np.asarray(data, np.float64), variance, bad, saturated & ~broken)
 
     def _pixels(self, frame: Frame) -> Floats:
@@ -102,35 +111,73 @@ class Calibration:
             )
         return ccd
 
+    def _dark_per_second(self, frames: Sequence[Frame]) -> CCDData | None:
+        darks = []
+        for frame in frames:
+            seconds = frame.number(self.profile.exposure_key)
+            if seconds > 0:
+                ccd = self._without_dark(frame, self._pixels(frame))
+                darks.append(ccd.divide(seconds))
+        return _median(darks)
+
     def _normalised_flat(self, frames: Sequence[Frame]) -> CCDData | None:
-        """Without the lamp's spectrum, so that only the pixels' own response is left."""
-        flats, electrons = [], 0.0
+        """Return the flat without the lamp's spectrum: only the pixels' own response."""
+        flats = []
+        electrons = 0.0
         for frame in frames:
             raw = self._pixels(frame)
             if np.mean(raw >= frame.saturation(self.profile)) > _SATURATED_SHARE:
                 self.problems.append(f"{frame.name}: this flat is saturated, and was left out")
                 continue
             ccd = self._without_dark(frame, raw)
-            if not (level := np.nanmean(ccd.data.clip(0, 2e6))) > 0:
+            level = np.nanmean(ccd.data.clip(0, _HIGHEST_LAMP_COUNT))
+            if np.isnan(level) or level <= 0:
                 raise ReadError(f"{frame.name}: this flat holds no light")
             flats.append(ccd.divide(level))
-            electrons += level * frame.number(self.profile.gain, 1)
-        if (combined := _median(flats)) is None:
+            electrons += level * frame.number(self.profile.gain, _DEFAULT_GAIN)
+
+        combined = _median(flats)
+        if combined is None:
             return None
-        lamp = ndimage.gaussian_filter1d(
-            np.nanmedian(combined.data, axis=0), _FLAT_SMOOTHING, mode="nearest"
-        )
+        by_column = np.nanmedian(combined.data, axis=0)
+        lamp = ndimage.gaussian_filter1d(by_column, _FLAT_SMOOTHING, mode="nearest")
         bright = (lamp * electrons > _FAINTEST_FLAT) & np.isfinite(combined.data)
-        return CCDData(np.where(bright, combined.data / np.maximum(lamp, 1e-9), 1), unit="adu")
+        response = combined.data / np.maximum(lamp, _TINY)
+        return CCDData(np.where(bright, response, 1), unit="adu")
+
+
+def _median_of_neighbours(data: Floats) -> Floats:
+    return np.asarray(ndimage.median_filter(np.nan_to_num(data), _NEIGHBOURS))
+
+
+def _cosmic_rays(data: Floats, variance: Floats, broken: Bools) -> tuple[Bools, Floats]:
+    """Return the pixels that cosmic rays hit, and the data with those filled in."""
+    sky = np.median(data, axis=0)
+    steady = sky + ndimage.median_filter(data - sky, _STEADY_WINDOW)
+    # Solar lines and the trace's wander are no hits, however bright the star.
+    allowed_variance = variance + (_STEADY_TOLERANCE * (steady - sky)) ** 2
+    hits, cleaned = astroscrappy.detect_cosmics(
+        data,
+        broken,
+        steady.astype(np.float32),
+        allowed_variance.astype(np.float32),
+        sigclip=_COSMIC_RAY_SIGMAS,
+        satlevel=np.inf,
+        niter=_COSMIC_RAY_PASSES,
+    )
+    return hits, cleaned
 
 
 def _lit_rows(lamps: Sequence[Frame], profile: Profile) -> slice:
+    """Return the rows that the first lamp frame lights, or all rows if there is none."""
     if not lamps:
         return slice(0, None)
-    pixels = np.nan_to_num(lamps[0].pixels(profile)).clip(0, 2e6)
-    across = pixels.mean(axis=1) - np.percentile(pixels, 1)
-    lit = np.flatnonzero(across >= 0.6 * np.percentile(across, 90))
-    start, stop = int(lit[0]), int(lit[-1]) + 1
+    pixels = np.nan_to_num(lamps[0].pixels(profile)).clip(0, _HIGHEST_LAMP_COUNT)
+    across = pixels.mean(axis=1) - np.percentile(pixels, _UNLIT_PERCENTILE)
+    full_light = np.percentile(across, _FULL_LIGHT_PERCENTILE)
+    lit = np.flatnonzero(across >= _LIT_SHARE * full_light)
+    start = int(lit[0])
+    stop = int(lit[-1]) + 1
     if start > 0:
         start += _BLURRED_ROWS
     if stop < len(across):
@@ -138,8 +185,10 @@ def _lit_rows(lamps: Sequence[Frame], profile: Profile) -> slice:
     return slice(start, stop)
 
 
-def _median(frames: Iterable[CCDData]) -> CCDData | None:
-    stack = list(frames)
-    if len(stack) < 2:
-        return stack[0] if stack else None
-    return CCDData(ccdproc.Combiner(stack, np.float32).median_combine().data, unit="adu")
+def _median(stack: list[CCDData]) -> CCDData | None:
+    if not stack:
+        return None
+    if len(stack) == 1:
+        return stack[0]
+    combined = ccdproc.Combiner(stack, np.float32).median_combine()
+    return CCDData(combined.data, unit="adu")
