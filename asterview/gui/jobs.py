@@ -14,6 +14,7 @@ from asterview.progress import Progress
 
 T = TypeVar("T")
 
+# Both are our choice.
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_TO_STOP = 2.0
 
@@ -29,16 +30,17 @@ class _Job:
 
 
 class JobRunner(QObject):
-    """Jobs in one lane run in turn. A job is a plain function that takes a progress callback.
+    """The runner of background jobs, in lanes. Jobs in one lane run in turn.
 
+    A job is a plain function that takes a progress callback.
     Results and signals arrive on the GUI thread, and never from a job that was cancelled.
     """
 
     progressed = Signal(str, str, int, int)  # lane, stage, done, total
     emptied = Signal(str)  # lane
     failed = Signal(object)  # exception
-    _reported = Signal(object, str, int, int)
-    _ended = Signal(object, object, object)
+    _reported = Signal(object, str, int, int)  # job, stage, done, total
+    _ended = Signal(object, object, object)  # job, boxed result, exception
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,6 +50,7 @@ class JobRunner(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether any lane holds a job, even a cancelled one that has not yet ended."""
         return any(self._lanes.values())
 
     def submit(
@@ -57,7 +60,20 @@ class JobRunner(QObject):
         deliver: Callable[[T], object],
         fail: Callable[[Exception], object] | None = None,
     ) -> None:
-        """`fail` takes the errors that are written for the user. Others go to `failed`."""
+        """Add a job to the end of a lane.
+
+        Parameters
+        ----------
+        lane
+            The name of the lane.
+        work
+            The job, which runs on a thread of its own.
+        deliver
+            What takes the job's result.
+        fail
+            What takes the errors that are written for the user. Other errors go to `failed`,
+            as all do without it.
+        """
         queue = self._lanes.setdefault(lane, deque())
         queue.append(_Job(lane, work, deliver, fail or self.failed.emit))
         if len(queue) == 1:
@@ -75,9 +91,11 @@ class JobRunner(QObject):
         self.submit(lane, work, deliver, fail)
 
     def is_running(self, lane: str) -> bool:
+        """Tell whether a lane holds a job that has not been cancelled."""
         return any(not job.cancelled.is_set() for job in self._lanes.get(lane, ()))
 
     def cancel(self, lane: str) -> None:
+        """Drop a lane's waiting jobs, and stop the running one at its next report of progress."""
         queue = self._lanes.get(lane, deque())
         while len(queue) > 1:
             queue.pop()
@@ -94,7 +112,8 @@ class JobRunner(QObject):
 
     def wait_for(self, lane: str) -> None:
         """Let a lane's jobs run to their end, and deliver them."""
-        while (queue := self._lanes.get(lane)) and queue[0].thread:
+        queue = self._lanes.get(lane)
+        while queue and queue[0].thread:
             queue[0].thread.join()
             QCoreApplication.sendPostedEvents(self)
 
@@ -112,14 +131,14 @@ class JobRunner(QObject):
         job.thread.start()
 
     def _run(self, job: _Job) -> None:
-        last = 0.0
+        last_report = 0.0
 
         def progress(stage: str, done: int, total: int) -> None:
-            nonlocal last
+            nonlocal last_report
             if job.cancelled.is_set():
                 raise CancelledError
-            if monotonic() - last > _SECONDS_BETWEEN_REPORTS:
-                last = monotonic()
+            if monotonic() - last_report > _SECONDS_BETWEEN_REPORTS:
+                last_report = monotonic()
                 self._reported.emit(job, stage, done, total)
 
         try:
@@ -157,6 +176,6 @@ class JobRunner(QObject):
 
 @dataclass
 class _Box:
-    """Qt would convert a bare list or dictionary on its way through a signal."""
+    """A job's result, wrapped because Qt would convert a list or dictionary in a signal."""
 
     value: Any

@@ -28,10 +28,14 @@ from asterview.progress import Progress, counted, listed
 from asterview.subprocesses import run_apart
 
 _LANE = "data"
-_MOST_PROBLEMS_SHOWN = 5
+_MOST_PROBLEMS_SHOWN = 5  # in one message; our choice
+_TICK_COLUMN = 0
+_HELD_COLUMN = 1
 
 
 class DataDialog(QDialog):
+    """The dialog of data sets and services. `changed` says that its jobs have ended."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
@@ -47,14 +51,20 @@ class DataDialog(QDialog):
         for column, width in enumerate((230, 150, 110)):
             self.table.setColumnWidth(column, width)
         self.items = {}
-        for key, dataset in sorted(DATASETS.items(), key=lambda item: not item[1].downloads):
+        downloads_first = sorted(DATASETS, key=lambda key: not DATASETS[key].downloads)
+        for key in downloads_first:
+            dataset = DATASETS[key]
             size = f"{dataset.megabytes:g} MB" if dataset.downloads else "import only"
             self.items[key] = QTreeWidgetItem(self.table, [dataset.title, "", size, dataset.credit])
         self.download_button = QPushButton(autoDefault=False)
         self.folder_button = QPushButton("Import a &folder…", autoDefault=False)
         self.file_button = QPushButton("&Import a file…", autoDefault=False)
-        self.status, self.settings = JobStatus(jobs, _LANE), SettingsForm()
+        self.status = JobStatus(jobs, _LANE)
+        self.settings = SettingsForm()
+        self._lay_out()
+        self._connect()
 
+    def _lay_out(self) -> None:
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.addWidget(self.table, 1)
@@ -67,6 +77,7 @@ class DataDialog(QDialog):
         tabs.addTab(self.settings, "Services")
         QVBoxLayout(self).addWidget(tabs)
 
+    def _connect(self) -> None:
         self.table.itemChanged.connect(self._show_total)
         self.download_button.clicked.connect(lambda: self._download(self.ticked))
         self.folder_button.clicked.connect(
@@ -79,12 +90,20 @@ class DataDialog(QDialog):
 
     @property
     def ticked(self) -> list[str]:
-        return [k for k, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
+        """The keys of the data sets that are ticked for download."""
+        return [
+            key
+            for key, item in self.items.items()
+            if item.checkState(_TICK_COLUMN) == Qt.CheckState.Checked
+        ]
 
     def tick(self, keys: Collection[str] = ()) -> None:
-        """These, or else all the usual ones that are not held."""
-        if not self.status.busy:
-            self._refresh(keys or [d.key for d in default_downloads() if d.missing_downloads()])
+        """Tick these data sets, or else all the usual ones that are not held."""
+        if self.status.busy:
+            return
+        if not keys:
+            keys = [dataset.key for dataset in default_downloads() if dataset.missing_downloads()]
+        self._refresh(keys)
 
     def import_path(self, path: str, allow_shrink: bool = False) -> None:
         """Import the data sets at a path, unless that is empty."""
@@ -104,7 +123,10 @@ class DataDialog(QDialog):
     def _run(
         self, work: Callable[[Progress], dict[str, Any]], on_consent: Callable[[list[str]], None]
     ) -> None:
-        """`on_consent` gets the keys of the data sets that the user then allows to shrink."""
+        """Run a download or an import, and report on it.
+
+        `on_consent` gets the keys of the data sets that the user then allows to shrink.
+        """
 
         def on_done(report: dict[str, Any]) -> None:
             self._report(report)
@@ -140,21 +162,22 @@ class DataDialog(QDialog):
         self._refresh(set(self.ticked) - set(stored))
 
     def _on_idle(self) -> None:
-        """What failed or was cancelled stays ticked, so that Download tries it again."""
-        newly_whole = [
-            key
-            for key in self.ticked
-            if self.items[key].text(1) != DATASETS[key].state
-            and not DATASETS[key].missing_downloads()
-        ]
+        """Untick what arrived. The rest stays ticked, so that Download tries it again."""
+        newly_whole = []
+        for key in self.ticked:
+            dataset = DATASETS[key]
+            has_changed = self.items[key].text(_HELD_COLUMN) != dataset.state
+            if has_changed and not dataset.missing_downloads():
+                newly_whole.append(key)
         self._refresh(set(self.ticked) - set(newly_whole))
         self.changed.emit()
 
     def _refresh(self, ticked: Collection[str]) -> None:
         for key, item in self.items.items():
-            item.setText(1, DATASETS[key].state)
+            item.setText(_HELD_COLUMN, DATASETS[key].state)
             if DATASETS[key].downloads:
-                item.setCheckState(0, Qt.CheckState(2 * (key in ticked)))
+                state = Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked
+                item.setCheckState(_TICK_COLUMN, state)
         self._show_total()
 
     def _show_total(self) -> None:
@@ -167,6 +190,7 @@ class DataDialog(QDialog):
 
 def _first_of(problems: list[str]) -> list[str]:
     lines = problems[:_MOST_PROBLEMS_SHOWN]
-    if more := problems[_MOST_PROBLEMS_SHOWN:]:
+    more = problems[_MOST_PROBLEMS_SHOWN:]
+    if more:
         lines.append(f"and {counted(len(more), 'more problem')}")
     return lines

@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 def ask_where_to_save(
     parent: QWidget, title: str, name: str, formats: Mapping[str, str]
 ) -> Path | None:
-    """`formats` are titles by suffix. The dialog adds one before it asks about overwriting."""
+    """Ask for a path to save to, and return None if the user cancels.
+
+    `formats` are titles by suffix. The dialog adds a suffix before it asks about overwriting.
+    """
     suffixes = {f"{text} (*.{suffix})": suffix for suffix, text in formats.items()}
     dialog = QFileDialog(parent, title)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

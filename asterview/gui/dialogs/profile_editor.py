@@ -27,6 +27,10 @@ from asterview.reduction.profiles import LAMPS, Profile, make_profile, save_prof
 from asterview.spectra.spectrum import Floats
 
 _LANE = "arc"
+# These three are our choice.
+_LONGEST_NAME = 60
+_HIGHEST_DEGREE = 7
+_ARC_HALF_WIDTH_ROWS = 5  # The arc shown is the median of the rows this near the slit's middle.
 _TEXTS = {
     "kind_keys": "Frame type keys",
     "object_key": "Object key",
@@ -40,20 +44,26 @@ _TEXTS = {
 
 
 class ProfileEditor(QWidget):
+    """A profile's fields beside a plot of the arc. `saved` gives the name that was stored."""
+
     saved = Signal(str)
 
     def __init__(self, jobs: JobRunner, status: JobStatus) -> None:
         super().__init__()
-        self._jobs, self._status = jobs, status
+        self._jobs = jobs
+        self._status = status
         self._arc: Frame | None = None
         self._peaks: Floats = np.empty(0)
         self._match: dict[str, str] = {}
-        self.name, self.texts = QLineEdit(maxLength=60), {key: QLineEdit() for key in _TEXTS}
+        self.name = QLineEdit(maxLength=_LONGEST_NAME)
+        self.texts = {key: QLineEdit() for key in _TEXTS}
         self.texts["position"].setPlaceholderText("the only object")
-        self.dispersion, self.lamp = QComboBox(), QComboBox()
+        self.dispersion = QComboBox()
+        self.lamp = QComboBox()
         self.dispersion.addItems(["x", "y"])
         self.lamp.addItems(LAMPS)
-        self.degree, self.canvas = QSpinBox(minimum=1, maximum=7), Canvas()
+        self.degree = QSpinBox(minimum=1, maximum=_HIGHEST_DEGREE)
+        self.canvas = Canvas()
         self.lines = QPlainTextEdit(placeholderText="pixel  Angstrom\nthree or more, well spread")
         self.lines.setTabChangesFocus(True)
         self.save_button = QPushButton("Save the &profile", autoDefault=False)
@@ -62,11 +72,13 @@ class ProfileEditor(QWidget):
         side.setFixedWidth(350)
         form = QFormLayout(side)
         form.setVerticalSpacing(3)
-        rows: dict[str, QWidget] = {"Name": self.name, "Dispersion along": self.dispersion}
-        rows |= {title: self.texts[key] for key, title in _TEXTS.items()}
-        rows |= {"Lamp": self.lamp, "Legendre degree": self.degree, "First lines": self.lines}
-        for title, field in rows.items():
-            form.addRow(title, field)
+        form.addRow("Name", self.name)
+        form.addRow("Dispersion along", self.dispersion)
+        for key, title in _TEXTS.items():
+            form.addRow(title, self.texts[key])
+        form.addRow("Lamp", self.lamp)
+        form.addRow("Legendre degree", self.degree)
+        form.addRow("First lines", self.lines)
         form.addRow(self.save_button)
         layout = QHBoxLayout(self)
         layout.addWidget(side)
@@ -76,12 +88,21 @@ class ProfileEditor(QWidget):
         self.save_button.clicked.connect(self._save)
 
     def show_profile(self, name: str, profile: Profile, arc: Frame | None) -> None:
+        """Fill the fields from a profile, and plot the arc if there is one."""
         self._arc = arc
-        self._match = profile.match or (set_up_of(arc.header) if arc else {})
+        if profile.match:
+            self._match = profile.match
+        elif arc:
+            self._match = set_up_of(arc.header)
+        else:
+            self._match = {}
         self.name.setText(name)
         for key, field in self.texts.items():
             value = getattr(profile, key)
-            field.setText(", ".join(value) if key == "kind_keys" else str(value or ""))
+            if key == "kind_keys":
+                field.setText(", ".join(value))
+            else:
+                field.setText(str(value or ""))
         self.dispersion.setCurrentText(profile.dispersion)
         self.lamp.setCurrentText(profile.lamp)
         self.degree.setValue(profile.degree)
@@ -89,19 +110,22 @@ class ProfileEditor(QWidget):
         self._read_arc(profile.lines)
 
     def _read_arc(self, lines: Sequence[tuple[float, float]] = ()) -> None:
-        arc, profile = self._arc, make_profile({"dispersion": self.dispersion.currentText()})
+        arc = self._arc
+        profile = make_profile({"dispersion": self.dispersion.currentText()})
 
         def work(_: Progress) -> tuple[Floats, Floats]:
             from asterview.reduction.wavelengths import find_peaks
 
             assert arc
             pixels = arc.pixels(profile)
-            middle = np.median(pixels[len(pixels) // 2 - 5 : len(pixels) // 2 + 6], axis=0)
-            return middle, find_peaks(middle)[0]
+            middle = len(pixels) // 2
+            strip = pixels[middle - _ARC_HALF_WIDTH_ROWS : middle + _ARC_HALF_WIDTH_ROWS + 1]
+            counts = np.median(strip, axis=0)
+            return counts, find_peaks(counts)[0]
 
         def show(found: tuple[Floats, Floats]) -> None:
-            self._peaks = found[1]
-            self.canvas.show_chart(arc_chart(*found, lines))
+            counts, self._peaks = found
+            self.canvas.show_chart(arc_chart(counts, self._peaks, lines))
 
         if arc:
             self._jobs.replace(_LANE, work, show, self._status.complain)
@@ -113,7 +137,7 @@ class ProfileEditor(QWidget):
             self.lines.moveCursor(self.lines.textCursor().MoveOperation.End)
             self.lines.setFocus()
 
-    def _save(self) -> None:
+    def _typed_profile(self) -> Profile:
         texts = {key: field.text().strip().upper() for key, field in self.texts.items()}
         values: dict[str, object] = {key: text for key, text in texts.items() if text}
         lines = (line.replace(",", ".").split() for line in self.lines.toPlainText().splitlines())
@@ -125,9 +149,13 @@ class ProfileEditor(QWidget):
             "degree": self.degree.value(),
             "lines": [line for line in lines if line],
         }
+        return make_profile(values)
+
+    def _save(self) -> None:
+        name = self.name.text().strip()
         try:
-            save_profile(self.name.text().strip(), make_profile(values))
+            save_profile(name, self._typed_profile())
         except (AsterViewError, OSError) as error:
             self._status.complain(error)
         else:
-            self.saved.emit(self.name.text().strip())
+            self.saved.emit(name)

@@ -1,6 +1,7 @@
 """Reduce a night: check how its frames are sorted, run, and look at each trace and arc."""
 
 from functools import partial
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -32,41 +33,53 @@ from asterview.subprocesses import run_apart
 
 _LANE = "reduction"
 _HEADING = ("Frame", "Role", "Object", "Seconds", "Airmass", "Pixels")
+_ROLE_COLUMN = 1
+_FRAMES_TAB = 0
+_RESULTS_TAB = 2
 _NEW_PROFILE = "New profile"
-_MOST_LINES_SHOWN = 4
+_MOST_LINES_SHOWN = 4  # in the status message; our choice
 
 
 class ReductionDialog(QDialog):
+    """The dialog that reduces a night. `fluxes_ready` gives the paths of the 1-D spectra."""
+
     fluxes_ready = Signal(object)  # paths
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
         super().__init__(parent)
         self.setWindowTitle("Reduce a night")
         self.resize(1000, 660)
-        self._jobs, self.status = jobs, JobStatus(jobs, _LANE)
+        self._jobs = jobs
+        self.status = JobStatus(jobs, _LANE)
         self._folder: Path | None = None
         self._frames: list[Frame] = []
         self._roles: dict[str, str] = {}
         self._reduced: list[dict[str, Any]] = []
-        self.frames, self.results, self.canvas = TextTable("Frames"), TextTable("Results"), Canvas()
+        self.frames = TextTable("Frames")
+        self.results = TextTable("Results")
+        self.canvas = Canvas()
         self.results.setFixedHeight(6 * (self.fontMetrics().height() + 7))
-        self.editor, self.profile, self.output = (
-            ProfileEditor(jobs, self.status),
-            QComboBox(),
-            QLineEdit(),
-        )
+        self.editor = ProfileEditor(jobs, self.status)
+        self.profile = QComboBox()
+        self.output = QLineEdit()
         self.profile.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.folder_button, self.run_button, self.next_button = (
-            QPushButton(text, autoDefault=False)
-            for text in ("Choose a &night…", "&Reduce", "On to re&flectance…")
-        )
+        self.folder_button = QPushButton("Choose a &night…", autoDefault=False)
+        self.run_button = QPushButton("&Reduce", autoDefault=False)
+        self.next_button = QPushButton("On to re&flectance…", autoDefault=False)
+        self._lay_out()
+        self._connect()
+        self.status.say("Choose the folder of a night's raw frames. They are never changed.")
+        self._enable()
+
+    def _lay_out(self) -> None:
         checks = QWidget()
         column = QVBoxLayout(checks)
         column.addWidget(self.results)
         column.addWidget(self.canvas, 1)
         self.tabs = QTabWidget()
-        for page, title in ((self.frames, "Frames"), (self.editor, "Profile"), (checks, "Results")):
-            self.tabs.addTab(page, title)
+        self.tabs.addTab(self.frames, "Frames")
+        self.tabs.addTab(self.editor, "Profile")
+        self.tabs.addTab(checks, "Results")
         layout = QVBoxLayout(self)
         layout.addLayout(
             row_of(self.folder_button, "&Instrument", self.profile, "&Write to", self.output)
@@ -75,6 +88,7 @@ class ReductionDialog(QDialog):
         layout.addWidget(self.status)
         layout.addLayout(row_of(None, self.run_button, self.next_button))
 
+    def _connect(self) -> None:
         self.folder_button.clicked.connect(
             lambda: self.open_folder(QFileDialog.getExistingDirectory(self, "A night's raw frames"))
         )
@@ -82,27 +96,32 @@ class ReductionDialog(QDialog):
         self.editor.saved.connect(self._choose_profile)
         self.run_button.clicked.connect(self._reduce)
         self.results.itemSelectionChanged.connect(self._draw)
-        self.next_button.clicked.connect(
-            lambda: self.fluxes_ready.emit([one["file"] for one in self._reduced if one["file"]])
-        )
+        self.next_button.clicked.connect(lambda: self.fluxes_ready.emit(self._written_files))
         self.status.idle.connect(self._enable)
-        self.status.say("Choose the folder of a night's raw frames. They are never changed.")
-        self._enable()
+
+    @property
+    def _written_files(self) -> list[str]:
+        return [reduced["file"] for reduced in self._reduced if reduced["file"]]
 
     def open_folder(self, name: str) -> None:
+        """List a folder's frames and choose their profile, unless the name is empty."""
+
         def work(progress: Progress) -> tuple[list[Frame], list[str], str]:
             frames, problems = find_frames(Path(name), progress)
             return frames, problems, profiles.profile_for(frame.header for frame in frames)
 
         def show(found: tuple[list[Frame], list[str], str]) -> None:
-            self._folder, self._roles, self._reduced = Path(name).absolute(), {}, []
+            self._folder = Path(name).absolute()
+            self._roles = {}
+            self._reduced = []
             self._frames, problems, profile = found
             self.output.setText(str(self._folder.with_name(f"{self._folder.name}_1d")))
             self._choose_profile(profile)
-            self.tabs.setCurrentIndex(0)
-            hint = (
-                "Check their roles." if profile else "No profile matches: make one under Profile."
-            )
+            self.tabs.setCurrentIndex(_FRAMES_TAB)
+            if profile:
+                hint = "Check their roles."
+            else:
+                hint = "No profile matches: make one under Profile."
             self._say([f"{counted(len(self._frames), 'frame')}. {hint}", *problems])
 
         if name:
@@ -121,20 +140,13 @@ class ReductionDialog(QDialog):
         name = self.profile.currentData()
         profile = profiles.load_profile(name) if name else profiles.Profile()
         roles = [self._roles.get(frame.name) or frame.role(profile) for frame in self._frames]
-        rows = [
-            [
-                *(frame.name, "", frame.header.get(profile.object_key, "")),
-                f"{frame.number(profile.exposure_key):g}".replace("nan", ""),
-                f"{frame.airmass(profile):.2f}".replace("nan", ""),
-                "{1} × {0}".format(*frame.shape),
-            ]
-            for frame in self._frames
-        ]
-        self.frames.show_rows(_HEADING, rows)
+        self.frames.show_rows(_HEADING, [_cells_of(frame, profile) for frame in self._frames])
+        first_arc = None
         for row, (frame, role) in enumerate(zip(self._frames, roles, strict=True)):
-            self.frames.put_choice(row, 1, ROLES, role, partial(self._on_role, frame))
-        arcs = (frame for frame, role in zip(self._frames, roles, strict=True) if role == "arc")
-        self.editor.show_profile(name, profile, next(arcs, None))
+            self.frames.put_choice(row, _ROLE_COLUMN, ROLES, role, partial(self._on_role, frame))
+            if role == "arc" and first_arc is None:
+                first_arc = frame
+        self.editor.show_profile(name, profile, first_arc)
         self._enable()
 
     def _on_role(self, frame: Frame, role: str) -> None:
@@ -143,37 +155,47 @@ class ReductionDialog(QDialog):
             self._show_frames()
 
     def _reduce(self) -> None:
-        given = {"folder": str(self._folder), "output": self.output.text().strip()}
-        given["profile"], roles = self.profile.currentData(), dict(self._roles)
+        folder = str(self._folder)
+        output = self.output.text().strip()
+        profile = self.profile.currentData()
+        roles = dict(self._roles)
 
         def work(progress: Progress) -> Any:
-            if not (given["profile"] and given["output"]):
+            if not (profile and output):
                 raise AsterViewError("first save a profile, and say where to write")
             profiles.require_reduction_libraries()
-            return run_apart(tasks.reduce_night, progress, roles=roles, **given)
+            return run_apart(
+                tasks.reduce_night,
+                progress,
+                roles=roles,
+                folder=folder,
+                output=output,
+                profile=profile,
+            )
 
         self._jobs.submit(_LANE, work, self._show_night, self.status.complain)
         self._enable()
 
     def _show_night(self, night: dict[str, Any]) -> None:
         self._reduced = night["reduced"]
-        rows = [
-            [one["frame"], one["problem"].partition(": ")[2] or one["summary"]]
-            for one in self._reduced
-        ]
+        rows = []
+        for reduced in self._reduced:
+            _, _, cause = reduced["problem"].partition(": ")
+            rows.append([reduced["frame"], cause or reduced["summary"]])
         self.results.show_rows(["Frame", "Result"], rows)
         self.results.selectRow(0)
         self._draw()
-        self.tabs.setCurrentIndex(2)
-        written = counted(sum(bool(one["file"]) for one in self._reduced), "spectrum", "spectra")
+        self.tabs.setCurrentIndex(_RESULTS_TAB)
+        written = counted(len(self._written_files), "spectrum", "spectra")
         self._say(
             [f"Wrote {written} to {self.output.text()}", *night["problems"], *night["warnings"]]
         )
 
     def _draw(self) -> None:
-        if 0 <= (row := self.results.currentRow()) < len(self._reduced):
-            one = self._reduced[row]
-            self.canvas.show_chart(extraction_chart(one["frame"], one["curves"]))
+        row = self.results.currentRow()
+        if 0 <= row < len(self._reduced):
+            reduced = self._reduced[row]
+            self.canvas.show_chart(extraction_chart(reduced["frame"], reduced["curves"]))
 
     def _say(self, lines: list[str]) -> None:
         more = len(lines) - _MOST_LINES_SHOWN
@@ -186,4 +208,18 @@ class ReductionDialog(QDialog):
         idle = not self.status.busy
         self.folder_button.setEnabled(idle)
         self.run_button.setEnabled(idle and bool(self._frames))
-        self.next_button.setEnabled(idle and any(one["file"] for one in self._reduced))
+        self.next_button.setEnabled(idle and bool(self._written_files))
+
+
+def _cells_of(frame: Frame, profile: profiles.Profile) -> list[str]:
+    """Return a frame's row of the table. A choice covers the role's cell, so that is empty."""
+    seconds = frame.number(profile.exposure_key)
+    airmass = frame.airmass(profile)
+    return [
+        frame.name,
+        "",
+        frame.header.get(profile.object_key, ""),
+        "" if isnan(seconds) else f"{seconds:g}",
+        "" if isnan(airmass) else f"{airmass:.2f}",
+        f"{frame.shape[1]} × {frame.shape[0]}",
+    ]

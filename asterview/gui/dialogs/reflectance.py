@@ -35,14 +35,24 @@ from asterview.reduction import fluxes
 from asterview.reduction.reflectance import Flux, Reflectance, to_reflectance
 from asterview.workspace.spectrum_files import save_spectrum
 
-_LANE, _READING_LANE = "reflectance", "fluxes"
-_ROLES = _ASTEROID, _ANALOG, _UNUSED = "asteroid", "analog", "left out"
+_LANE = "reflectance"
+_READING_LANE = "fluxes"
+_ASTEROID = "asteroid"
+_ANALOG = "analog"
+_ROLES = (_ASTEROID, _ANALOG, "left out")
 _HEADING = ("File", "Object", "Role", "Airmass", "Correct for extinction")
-_ROLE, _AIRMASS, _CORRECT = 2, 3, 4
+_ROLE_COLUMN = 2
+_AIRMASS_COLUMN = 3
+_CORRECTION_COLUMN = 4
+# The range of the altitude field, and its value until a file gives one. Both are our choice.
+_HIGHEST_ALTITUDE_METRES = 6000
+_FIRST_ALTITUDE_METRES = 2000
 _FORMATS = {"txt": "Text", "csv": "CSV", "tsv": "TSV", "ecsv": "ECSV"}
 
 
 class ReflectanceDialog(QDialog):
+    """The dialog that turns flux into reflectance. `made` gives the files for the list."""
+
     made = Signal(object)  # files
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
@@ -50,11 +60,13 @@ class ReflectanceDialog(QDialog):
         self.setWindowTitle("Flux to reflectance")
         self.setAcceptDrops(True)
         self.resize(980, 680)
-        self._jobs, self.status = jobs, JobStatus(jobs, _LANE, _READING_LANE)
+        self._jobs = jobs
+        self.status = JobStatus(jobs, _LANE, _READING_LANE)
         self._fluxes: dict[str, Flux] = {}
         self._roles: dict[str, str] = {}
         self.results: dict[str, Reflectance] = {}
-        self.table, self.canvas = TextTable("Flux files"), Canvas()
+        self.table = TextTable("Flux files")
+        self.canvas = Canvas()
         self.table.setFixedHeight(6 * (self.fontMetrics().height() + 7))
         self.table.setEditTriggers(TextTable.EditTrigger.AllEditTriggers)
         self.extinction = QComboBox()
@@ -62,22 +74,31 @@ class ReflectanceDialog(QDialog):
         for site in fluxes.SITES:
             self.extinction.addItem(f"Site {site} (online)", site)
         self.extinction.addItem("A file…", None)
-        self.altitude = QSpinBox(maximum=6000, singleStep=100, suffix=" m", value=2000)
-        self.add_button, self.save_button, self.list_button = (
-            QPushButton(text, autoDefault=False)
-            for text in ("&Add files…", "&Save…", "Add to the &list")
+        self.altitude = QSpinBox(
+            maximum=_HIGHEST_ALTITUDE_METRES,
+            singleStep=100,
+            suffix=" m",
+            value=_FIRST_ALTITUDE_METRES,
         )
+        self.add_button = QPushButton("&Add files…", autoDefault=False)
+        self.save_button = QPushButton("&Save…", autoDefault=False)
+        self.list_button = QPushButton("Add to the &list", autoDefault=False)
+        self._lay_out()
+        self._connect()
+        self._divide()
+
+    def _lay_out(self) -> None:
         layout = QVBoxLayout(self)
-        layout.addLayout(
-            row_of(
-                self.add_button, None, "&Extinction", self.extinction, "Al&titude", self.altitude
-            )
+        top_row = row_of(
+            self.add_button, None, "&Extinction", self.extinction, "Al&titude", self.altitude
         )
+        layout.addLayout(top_row)
         layout.addWidget(self.table)
         layout.addWidget(self.canvas, 1)
         layout.addLayout(row_of(self.status, self.save_button, self.list_button))
         self.status.setSizePolicy(self.status.label.sizePolicy())
 
+    def _connect(self) -> None:
         self.add_button.clicked.connect(
             lambda: self.add(QFileDialog.getOpenFileNames(self, "Add 1-D flux")[0])
         )
@@ -87,29 +108,34 @@ class ReflectanceDialog(QDialog):
         self.altitude.valueChanged.connect(lambda: self._divide())
         self.save_button.clicked.connect(self._choose_where)
         self.list_button.clicked.connect(self._add_to_list)
-        self._divide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Accept a drag of files, as a copy."""
         event.setDropAction(Qt.DropAction.CopyAction)
         event.setAccepted(event.mimeData().hasUrls())
 
     def dropEvent(self, event: QDropEvent) -> None:
+        """Add the local files that were dropped."""
         self.add([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
     def add(self, inputs: Sequence[Input]) -> None:
+        """Read files of 1-D flux in the background, and list them in the table."""
         if inputs:
             read = partial(fluxes.read_fluxes, inputs)
             self._jobs.submit(_READING_LANE, lambda _: read(), self._list, self.status.complain)
 
     def save(self, path: Path) -> None:
+        """Write the reflectance that is shown, but never over one of the flux files."""
+
         def work(found: Reflectance, _: Progress) -> str:
             refuse_to_overwrite(path, self._fluxes)
             save_spectrum(found.spectrum, path)
             return f"Saved {path}"
 
-        if shown := self._shown:
+        shown = self._shown
+        if shown:
             self._jobs.submit(
                 _READING_LANE, partial(work, shown), self.status.say, self.status.complain
             )
@@ -123,28 +149,24 @@ class ReflectanceDialog(QDialog):
         if not self._fluxes:
             self.altitude.setValue(round(fluxes.altitude_of(new)))
         for flux in new:
-            self._fluxes.setdefault(source := flux.spectrum.source, flux)
+            source = flux.spectrum.source
+            self._fluxes.setdefault(source, flux)
             self._roles.setdefault(source, _ANALOG if fluxes.is_star(flux) else _ASTEROID)
-        rows = [
-            [
-                f.name,
-                str(f.spectrum.asteroid),
-                "",
-                "" if isnan(x := f.spectrum.airmass) else f"{x:g}",
-                f.why,
-            ]
-            for f in self._fluxes.values()
-        ]
-        self.table.blockSignals(True)
-        self.table.show_rows(_HEADING, rows, editable=[_AIRMASS])
-        for row, (source, flux) in enumerate(self._fluxes.items()):
-            self.table.put_choice(
-                row, _ROLE, _ROLES, self._roles[source], partial(self._on_role, source)
-            )
-            if item := self.table.item(row, _CORRECT):
-                item.setCheckState(Qt.CheckState(2 * flux.needs_correction))
-        self.table.blockSignals(False)
+        self._fill_table()
         self._divide()
+
+    def _fill_table(self) -> None:
+        rows = [_cells_of(flux) for flux in self._fluxes.values()]
+        self.table.blockSignals(True)
+        self.table.show_rows(_HEADING, rows, editable=[_AIRMASS_COLUMN])
+        for row, (source, flux) in enumerate(self._fluxes.items()):
+            on_choice = partial(self._on_role, source)
+            self.table.put_choice(row, _ROLE_COLUMN, _ROLES, self._roles[source], on_choice)
+            item = self.table.item(row, _CORRECTION_COLUMN)
+            if item:
+                state = Qt.CheckState.Checked if flux.needs_correction else Qt.CheckState.Unchecked
+                item.setCheckState(state)
+        self.table.blockSignals(False)
 
     def _on_role(self, source: str, role: str) -> None:
         self._roles[source] = role
@@ -152,13 +174,10 @@ class ReflectanceDialog(QDialog):
 
     def _on_edit(self, item: QTableWidgetItem) -> None:
         source, flux = list(self._fluxes.items())[item.row()]
-        if item.column() == _CORRECT:
+        if item.column() == _CORRECTION_COLUMN:
             flux = replace(flux, needs_correction=item.checkState() == Qt.CheckState.Checked)
         else:
-            text = item.text().replace(",", ".")
-            flux = fluxes.with_airmass(
-                flux, float(text) if text.replace(".", "", 1).isdecimal() else nan
-            )
+            flux = fluxes.with_airmass(flux, _typed_airmass(item.text()))
         self._fluxes[source] = flux
         self._divide()
 
@@ -167,19 +186,27 @@ class ReflectanceDialog(QDialog):
             path = QFileDialog.getOpenFileName(self, "An extinction curve")[0]
             if path:
                 self.extinction.insertItem(1, Path(path).name, path)
-            self.extinction.setCurrentIndex(1 if path else 0)
+                self.extinction.setCurrentIndex(1)
+            else:
+                self.extinction.setCurrentIndex(0)
         self._divide()
 
+    def _fluxes_in_role(self, role: str) -> dict[str, Flux]:
+        return {
+            source: flux for source, flux in self._fluxes.items() if self._roles[source] == role
+        }
+
     def _divide(self) -> None:
-        targets, analogs = (
-            {source: flux for source, flux in self._fluxes.items() if self._roles[source] == role}
-            for role in (_ASTEROID, _ANALOG)
-        )
-        given = self.extinction.currentData(), self.altitude.value()
+        targets = self._fluxes_in_role(_ASTEROID)
+        analogs = list(self._fluxes_in_role(_ANALOG).values())
+        extinction = self.extinction.currentData()
+        altitude = self.altitude.value()
 
         def work(_: Progress) -> dict[str, Reflectance]:
-            curve, stars = fluxes.find_extinction(*given), list(analogs.values())
-            return {source: to_reflectance(flux, stars, curve) for source, flux in targets.items()}
+            curve = fluxes.find_extinction(extinction, altitude)
+            return {
+                source: to_reflectance(flux, analogs, curve) for source, flux in targets.items()
+            }
 
         def fail(error: Exception) -> None:
             self._show({})
@@ -198,27 +225,43 @@ class ReflectanceDialog(QDialog):
 
     def _draw(self) -> None:
         found = self._shown
-        self.canvas.show_chart(reflectance_chart(found) if found else Chart("", []))
         if found:
+            self.canvas.show_chart(reflectance_chart(found))
             self.status.say(sentence("; ".join(found.spectrum.notes[1:])))
+        else:
+            self.canvas.show_chart(Chart("", []))
 
     def _choose_where(self) -> None:
-        if (found := self._shown) and (
-            path := ask_where_to_save(self, "Save the reflectance", _name_of(found), _FORMATS)
-        ):
+        found = self._shown
+        if not found:
+            return
+        path = ask_where_to_save(self, "Save the reflectance", _name_of(found), _FORMATS)
+        if path:
             self.save(path)
 
     def _add_to_list(self) -> None:
-        self.made.emit(
-            [
-                File.from_text(
-                    as_text(found.spectrum), str(Path(source).with_name(_name_of(found)))
-                )
-                for source, found in self.results.items()
-            ]
-        )
+        files = []
+        for source, found in self.results.items():
+            path = Path(source).with_name(_name_of(found))
+            files.append(File.from_text(as_text(found.spectrum), str(path)))
+        self.made.emit(files)
         self.hide()
 
 
+def _cells_of(flux: Flux) -> list[str]:
+    """Return a file's row of the table. A choice covers the role's cell, so that is empty."""
+    airmass = flux.spectrum.airmass
+    airmass_text = "" if isnan(airmass) else f"{airmass:g}"
+    return [flux.name, str(flux.spectrum.asteroid), "", airmass_text, flux.why]
+
+
+def _typed_airmass(text: str) -> float:
+    """Read digits with at most one decimal point or comma. Anything else is NaN."""
+    text = text.replace(",", ".")
+    digits = text.replace(".", "", 1)
+    return float(text) if digits.isdecimal() else nan
+
+
 def _name_of(found: Reflectance) -> str:
-    return f"{found.target.flux.name.rpartition('.')[0] or 'flux'}_reflectance.txt"
+    stem = found.target.flux.name.rpartition(".")[0] or "flux"
+    return f"{stem}_reflectance.txt"

@@ -19,22 +19,26 @@ _HINT = "An empty field takes its default."
 
 
 class SettingsForm(QWidget):
+    """A form with the offline switch and a field for each setting of a service."""
+
     def __init__(self) -> None:
         super().__init__()
         self.offline = QCheckBox("&Never use the network")
-        self.offline.clicked.connect(lambda on: self._store(offline=on))
+        self.offline.clicked.connect(lambda checked: self._store("offline", checked))
         self.fields: dict[str, QLineEdit] = {}
         self.message = plain_label(_HINT, dim=True)
         form = QFormLayout(self)
         form.addRow(self.offline)
         for key in SERVICE_SETTINGS:
             about = Settings.model_fields[key]
-            self.fields[key] = field = QLineEdit(placeholderText=str(about.default))
+            field = QLineEdit(placeholderText=str(about.default))
+            self.fields[key] = field
             field.editingFinished.connect(partial(self._on_edit, key))
             form.addRow(about.description or key, field)
         form.addRow(self.message)
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Fill the fields with the stored settings that differ from their defaults."""
         changed = load_settings().model_dump(exclude_defaults=True)
         self.offline.setChecked(changed.get("offline", False))
         if is_kept_offline():
@@ -44,12 +48,14 @@ class SettingsForm(QWidget):
             field.setText(str(changed.get(key, "")))
 
     def _on_edit(self, key: str) -> None:
-        if self.fields[key].isModified():
-            self._store(**{key: self.fields[key].text().strip() or None})
+        field = self.fields[key]
+        if field.isModified():
+            self._store(key, field.text().strip() or None)
 
-    def _store(self, **changes: object) -> None:
+    def _store(self, key: str, value: object) -> None:
+        """Change one setting. None gives it its default again."""
         try:
-            change_settings(**changes)
+            change_settings(**{key: value})
             self.message.setText(f"Saved. {_HINT}")
         except (AsterViewError, OSError) as error:
             self.message.setText(f"Not saved: {cause_of(error)}")

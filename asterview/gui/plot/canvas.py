@@ -14,13 +14,20 @@ from asterview.gui.plot.marks_painter import PanelPainter
 from asterview.gui.widgets import style
 from asterview.spectra.spectrum import Floats
 
+# These three are in pixels, and are our choice.
 _AXIS_WIDTH = 58
-_PICKING_PIXELS = 10
+_TICK_LENGTH = 4
+_PICKING_PIXELS = 10  # A click picks the nearest point if it is nearer than this.
+_AXIS_OPACITY = 0.45
+_FARTHEST_PIXEL = 3e4  # Far beyond the edge, Qt's integer arithmetic overflows.
 _NOTHING: Ids = np.empty(0, np.intp)
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
-    """A click picks, a drag with Shift draws a box, and a double click undoes any zoom."""
+    """The widget that shows a chart.
+
+    A click picks, a drag with Shift draws a box, and a double click undoes any zoom.
+    """
 
     picked = Signal(object)  # ids
     boxed = Signal(float, float)  # from and to, along x
@@ -35,9 +42,12 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._apply_theme()
 
     def show_chart(self, chart: Chart, keep_view: bool = False) -> None:
+        """Show a chart. `keep_view` keeps the zoom, if the panels are arranged as before."""
         self.chart = chart
-        if (shape := [len(column.panels) for column in chart.columns]) != self._shape:
-            self._shape, keep_view = shape, False
+        shape = [len(column.panels) for column in chart.columns]
+        if shape != self._shape:
+            self._shape = shape
+            keep_view = False
             self._build()
         plots = iter(self.plots)
         for position, column in enumerate(chart.columns):
@@ -48,26 +58,35 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot.parentItem().layout.setRowStretchFactor(row, panel.height)
                 _label(plot.getAxis("left"), panel.y_label, panel.y_ticks)
                 if row == len(column.panels) - 1:
-                    _label(plot.getAxis("bottom"), column.x_label, True)
+                    _label(plot.getAxis("bottom"), column.x_label, with_values=True)
                 if not keep_view:
                     plot.vb.setRange(xRange=column.x_range, yRange=panel.y_range, padding=0)
                 plot.vb.update()
 
     def highlight(self, ids: Ids) -> None:
+        """Mark the points and lines that have these ids."""
         self.selected = ids
         self.viewport().update()
 
     def as_viewed(self) -> Chart:
-        """The chart with the ranges that the user has zoomed to."""
-        views, columns = (plot.vb.viewRange() for plot in self.plots), []
+        """Return the chart with the ranges that the user has zoomed to."""
+        plots = iter(self.plots)
+        columns = []
         for column in self.chart.columns:
-            seen = [(panel, next(views)) for panel in column.panels]
-            panels = [replace(panel, y_range=tuple(view[1])) for panel, view in seen]
-            columns.append(replace(column, x_range=tuple(seen[0][1][0]), panels=panels))
+            x_ranges = []
+            panels = []
+            for panel in column.panels:
+                x_range, y_range = next(plots).vb.viewRange()
+                x_ranges.append(x_range)
+                panels.append(replace(panel, y_range=tuple(y_range)))
+            # A column's panels are linked to the x axis of its first.
+            columns.append(replace(column, x_range=tuple(x_ranges[0]), panels=panels))
         return replace(self.chart, columns=columns)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and "plots" in vars(self):
+        """Follow a change of the palette."""
+        is_built = "plots" in vars(self)  # Qt sends events while the base class is being made.
+        if event.type() == QEvent.Type.PaletteChange and is_built:
             self._apply_theme()
         super().changeEvent(event)
 
@@ -83,9 +102,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot.getAxis("bottom").setStyle(showValues=row == rows - 1)
                 for side in ("left", "bottom"):
                     plot.getAxis(side).enableAutoSIPrefix(False)
-                    plot.getAxis(side).setStyle(maxTickLevel=1, tickLength=4)
-                if row:
-                    plot.setXLink(self.plots[-row])
+                    plot.getAxis(side).setStyle(maxTickLevel=1, tickLength=_TICK_LENGTH)
+                if row > 0:
+                    top_of_column = self.plots[-row]
+                    plot.setXLink(top_of_column)
                 self.plots.append(plot)
         self._apply_theme()
 
@@ -94,39 +114,45 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.setBackground(self.palette().base().color())
         for plot in self.plots:
             for side in ("left", "bottom"):
-                plot.getAxis(side).setPen(style.faded(ink, 0.45))
+                plot.getAxis(side).setPen(style.faded(ink, _AXIS_OPACITY))
                 plot.getAxis(side).setTextPen(ink)
 
 
 def _label(axis: Any, text: str, with_values: bool) -> None:
-    if (axis.labelText, axis.style["showValues"]) != (escape(text), with_values) or not text:
-        axis.setStyle(showValues=with_values, tickLength=4 * with_values)
-        axis.setLabel(escape(text))
-        if axis.orientation == "left":
-            axis.setWidth(_AXIS_WIDTH if with_values else _AXIS_WIDTH // 2)
+    label = escape(text)
+    is_unchanged = axis.labelText == label and axis.style["showValues"] == with_values
+    if text and is_unchanged:
+        return
+    axis.setStyle(showValues=with_values, tickLength=_TICK_LENGTH if with_values else 0)
+    axis.setLabel(label)
+    if axis.orientation == "left":
+        axis.setWidth(_AXIS_WIDTH if with_values else _AXIS_WIDTH // 2)
 
 
 class _PanelView(pg.ViewBox):  # type: ignore[misc]
+    """One panel's area, which paints its marks and takes its clicks and drags."""
+
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(enableMenu=False)
-        self.canvas, self.panel = canvas, Panel("", [], (0, 1))
+        self.canvas = canvas
+        self.panel = Panel("", [], (0, 1))
         self.disableAutoRange()
 
     def to_pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         (left, right), (bottom, top) = self.viewRange()
-        # Far beyond the edge, Qt's integer arithmetic overflows.
+        across = (x - left) * (self.width() / (right - left))
+        down = (top - y) * (self.height() / (top - bottom))
         return (
-            ((x - left) * (self.width() / (right - left))).clip(-3e4, 3e4),
-            ((top - y) * (self.height() / (top - bottom))).clip(-3e4, 3e4),
+            across.clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL),
+            down.clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL),
         )
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.save()
         painter.setFont(self.canvas.font())
         ink = self.canvas.palette().text().color()
-        PanelPainter(painter, self.rect(), self.to_pixels, ink).paint(
-            self.panel, self.canvas.selected
-        )
+        panel_painter = PanelPainter(painter, self.rect(), self.to_pixels, ink)
+        panel_painter.paint(self.panel, self.canvas.selected)
         painter.restore()
 
     def mouseClickEvent(self, event: Any) -> None:
@@ -137,12 +163,12 @@ class _PanelView(pg.ViewBox):  # type: ignore[misc]
             x, y, ids = self._pickable_points()
             distance = np.nan_to_num(np.hypot(x - event.pos().x(), y - event.pos().y()), nan=np.inf)
             nearest = distance.argmin(keepdims=True)
-            self.canvas.picked.emit(ids[nearest[distance[nearest] < _PICKING_PIXELS]])
+            is_in_reach = distance[nearest] < _PICKING_PIXELS
+            self.canvas.picked.emit(ids[nearest][is_in_reach])
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if not (
-            event.modifiers() & Qt.KeyboardModifier.ShiftModifier or self.rbScaleBox.isVisible()
-        ):
+        is_shift_held = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if not (is_shift_held or self.rbScaleBox.isVisible()):
             super().mouseDragEvent(event, axis)
             return
         event.accept()
@@ -150,21 +176,25 @@ class _PanelView(pg.ViewBox):  # type: ignore[misc]
         if event.isFinish():
             self.rbScaleBox.hide()
             box = QRectF(QPointF(event.buttonDownPos()), QPointF(event.pos())).normalized()
-            self.canvas.boxed.emit(
-                *(self.mapToView(p).x() for p in (box.topLeft(), box.topRight()))
-            )
-            if self._pickable():
-                x, y, ids = self._pickable_points()
-                inside = (x >= box.left()) & (x <= box.right())
-                inside &= (y >= box.top()) & (y <= box.bottom())
-                self.canvas.picked.emit(np.unique(ids[inside]))
+            self._report_box(box)
+
+    def _report_box(self, box: QRectF) -> None:
+        start = self.mapToView(box.topLeft()).x()
+        stop = self.mapToView(box.topRight()).x()
+        self.canvas.boxed.emit(start, stop)
+        if self._pickable():
+            x, y, ids = self._pickable_points()
+            inside = (x >= box.left()) & (x <= box.right())
+            inside &= (y >= box.top()) & (y <= box.bottom())
+            self.canvas.picked.emit(np.unique(ids[inside]))
 
     def _pickable(self) -> list[Marks]:
         return [marks for marks in self.panel.marks if marks.ids is not None and len(marks.ids)]
 
     def _pickable_points(self) -> tuple[Floats, Floats, Ids]:
-        x, y, ids = (
-            np.concatenate([getattr(marks, name) for marks in self._pickable()])
-            for name in ("x", "y", "ids")
-        )
-        return *self.to_pixels(x, y), ids
+        pickable = self._pickable()
+        x = np.concatenate([marks.x for marks in pickable])
+        y = np.concatenate([marks.y for marks in pickable])
+        ids = np.concatenate([marks.ids for marks in pickable if marks.ids is not None])
+        across, down = self.to_pixels(x, y)
+        return across, down, ids

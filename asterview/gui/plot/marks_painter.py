@@ -12,50 +12,85 @@ from asterview.gui.widgets import style
 from asterview.spectra.spectrum import Floats
 
 ToPixels = Callable[[Floats, Floats], tuple[Floats, Floats]]
-_MOST_ROUND_DOTS = 2000
+
+# All of these are our choice. Sizes are in pixels.
+_MOST_ROUND_DOTS = 2000  # More dots in view are painted as squares, which is quicker.
+_MOST_ENLARGED_DOTS = 200  # A larger selection keeps the size of its dots.
+_ENLARGED_DOT_SIZE = 6
+_LARGEST_SMALL_DOT = 5
+_SMALL_DOT_HALO = 2  # what the ink around a selected dot adds to its size
+_LARGE_DOT_HALO = 4
+_SMALLEST_BOLD_SCALE = 1  # Text is bold unless it is smaller than the widget's own.
 
 
 class PanelPainter:
+    """The painter of one panel, within `box`. `ink` is the theme's colour for text."""
+
     def __init__(self, painter: QPainter, box: QRectF, to_pixels: ToPixels, ink: QColor) -> None:
-        self.painter, self.box, self.to_pixels, self.ink = painter, box, to_pixels, ink
+        self.painter = painter
+        self.box = box
+        self.to_pixels = to_pixels
+        self.ink = ink
 
     def paint(self, panel: Panel, selected: Ids) -> None:
+        """Paint the marks, then those with selected ids again, then the caption and the key."""
         self.painter.setClipRect(self.box)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for marks in panel.marks:
             if len(marks.x):
-                self.painter.save()
-                colour = self.ink if marks.colour == INK else QColor(marks.colour)
-                paint = getattr(self, f"_paint_{marks.kind}")
-                paint(marks, *self.to_pixels(marks.x, marks.y), style.faded(colour, marks.opacity))
-                self.painter.restore()
+                self._paint_marks(marks)
         for marks in panel.marks:
             if marks.ids is not None and len(selected):
                 self._highlight(marks, np.isin(marks.ids, selected))
         self._paint_words(panel)
+
+    def _colour_of(self, name: str) -> QColor:
+        return self.ink if name == INK else QColor(name)
+
+    def _paint_marks(self, marks: Marks) -> None:
+        painters = {
+            "dots": self._paint_dots,
+            "rings": self._paint_rings,
+            "line": self._paint_line,
+            "errors": self._paint_errors,
+            "band": self._paint_band,
+            "bars": self._paint_bars,
+            "shade": self._paint_shade,
+            "text": self._paint_text,
+        }
+        x, y = self.to_pixels(marks.x, marks.y)
+        colour = style.faded(self._colour_of(marks.colour), marks.opacity)
+        self.painter.save()
+        painters[marks.kind](marks, x, y, colour)
+        self.painter.restore()
 
     def _highlight(self, marks: Marks, chosen: np.ndarray) -> None:
         x, y = self.to_pixels(marks.x[chosen], marks.y[chosen])
         if marks.kind == "line":
             self._stroke(x, y, self.ink, 1, "finite")
         elif marks.kind == "dots" and len(x):
-            size = marks.size if len(x) > _MOST_ROUND_DOTS / 10 else max(marks.size, 6)
-            self._dots(x, y, self.ink, size + (4 if size > 5 else 2))
-            self._dots(x, y, self.ink if marks.colour == INK else QColor(marks.colour), size)
+            size = marks.size
+            if len(x) <= _MOST_ENLARGED_DOTS:
+                size = max(size, _ENLARGED_DOT_SIZE)
+            halo = _LARGE_DOT_HALO if size > _LARGEST_SMALL_DOT else _SMALL_DOT_HALO
+            self._dots(x, y, self.ink, size + halo)
+            self._dots(x, y, self._colour_of(marks.colour), size)
 
     def _paint_words(self, panel: Panel) -> None:
-        painter, box = self.painter, self.box.adjusted(8, 0, -4, 0)
+        painter = self.painter
+        box = self.box.adjusted(8, 0, -4, 0)
         font = painter.font()
         painter.setFont(style.scaled_font(font, 0.88))
         painter.setPen(QColor(GREY))
         painter.drawText(box, Qt.AlignmentFlag.AlignRight, panel.caption)
         painter.setFont(style.scaled_font(font, 0.95, bold=True))
-        metrics, corner = painter.fontMetrics(), box.topLeft()
+        metrics = painter.fontMetrics()
+        corner = box.topLeft()
         for name, colour in panel.key.items():
             width = metrics.horizontalAdvance(f"● {name}   ")
             if corner.x() + width > box.right():
                 corner = QPointF(box.left(), corner.y() + metrics.height())
-            painter.setPen(self.ink if colour == INK else QColor(colour))
+            painter.setPen(self._colour_of(colour))
             painter.drawText(corner + QPointF(0, metrics.ascent()), f"● {name}")
             corner += QPointF(width, 0)
 
@@ -88,8 +123,10 @@ class PanelPainter:
         self._stroke(x, y, colour, marks.size, "finite")
 
     def _paint_errors(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
-        ends = np.column_stack(self._ends(marks)).ravel()
-        self._stroke(x.repeat(2)[np.isfinite(ends)], ends[np.isfinite(ends)], colour, 1, "pairs")
+        low, high = self._ends(marks)
+        ends = np.column_stack([low, high]).ravel()
+        known = np.isfinite(ends)
+        self._stroke(x.repeat(2)[known], ends[known], colour, 1, "pairs")
 
     def _stroke(self, x: Floats, y: Floats, colour: QColor, width: float, connect: str) -> None:
         self.painter.strokePath(pg.arrayToQPath(x, y, connect), QPen(colour, width))
@@ -99,21 +136,27 @@ class PanelPainter:
         outline = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
         self.painter.fillPath(outline, colour)
 
-    def _ends(self, marks: Marks) -> list[Floats]:
+    def _ends(self, marks: Marks) -> tuple[Floats, Floats]:
+        """Return the heights, in pixels, of each value less and plus its spread."""
         assert marks.spread is not None
-        return [self.to_pixels(marks.x, marks.y + sign * marks.spread)[1] for sign in (-1, 1)]
+        _, low = self.to_pixels(marks.x, marks.y - marks.spread)
+        _, high = self.to_pixels(marks.x, marks.y + marks.spread)
+        return low, high
 
     def _paint_bars(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
-        lefts, floors = self.to_pixels(marks.x - marks.size / 2, 0 * marks.y)
+        lefts, floors = self.to_pixels(marks.x - marks.size / 2, np.zeros_like(marks.y))
         for left, middle, top, floor in zip(lefts, x, y, floors, strict=True):
             self.painter.fillRect(QRectF(left, top, 2 * (middle - left), floor - top), colour)
 
     def _paint_shade(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
-        for start, stop in zip(x, self.to_pixels(marks.y, marks.y)[0], strict=True):
+        # A shade's `y` holds where it stops along the x axis.
+        stops, _ = self.to_pixels(marks.y, marks.y)
+        for start, stop in zip(x, stops, strict=True):
             self.painter.fillRect(QRectF(start, 0, stop - start, self.box.height()), colour)
 
     def _paint_text(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
-        self.painter.setFont(style.scaled_font(self.painter.font(), marks.size, marks.size >= 1))
+        bold = marks.size >= _SMALLEST_BOLD_SCALE
+        self.painter.setFont(style.scaled_font(self.painter.font(), marks.size, bold))
         self.painter.setPen(colour)
         drop = self.painter.fontMetrics().capHeight() / 2
         for left, middle, text in zip(x, y, marks.texts, strict=True):

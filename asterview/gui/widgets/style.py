@@ -4,18 +4,33 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+# A probability beyond these would be rounded to 100% or 0%.
+_NEARLY_CERTAIN = 0.995
+_NEARLY_IMPOSSIBLE = 0.005
+
+# The rest are our choice.
+_DARK_THEME_LIGHTNESS = 128  # of 255: a theme whose background is below this is dark
+_LIGHT_BADGE_BRIGHTNESS = 0.56  # of 1: a brighter badge takes black text
+_OUTLINED_BADGE_OPACITY = 0.18
+_BADGE_TEXT_HEIGHT = 0.6  # as a share of the badge's
+_WIDEST_BADGE_TEXT = 0.86  # as a share of the badge's width
+
 
 def faded(colour: QColor, opacity: float) -> QColor:
+    """Return a copy of a colour with an opacity from 0 to 1."""
     colour = QColor(colour)
     colour.setAlphaF(opacity)
     return colour
 
 
 def warning_colour(palette: QPalette) -> QColor:
-    return QColor("#ff9a85" if palette.base().color().lightness() < 128 else "#b3261e")
+    """Return a red that can be read on the palette's background."""
+    is_dark = palette.base().color().lightness() < _DARK_THEME_LIGHTNESS
+    return QColor("#ff9a85" if is_dark else "#b3261e")
 
 
 def scaled_font(font: QFont, factor: float, bold: bool = False) -> QFont:
+    """Return a copy of a font with its size multiplied by a factor."""
     font = QFont(font)
     font.setPointSizeF(font.pointSizeF() * factor)
     font.setBold(bold)
@@ -23,10 +38,12 @@ def scaled_font(font: QFont, factor: float, bold: bool = False) -> QFont:
 
 
 def percent(probability: float) -> str:
-    """Never 100%, which no model can promise."""
-    return (
-        ">99%" if probability >= 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
-    )
+    """Write a probability as a percentage, but never 0% or 100%, which no model can promise."""
+    if probability >= _NEARLY_CERTAIN:
+        return ">99%"
+    if probability < _NEARLY_IMPOSSIBLE:
+        return "<1%"
+    return f"{probability:.0%}"
 
 
 def paint_badge(
@@ -38,23 +55,33 @@ def paint_badge(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     text_colour = painter.pen().color()
     painter.setPen(colour)
-    painter.setBrush(colour if filled else faded(colour, 0.18))
+    painter.setBrush(colour if filled else faded(colour, _OUTLINED_BADGE_OPACITY))
     painter.drawRoundedRect(box, box.height() / 5, box.height() / 5)
-    font = painter.font()
-    font.setPixelSize(round(box.height() * 0.6))
-    font.setBold(True)
-    width, room = QFontMetricsF(font).horizontalAdvance(name), 0.86 * box.width()
-    if width > room:
-        font.setPixelSize(max(1, int(font.pixelSize() * room / width)))
-    painter.setFont(font)
-    light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.56
-    painter.setPen(QColor("black" if light else "white") if filled else text_colour)
+    painter.setFont(_badge_font(painter.font(), box, name))
+    painter.setPen(_text_colour_on(colour) if filled else text_colour)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()
 
 
+def _badge_font(font: QFont, box: QRectF, name: str) -> QFont:
+    font = QFont(font)
+    font.setPixelSize(round(box.height() * _BADGE_TEXT_HEIGHT))
+    font.setBold(True)
+    width = QFontMetricsF(font).horizontalAdvance(name)
+    room = _WIDEST_BADGE_TEXT * box.width()
+    if width > room:
+        font.setPixelSize(max(1, int(font.pixelSize() * room / width)))
+    return font
+
+
+def _text_colour_on(colour: QColor) -> QColor:
+    # The weights allow for how bright each primary looks to the eye.
+    brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
+    return QColor("black" if brightness > _LIGHT_BADGE_BRIGHTNESS else "white")
+
+
 def plain_label(text: str = "", size: float = 1.0, bold: bool = False, dim: bool = False) -> QLabel:
-    """A label that wraps, can be copied from, and never reads its text as markup."""
+    """Make a label that wraps, can be copied from, and never reads its text as markup."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
@@ -70,7 +97,7 @@ def plain_label(text: str = "", size: float = 1.0, bold: bool = False, dim: bool
 
 
 def row_of(*items: QWidget | str | None) -> QHBoxLayout:
-    """Text labels the widget after it, and None is a gap that stretches."""
+    """Lay out a row. Text labels the widget after it, and None is a gap that stretches."""
     row = QHBoxLayout()
     for item, following in zip(items, (*items[1:], None), strict=True):
         if item is None:
@@ -81,11 +108,14 @@ def row_of(*items: QWidget | str | None) -> QHBoxLayout:
                 label.setBuddy(following)
             row.addWidget(label)
         else:
-            row.addWidget(item, item.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Ignored)
+            # A widget that asks for no width, such as a plain label, gets what is spare.
+            stretches = item.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Ignored
+            row.addWidget(item, 1 if stretches else 0)
     return row
 
 
 def section(title: str, *widgets: QWidget) -> QWidget:
+    """Stack widgets under a bold title."""
     whole = QWidget()
     layout = QVBoxLayout(whole)
     layout.setContentsMargins(0, 4, 0, 0)
@@ -96,4 +126,8 @@ def section(title: str, *widgets: QWidget) -> QWidget:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"
+    """Return text with a capital at its start, and a full stop unless it has an ending."""
+    capitalised = text[:1].upper() + text[1:]
+    if text.endswith((".", "?")):
+        return capitalised
+    return f"{capitalised}."

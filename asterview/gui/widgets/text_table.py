@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem
 
 
 class TextTable(QTableWidget):
+    """A table of text whose rows are selected one at a time. `name` is for screen readers."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -26,6 +28,7 @@ class TextTable(QTableWidget):
     def show_rows(
         self, heading: Sequence[str], rows: Sequence[Sequence[str]], editable: Sequence[int] = ()
     ) -> None:
+        """Replace the table's text. `editable` numbers the columns that may be edited."""
         self.setRowCount(len(rows))
         self.setColumnCount(len(heading))
         self.setHorizontalHeaderLabels([f"{text}  " for text in heading])
@@ -48,6 +51,7 @@ class TextTable(QTableWidget):
         chosen: str,
         on_choice: Callable[[str], object],
     ) -> None:
+        """Put a drop-down list in a cell. `on_choice` gets the text that the user picks."""
         box = QComboBox()
         box.addItems(choices)
         box.setCurrentText(chosen)
@@ -56,5 +60,6 @@ class TextTable(QTableWidget):
         self.setColumnWidth(column, box.sizeHint().width())
 
     def text_at(self, row: int, column: int) -> str:
+        """Return a cell's text, which is empty if there is no such cell."""
         item = self.item(row, column)
         return item.text() if item else ""
