@@ -1,4 +1,4 @@
-"""Read 1-D flux, with what its header says of extinction, and the curve to correct it by."""
+"""Files of 1-D flux, what their headers say of extinction, and the curves to correct it by."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,15 +23,25 @@ from asterview.spectra.asteroid import designation
 from asterview.spectra.spectrum import Floats
 
 SITES = ("apo", "ctio", "kpno", "lapalma", "mko", "mtham", "paranal")
-"""Those whose curves are in specreduce's data repository."""
+"""The observatories whose curves are in specreduce's data repository."""
 _CALIBRATED = re.compile(r"erg|jy\b|jansky|maggies|\b[mnpuµk]?W\b|watt|f_?lam|f_?nu", re.I)
 _PER_FREQUENCY = re.compile(r"jy|jansky|maggies|hz|f_?nu", re.I)
 _SAYS_CORRECTED = ("EXT_CORR", "EXTCORR", "EXTINCOR", "EXTINCTION_CORRECTED")
+# IRAF's flags: EX-FLAG is for extinction, and CA-FLAG for flux calibration.
+_IRAF_DONE = "0"
+_IRAF_NOT_DONE = "-1"
 _STAR = re.compile(
     r"(?<![a-z])((hd|hip|hr|bs|sa|bd|sao|land(olt)?|hya(des)?)[ _+-]*\d"
     r"|16[ _]?cyg|(analog(ue)?|solar|star)(?![a-z]))",
     re.I,
 )
+
+# What a file must be like to pass as an extinction curve (our choice).
+_FEWEST_CURVE_POINTS = 3
+_BLUE = 0.4  # In micron.
+_VISUAL = 0.55
+_BLUE_ENDS = 0.45  # A curve that starts below this must be higher in the blue than in the visual.
+_HIGHEST_VISUAL_EXTINCTION = 1.5  # In magnitudes per airmass.
 
 
 def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
@@ -43,31 +53,42 @@ def read_fluxes(inputs: Iterable[Input]) -> list[Flux]:
     fluxes = []
     for spectrum, file in zip(reading.spectra, reading.files, strict=True):
         header = table_behind(file, spectrum.source).header
-        unit, kind = f"{spectrum.flux_unit} {header.get('BUNIT', '')}", COUNTS
-        if _CALIBRATED.search(unit) or header.get("CA-FLAG") == "0":
-            per = "frequency" if _PER_FREQUENCY.search(unit) else "wavelength"
-            kind = f"calibrated per unit {per}"
-        elif spectrum.flux_unit == FROM_MAGNITUDES:
-            kind = "in magnitudes"
-        correction = _correction(header, calibrated=kind != COUNTS)
-        fluxes.append(Flux(spectrum, *correction, kind, find_altitude(header)))
+        kind = _kind(spectrum.flux_unit, header)
+        needs_correction, why = _correction(header, calibrated=kind != COUNTS)
+        fluxes.append(Flux(spectrum, needs_correction, why, kind, find_altitude(header)))
     return fluxes
 
 
 def read_target(given: Input) -> Flux:
     """Read the asteroid's flux from a file that holds only that."""
-    first, *others = read_fluxes([given])
-    if others:
-        raise ReadError(f"{given} holds {1 + len(others)} spectra, and must hold one")
-    return first
+    fluxes = read_fluxes([given])
+    if len(fluxes) > 1:
+        raise ReadError(f"{given} holds {len(fluxes)} spectra, and must hold one")
+    return fluxes[0]
+
+
+def _kind(flux_unit: str, header: Mapping[str, str]) -> str:
+    """Return what the flux is measured in. Only fluxes of one kind can be divided."""
+    units = f"{flux_unit} {header.get('BUNIT', '')}"
+    if _CALIBRATED.search(units) or header.get("CA-FLAG") == _IRAF_DONE:
+        if _PER_FREQUENCY.search(units):
+            return "calibrated per unit frequency"
+        return "calibrated per unit wavelength"
+    if flux_unit == FROM_MAGNITUDES:
+        return "in magnitudes"
+    return COUNTS
 
 
 def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]:
-    stated = next((header[key] for key in _SAYS_CORRECTED if key in header), "").lower()
-    # In IRAF's flags, 0 means done and -1 not done.
-    if header.get("EX-FLAG") == "0" or stated in ("true", "t", "yes", "1"):
+    """Return whether the flux needs correcting for extinction, and how that is known."""
+    stated = ""
+    for key in _SAYS_CORRECTED:
+        if key in header:
+            stated = header[key].lower()
+            break
+    if header.get("EX-FLAG") == _IRAF_DONE or stated in ("true", "t", "yes", "1"):
         return False, "its header says that it is done"
-    if header.get("EX-FLAG") == "-1" or stated in ("false", "f", "no", "0"):
+    if header.get("EX-FLAG") == _IRAF_NOT_DONE or stated in ("false", "f", "no", "0"):
         return True, "its header says that it is not done"
     if calibrated:
         return False, "its flux is calibrated"
@@ -77,7 +98,9 @@ def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]
 def is_star(flux: Flux) -> bool:
     """Return whether its name is a star's, so that it may be a solar analog."""
     asteroid = flux.spectrum.asteroid
-    return not designation(asteroid.name) and bool(_STAR.search(f"{asteroid} {flux.name}"))
+    if designation(asteroid.name):
+        return False
+    return _STAR.search(f"{asteroid} {flux.name}") is not None
 
 
 def with_airmass(flux: Flux, airmass: float) -> Flux:
@@ -87,11 +110,14 @@ def with_airmass(flux: Flux, airmass: float) -> Flux:
 
 def altitude_of(fluxes: Sequence[Flux]) -> float:
     """Return the first altitude that a header gives, or the usual one, in metres."""
-    return next((flux.altitude for flux in fluxes if np.isfinite(flux.altitude)), USUAL_ALTITUDE)
+    for flux in fluxes:
+        if np.isfinite(flux.altitude):
+            return flux.altitude
+    return USUAL_ALTITUDE
 
 
 def find_extinction(given: str, altitude: float) -> Extinction:
-    """`given` is a file, one of `SITES`, or empty for the model."""
+    """Return the extinction that `given` names: a file, one of `SITES`, or if empty the model."""
     if not given:
         return Extinction.at_altitude(altitude)
     path = Path(given)
@@ -101,24 +127,43 @@ def find_extinction(given: str, altitude: float) -> Extinction:
 
 
 def _curve_in(file: File) -> tuple[Floats, Floats]:
-    """Wavelengths in micron, and magnitudes per airmass."""
+    """Return a file's wavelengths in micron, and its magnitudes per airmass."""
     try:
-        tables = read_tables(file)
-        columns = [
-            column.values for table in tables[:1] for column in table.columns if column.numeric
-        ]
-        if len(columns) < 2:
-            raise ReadError("it has no columns of wavelength and extinction")
-        x, y = (column[np.isfinite(columns[0] + columns[1])] for column in columns[:2])
-        x = x / PER_MICRON[settle_unit(x, "", "")[0]]
-        x, y = x[np.argsort(x)], y[np.argsort(x)]
-        if len(x) < 3 or not 0 <= np.interp(0.55, x, y) < 1.5 or np.interp(0.4, x, y) < y[-1] / 2:
-            raise ReadError("it is no extinction curve in magnitudes per airmass")
-        if x[0] < 0.45 and np.interp(0.4, x, y) <= np.interp(0.55, x, y):
-            raise ReadError("it rises to the red, like a transmission: give magnitudes per airmass")
+        wavelength, extinction = _first_two_columns(file)
+        unit = settle_unit(wavelength, "", "")[0]
+        micron = wavelength / PER_MICRON[unit]
+        order = np.argsort(micron)
+        micron = micron[order]
+        extinction = extinction[order]
+        _check_curve(micron, extinction)
     except ReadError as error:
         raise AsterViewError(f"{file.source}: {error}") from error
-    return x, y
+    return micron, extinction
+
+
+def _first_two_columns(file: File) -> tuple[Floats, Floats]:
+    """Return the first table's first two columns of numbers, where both are finite."""
+    tables = read_tables(file)
+    columns = []
+    if tables:
+        columns = [column.values for column in tables[0].columns if column.numeric]
+    if len(columns) < 2:
+        raise ReadError("it has no columns of wavelength and extinction")
+    finite = np.isfinite(columns[0] + columns[1])
+    return columns[0][finite], columns[1][finite]
+
+
+def _check_curve(micron: Floats, extinction: Floats) -> None:
+    no_curve = "it is no extinction curve in magnitudes per airmass"
+    if len(micron) < _FEWEST_CURVE_POINTS:
+        raise ReadError(no_curve)
+    blue = np.interp(_BLUE, micron, extinction)
+    visual = np.interp(_VISUAL, micron, extinction)
+    reddest = extinction[-1]
+    if not 0 <= visual < _HIGHEST_VISUAL_EXTINCTION or blue < reddest / 2:
+        raise ReadError(no_curve)
+    if micron[0] < _BLUE_ENDS and blue <= visual:
+        raise ReadError("it rises to the red, like a transmission: give magnitudes per airmass")
 
 
 def _of_site(site: str, altitude: float) -> Extinction:
@@ -130,7 +175,10 @@ def _of_site(site: str, altitude: float) -> Extinction:
 
 
 def _fetch_curve(site: str, path: Path) -> None:
-    """specreduce's own download has no retries, and does not trust the system's certificates."""
+    """Download a site's curve to `path`.
+
+    specreduce's own download has no retries, and does not trust the system's certificates.
+    """
     settings = load_settings()
     if settings.offline:
         raise ServiceError(f"the curve of {site} must be fetched, and the `offline` setting is on")
@@ -142,7 +190,7 @@ def _fetch_curve(site: str, path: Path) -> None:
     service = Service("specreduce's data repository", settings.timeout)
     try:
         content = service.ask(f"{SPECREDUCE_DATA_URL.rstrip('/')}/extinction/{path.name}").content
-        _curve_in(File("its reply", lambda: content))
+        _curve_in(File("its reply", lambda: content))  # Only a real curve is kept.
     except AsterViewError as error:
         raise ServiceError(
             f"the curve of {site} cannot be fetched ({error}): use the model, or a file"

@@ -20,26 +20,27 @@ from asterview.reduction.profiles import Profile
 from asterview.spectra.spectrum import Floats
 
 ROLES = ("object", "bias", "dark", "flat", "arc", "unused")
-MOST_FRAMES, MOST_PIXELS = 5000, 100_000_000
+MOST_FRAMES = 5000  # In a night (our choice).
+MOST_PIXELS = 100_000_000  # In a frame (our choice).
+_SATURATION_OF_16_BITS = 65000  # In ADU, a little under the largest count (our choice).
 _NARROWEST_FRAME = 20  # Pixels. A narrower image holds extracted spectra (our choice).
 _FITS = re.compile(r"[^.].*\.(fits?|fts)(\.gz|\.fz)?", re.I)
 # Whole words only, or the asteroids Testa, Darkhan and Lampland would be taken for calibrations.
-_WORDS = {
-    role: re.compile(rf"(?<![a-z])({words})(?![a-z])", re.I)
-    for role, words in {
-        "bias": "bias|zero",
-        "dark": "dark",
-        "flat": "(dome|sky|lamp|spec)?flat(field)?|halogen|quartz",
-        "arc": "arc|wave|comp|comparison|lamp|he-?ne(-?ar)?|he-?ar",
-        "unused": "acq|acquisition|focus|test",
-        "object": "object|light|science|std|standard|spectrum",
-    }.items()
+_WHOLE_WORD = "(?<![a-z])({})(?![a-z])"
+# The first role whose words are found wins.
+_WORDS_BY_ROLE = {
+    "bias": "bias|zero",
+    "dark": "dark",
+    "flat": "(dome|sky|lamp|spec)?flat(field)?|halogen|quartz",
+    "arc": "arc|wave|comp|comparison|lamp|he-?ne(-?ar)?|he-?ar",
+    "unused": "acq|acquisition|focus|test",
+    "object": "object|light|science|std|standard|spectrum",
 }
 
 
 @dataclass(frozen=True)
 class Frame:
-    """`name` is its path inside the night's folder."""
+    """One raw FITS image. `name` is its path inside the night's folder."""
 
     path: Path
     name: str
@@ -47,11 +48,20 @@ class Frame:
     shape: tuple[int, ...]
 
     def role(self, profile: Profile) -> str:
-        """A bias or a dark serves every set-up of its detector."""
-        stated = (self.header.get(key, "") for key in profile.kind_keys)
-        roles = (r for text in stated for r, words in _WORDS.items() if words.search(text))
-        role = next(roles, "object")
-        return role if role in ("bias", "dark") or profile.suits(self.header) else "unused"
+        """Return the one of `ROLES` that its header gives it."""
+        role = self._stated_role(profile)
+        # A bias or a dark serves every set-up of its detector.
+        if role in ("bias", "dark") or profile.suits(self.header):
+            return role
+        return "unused"
+
+    def _stated_role(self, profile: Profile) -> str:
+        for key in profile.kind_keys:
+            text = self.header.get(key, "")
+            for role, words in _WORDS_BY_ROLE.items():
+                if re.search(_WHOLE_WORD.format(words), text, re.I):
+                    return role
+        return "object"
 
     def number(self, key_or_value: str | float, otherwise: float = nan) -> float:
         """Return a header key's number, or the number given, or else `otherwise`."""
@@ -61,21 +71,27 @@ class Frame:
 
     def airmass(self, profile: Profile) -> float:
         """Return the airmass, or NaN if the header does not tell it."""
-        return find_airmass({**self.header, "AIRMASS": self.header.get(profile.airmass_key, "")})
+        header = dict(self.header)
+        header["AIRMASS"] = self.header.get(profile.airmass_key, "")
+        return find_airmass(header)
 
     def saturation(self, profile: Profile) -> float:
         """Return the count, in ADU, from which a pixel is saturated."""
-        return self.number(profile.saturation, 65000 if self.header["BITPIX"] == "16" else np.inf)
+        if self.header["BITPIX"] == "16":
+            return self.number(profile.saturation, _SATURATION_OF_16_BITS)
+        return self.number(profile.saturation, np.inf)
 
     def pixels(self, profile: Profile) -> Floats:
-        """In ADU, with the dispersion along the rows."""
+        """Return the image in ADU, with the dispersion along the rows."""
         with _opened(self.path, self.name) as units:
             data = np.array(_image(units).data, np.float64).squeeze()
-        return np.ascontiguousarray(data.T if profile.dispersion == "y" else data)
+        if profile.dispersion == "y":
+            data = data.T
+        return np.ascontiguousarray(data)
 
 
 def find_frames(folder: Path, progress: Progress = silent) -> tuple[list[Frame], list[str]]:
-    """The frames at or below `folder`, and a line for each FITS file that is none."""
+    """Return the frames at or below `folder`, and a line for each FITS file that is none."""
     if not folder.is_dir():
         raise AsterViewError(f"{folder}: no such folder")
     paths = sorted(path for path in folder.rglob("*") if _FITS.fullmatch(path.name))
@@ -83,7 +99,8 @@ def find_frames(folder: Path, progress: Progress = silent) -> tuple[list[Frame],
         raise AsterViewError(
             f"{folder} holds {len(paths):,} FITS files; a night has 1 to {MOST_FRAMES:,}"
         )
-    frames, problems = [], []
+    frames = []
+    problems = []
     for done, path in enumerate(paths):
         progress("Reading headers", done, len(paths))
         name = path.relative_to(folder).as_posix()
@@ -91,17 +108,23 @@ def find_frames(folder: Path, progress: Progress = silent) -> tuple[list[Frame],
             with _opened(path, name) as units:
                 image = _image(units)
                 header = keywords_of(units[0].header) | keywords_of(image.header)
-                frames.append(Frame(path, name, header, tuple(n for n in image.shape if n > 1)))
+                frames.append(Frame(path, name, header, _sides(image)))
         except ReadError as error:
             problems.append(str(error))
     return frames, problems
 
 
+def _sides(image: Any) -> tuple[int, ...]:
+    """Return an image's shape, without the axes of length 1."""
+    return tuple(length for length in image.shape if length > 1)
+
+
 def _image(units: Any) -> Any:
+    """Return the first unit of a FITS file that holds a frame."""
     for unit in units:
         if not unit.is_image:
             continue
-        sides = [length for length in unit.shape if length > 1]
+        sides = _sides(unit)
         if len(sides) == 2 and min(sides) > _NARROWEST_FRAME:
             if prod(sides) > MOST_PIXELS:
                 raise ReadError(f"it has more than {MOST_PIXELS:,} pixels")

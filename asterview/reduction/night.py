@@ -1,4 +1,4 @@
-"""Reduce every object frame of a night to a file of 1-D flux."""
+"""The reduction of a night, in which every object frame becomes a file of 1-D flux."""
 
 import re
 from collections import Counter
@@ -25,11 +25,17 @@ from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import julian_date
 
 SUFFIX = "_1d.txt"
+_ANGSTROM_PER_MICRON = 1e4
+_ARC_REACH = 3  # An arc is read from this many rows on each side of the trace (our choice).
+_SATURATED_SHARE = 0.5  # A column is saturated if more of those rows are (our choice).
 
 
 @dataclass
 class Reduced:
-    """One object frame. `curves` are x and y of what is drawn to check it, as far as it came."""
+    """The outcome for one object frame.
+
+    `curves` are x and y of what is drawn to check it, as far as it came.
+    """
 
     frame: str
     file: str = ""
@@ -70,22 +76,24 @@ def reduce_night(
         )
     progress("Combining the calibration frames", 0, 0)
     calibration = Calibration(
-        settings, *(by_role[role] for role in ("bias", "dark", "flat", "arc"))
+        settings, by_role["bias"], by_role["dark"], by_role["flat"], by_role["arc"]
     )
     warnings = [f"there is no {role} frame" for role in ("bias", "flat") if not by_role[role]]
     counts = {role: len(own) for role, own in by_role.items() if own}
     night = Night([], problems + calibration.problems, warnings, counts)
-    arcs: dict[str, Image] = {}
+    calibrated_arcs: dict[str, Image] = {}
     stems = Counter(_stem(frame).lower() for frame in by_role["object"])
     for done, frame in enumerate(by_role["object"]):
         progress("Extracting", done, len(by_role["object"]))
         reduced = Reduced(frame.name)
         night.reduced.append(reduced)
-        name = frame.name.replace("/", "_") if stems[_stem(frame).lower()] > 1 else _stem(frame)
+        name = _stem(frame)
+        if stems[name.lower()] > 1:  # Frames of one name must not share a file.
+            name = frame.name.replace("/", "_")
         path = Path(output) / (name + SUFFIX)
         try:
             check_output(path, FLUX, overwrite=overwrite)
-            spectrum = _reduce(frame, by_role["arc"], arcs, calibration, reduced)
+            spectrum = _reduce(frame, by_role["arc"], calibrated_arcs, calibration, reduced)
         except AsterViewError as error:
             reduced.problem = f"{frame.name}: {error}"
             night.problems.append(reduced.problem)
@@ -103,7 +111,8 @@ def _stem(frame: Frame) -> str:
 
 
 def _only_profile(frames: Sequence[Frame]) -> str:
-    if name := profile_for(frame.header for frame in frames):
+    name = profile_for(frame.header for frame in frames)
+    if name:
         return name
     raise AsterViewError(
         f"no profile ({', '.join(profile_files())}) matches these frames: make one in the window, "
@@ -114,15 +123,24 @@ def _only_profile(frames: Sequence[Frame]) -> str:
 def _sorted(
     frames: Sequence[Frame], profile: Profile, roles: Mapping[str, str], problems: list[str]
 ) -> dict[str, list[Frame]]:
-    names = {name for frame in frames for name in (frame.name, frame.path.name)}
+    """Return the frames by role. Those of an odd size are left out, and added to `problems`."""
+    names = {frame.name for frame in frames} | {frame.path.name for frame in frames}
     for name, role in roles.items():
         if name not in names or role not in ROLES:
             raise AsterViewError(
                 f"{name}={role}: give a frame's name, and one of {', '.join(ROLES)}"
             )
-    chosen = [roles.get(f.name) or roles.get(f.path.name) or f.role(profile) for f in frames]
-    shapes = Counter(f.shape for f, role in zip(frames, chosen, strict=True) if role == "object")
-    usual = shapes.most_common(1)[0][0] if shapes else ()
+    chosen = []
+    object_shapes: Counter[tuple[int, ...]] = Counter()
+    for frame in frames:
+        role = roles.get(frame.name) or roles.get(frame.path.name) or frame.role(profile)
+        chosen.append(role)
+        if role == "object":
+            object_shapes[frame.shape] += 1
+    usual: tuple[int, ...] = ()
+    if object_shapes:
+        usual, _ = object_shapes.most_common(1)[0]
+
     by_role: dict[str, list[Frame]] = {role: [] for role in ROLES}
     for frame, role in zip(frames, chosen, strict=True):
         if role != "unused" and usual and frame.shape != usual:
@@ -137,10 +155,14 @@ def _sorted(
 def _reduce(
     frame: Frame,
     arcs: Sequence[Frame],
-    ready: dict[str, Image],
+    calibrated_arcs: dict[str, Image],
     calibration: Calibration,
     reduced: Reduced,
 ) -> Spectrum:
+    """Return a frame's flux, and fill in `reduced` on the way.
+
+    `calibrated_arcs` keeps the last arc used, which the next frame is likely to need too.
+    """
     profile = calibration.profile
     if not arcs:
         raise ReadError("there is no arc frame to give it wavelengths")
@@ -151,24 +173,22 @@ def _reduce(
         list(range(len(trace.rows))),
         (first_row + trace.rows).round(3).tolist(),
     ]
-    reduced.curves["centres"] = [
-        trace.measured[0].tolist(),
-        (first_row + trace.measured[1]).tolist(),
-    ]
+    columns, centres = trace.measured
+    reduced.curves["centres"] = [columns.tolist(), (first_row + centres).tolist()]
     flux, errors, spoilt = extract(image, trace)
 
-    header = {**frame.header, "OBJECT": frame.header.get(profile.object_key, "")}
+    header = dict(frame.header)
+    header["OBJECT"] = frame.header.get(profile.object_key, "")
     header["EXPTIME"] = str(frame.number(profile.exposure_key, 0))
     time = find_time(header, frame.path.name)
-    gaps = [abs(julian_date(find_time(a.header, a.path.name)) - julian_date(time)) for a in arcs]
-    arc = arcs[int(np.nan_to_num(gaps, nan=np.inf).argmin())]
-    if arc.name not in ready:
-        ready.clear()
-        ready[arc.name] = calibration.calibrate(arc, seek_cosmic_rays=False)
-    solution = _solution(arc, ready[arc.name], trace, profile, reduced)
+    arc = _nearest_in_time(arcs, julian_date(time))
+    if arc.name not in calibrated_arcs:
+        calibrated_arcs.clear()
+        calibrated_arcs[arc.name] = calibration.calibrate(arc, seek_cosmic_rays=False)
+    solution = _solution(arc, calibrated_arcs[arc.name], trace, profile, reduced)
 
-    spectrum = cleaned_spectrum(solution.angstrom / 1e4, np.where(spoilt, np.nan, flux), errors)
-    spectrum = spectrum.unmasked()
+    micron = solution.angstrom / _ANGSTROM_PER_MICRON
+    spectrum = cleaned_spectrum(micron, np.where(spoilt, np.nan, flux), errors).unmasked()
     reduced.summary = (
         f"{len(solution.lines)} lines of {arc.name} fit to {solution.scatter:.2f} pixels"
     )
@@ -183,21 +203,32 @@ def _reduce(
     )
 
 
+def _nearest_in_time(arcs: Sequence[Frame], date: float) -> Frame:
+    """Return the arc nearest to a Julian date, or the first if no time is known."""
+    gaps = []
+    for arc in arcs:
+        arc_date = julian_date(find_time(arc.header, arc.path.name))
+        gaps.append(abs(arc_date - date))
+    nearest = np.nan_to_num(gaps, nan=np.inf).argmin()
+    return arcs[int(nearest)]
+
+
 def _solution(
     arc: Frame, image: Image, trace: Trace, profile: Profile, reduced: Reduced
 ) -> Solution:
-    """Along the object's own trace, since lines curve across the slit."""
-    lamp = np.median(trace.strip(image.data, 3, 1), axis=0)
-    solution = None
+    """Return the wavelengths along the object's own trace, since lines curve across the slit."""
+    lamp = np.median(trace.strip(image.data, _ARC_REACH, order=1), axis=0)
+    saturated_share = trace.strip(image.saturated, _ARC_REACH, order=0).mean(axis=0)
     try:
-        solution = solve(lamp, trace.strip(image.saturated, 3, 0).mean(axis=0) > 0.5, profile)
+        solution = solve(lamp, saturated_share > _SATURATED_SHARE, profile)
     except ReadError as error:
-        solution = error.solution if isinstance(error, PoorSolutionError) else None
+        if isinstance(error, PoorSolutionError):
+            reduced.curves["residuals"] = _residual_curve(error.solution)
         raise ReadError(f"arc {arc.name}: {error}") from error
-    finally:
-        if solution:
-            reduced.curves["residuals"] = [
-                (solution.lines / 1e4).tolist(),
-                solution.residuals.tolist(),
-            ]
+    reduced.curves["residuals"] = _residual_curve(solution)
     return solution
+
+
+def _residual_curve(solution: Solution) -> list[list[float]]:
+    micron = solution.lines / _ANGSTROM_PER_MICRON
+    return [micron.tolist(), solution.residuals.tolist()]

@@ -1,4 +1,4 @@
-"""What is particular to an instrument, as a small JSON file."""
+"""Profiles: what is particular to an instrument, each as a small JSON file."""
 
 import json
 import re
@@ -16,9 +16,19 @@ FORMAT = 1
 LAMPS = ("HeNe", "HeAr", "HeNeAr")
 _SET_UP = re.compile(r"INSTRUME|DISPERSE?R?|GRISM|GRATING|ALGRNM|.*GRIS\d NAME|.*BIN.*")
 
+# The limits below are our choice.
+_HIGHEST_DEGREE = 7
+_BLUEST_LINE = 3000  # In Angstrom.
+_REDDEST_LINE = 11000
+_PROFILE_NAME = re.compile(r"\w[\w. -]{0,59}")
+
+_Angstrom = Annotated[float, Field(gt=_BLUEST_LINE, lt=_REDDEST_LINE)]
+
 
 class Profile(BaseModel):
-    """`match` has the header values of this set-up. `lines` are pixels, from 0, and Angstrom.
+    """One set-up of an instrument: its header keys, its detector and its arc.
+
+    `match` has the header values of this set-up. `lines` are pixels, from 0, and Angstrom.
 
     `gain`, `read_noise` and `saturation` are each a header key or a number. `position` is where
     the object lies along the slit, if there are others.
@@ -38,14 +48,15 @@ class Profile(BaseModel):
     dispersion: Literal["x", "y"] = "x"
     position: float | None = None
     lamp: Literal["HeNe", "HeAr", "HeNeAr"] = "HeAr"
-    degree: Annotated[int, Field(ge=1, le=7)] = 3
-    lines: list[tuple[float, Annotated[float, Field(gt=3000, lt=11000)]]] = []
+    degree: Annotated[int, Field(ge=1, le=_HIGHEST_DEGREE)] = 3
+    lines: list[tuple[float, _Angstrom]] = []
 
     def suits(self, header: Mapping[str, str]) -> bool:
         """Return whether no value in a header contradicts this set-up."""
-        return all(
-            header.get(key, value).lower() == value.lower() for key, value in self.match.items()
-        )
+        for key, value in self.match.items():
+            if key in header and header[key].lower() != value.lower():
+                return False
+        return True
 
 
 def set_up_of(header: Mapping[str, str]) -> dict[str, str]:
@@ -54,7 +65,7 @@ def set_up_of(header: Mapping[str, str]) -> dict[str, str]:
 
 
 def profile_files() -> dict[str, Path]:
-    """By name, the user's first."""
+    """Return each profile's file by its name. The user's come first, and hide built-in ones."""
     found: dict[str, Path] = {}
     for folder in (folders.user_profiles(), folders.RESOURCES / "profiles"):
         for path in sorted(folder.glob("*.json")):
@@ -63,7 +74,7 @@ def profile_files() -> dict[str, Path]:
 
 
 def load_profile(name: str) -> Profile:
-    """By its name, or from a file."""
+    """Return the profile of a name, or the one in a file."""
     path = profile_files().get(name, Path(name))
     if not path.is_file():
         raise AsterViewError(f"there is no profile {name}; there are: {', '.join(profile_files())}")
@@ -87,7 +98,7 @@ def make_profile(values: Mapping[str, object], prefix: str = "") -> Profile:
 
 def save_profile(name: str, profile: Profile) -> None:
     """Store a profile among the user's."""
-    if not re.fullmatch(r"\w[\w. -]{0,59}", name):
+    if not _PROFILE_NAME.fullmatch(name):
         raise AsterViewError("a profile's name takes letters, digits, spaces, '-', '_' and '.'")
     if folders.is_reserved_name(f"{name}.json"):
         raise AsterViewError(f"{name!r} cannot name a profile, because Windows has no such file")
@@ -96,18 +107,26 @@ def save_profile(name: str, profile: Profile) -> None:
 
 
 def profile_for(headers: Iterable[Mapping[str, str]]) -> str:
-    """The name of the one that most frames match in every key, or empty."""
-    headers, counts = list(headers), {"": 0}
+    """Return the name of the profile that most frames match in every key, or "" if none does."""
+    headers = list(headers)
+    best_name = ""
+    most_frames = 0
     for name in profile_files():
         profile = load_profile(name)
-        stated = (h for h in headers if profile.match and profile.match.keys() <= h.keys())
-        counts[name] = sum(map(profile.suits, stated))
-    return max(counts, key=counts.__getitem__)
+        if not profile.match:
+            continue
+        complete = [header for header in headers if profile.match.keys() <= header.keys()]
+        frames = sum(profile.suits(header) for header in complete)
+        if frames > most_frames:
+            best_name = name
+            most_frames = frames
+    return best_name
 
 
 def require_reduction_libraries() -> None:
     """Raise an error that says how to install the `reduce` extra, if it is missing."""
-    if not all(map(find_spec, ("ccdproc", "astroscrappy", "specreduce"))):
+    libraries = ("ccdproc", "astroscrappy", "specreduce")
+    if any(find_spec(library) is None for library in libraries):
         raise AsterViewError(
             'this needs the "reduce" extra: in the AsterView folder, run python3 start.py without '
             '"light", or pip install ".[reduce]" in an environment of your own'
