@@ -23,7 +23,13 @@ SERIES_COLOURS = (
     "#96613d",
     "#999933",
 )
-"""For curves that are no classes."""
+"""The colours of curves that are no classes."""
+
+# Both are our choice.
+_MOST_VALUES_UNCLIPPED = 50
+_WIDTH_AROUND_ONE_VALUE = 0.1  # Of that value.
+
+_BEYOND_ANY_AXIS = (-1e3, 1e5)
 
 Range = tuple[float, float]
 Ids = NDArray[np.intp]
@@ -50,7 +56,10 @@ class Marks:
 
 @dataclass(frozen=True)
 class Panel:
-    """`key` gives colours by name. Without `y_ticks` the scale is not shown."""
+    """One plot, with its own y axis.
+
+    `key` gives colours by name. Without `y_ticks` the scale is not shown.
+    """
 
     y_label: str
     marks: Sequence[Marks]
@@ -73,7 +82,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Chart:
-    """Only a file shows the `title`."""
+    """Columns of panels, side by side. Only a file shows the `title`."""
 
     title: str
     columns: Sequence[Column]
@@ -85,16 +94,35 @@ class Chart:
 
 
 def span_of(*arrays: Floats, margin: float = 0.06, clip: float = 0, least: float = 1e-6) -> Range:
-    """A range that holds the finite values, without the outer `clip` percent at each end."""
-    values = np.concatenate([np.empty(0), *map(np.ravel, arrays)])
+    """Return a range for an axis that holds the finite values.
+
+    Parameters
+    ----------
+    *arrays
+        The values, in any shape.
+    margin
+        The share of the range that is added at each end.
+    clip
+        The percentage of the values that is left out at each end, if there are many.
+    least
+        The narrowest range, before the margins.
+    """
+    flattened = [np.ravel(array) for array in arrays]
+    values = np.concatenate([np.empty(0), *flattened])
     values = values[np.isfinite(values)]
     if not len(values):
         return 0.0, 1.0
-    low, high = np.percentile(values, [clip, 100 - clip] if len(values) > 50 else [0, 100])
-    reach = max(high - low, least, 0.1 * abs(high) * (high == low)) * (0.5 + margin)
-    return float((low + high) / 2 - reach), float((low + high) / 2 + reach)
+    if len(values) <= _MOST_VALUES_UNCLIPPED:
+        clip = 0
+    low, high = np.percentile(values, [clip, 100 - clip])
+    width = high - low
+    if width == 0:
+        width = _WIDTH_AROUND_ONE_VALUE * abs(high)
+    reach = max(width, least) * (0.5 + margin)
+    middle = (low + high) / 2
+    return float(middle - reach), float(middle + reach)
 
 
 def level_line(y: float, colour: str = GREY) -> Marks:
     """Return a horizontal line at `y`."""
-    return Marks("line", np.array([-1e3, 1e5]), np.array([y, y]), colour)
+    return Marks("line", np.array(_BEYOND_ANY_AXIS), np.array([y, y]), colour)

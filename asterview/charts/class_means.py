@@ -7,13 +7,16 @@ import numpy as np
 from asterview.analysis.measurements import continuum_of
 from asterview.classification.result import Result
 from asterview.spectra.medians import median
-from asterview.spectra.spectrum import Floats
+from asterview.spectra.spectrum import Bools, Floats
+
+_FEWEST_FOR_CONTINUUM = 3  # Two points are their own hull.
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`values`, `errors` and `residuals` are at the spectrum's own wavelengths.
+    """A spectrum and its model's class means, on one scale.
 
+    `values`, `errors` and `residuals` are at the spectrum's own wavelengths.
     `means` has each class's mean and spread on the model's grid. `residuals` are against the
     spectrum's own class, and NaN where there is none. `anchor` is where the values are 1, or None
     if they were scaled otherwise. `unmeasured` holds the ranges of the grid that are not covered.
@@ -29,50 +32,80 @@ class Comparison:
 
 def compare(result: Result, without_continuum: bool = False) -> Comparison:
     """Put a spectrum and the class means on one scale."""
-    spectrum, model, name = result.spectrum, result.model, result.class_
-    at, fit = model.wavelengths, model.card.grid.resample([result.seen])
-    covered = fit.covered[0]
-    chosen = np.isfinite(spectrum.anchor)
-    anchor = spectrum.anchor if chosen else model.card.grid.anchor
-    without_continuum = without_continuum and covered.sum() > 2
+    spectrum, model = result.spectrum, result.model
+    grid = model.wavelengths
+    resampled = model.card.grid.resample([result.seen])
+    covered = resampled.covered[0]
+    on_grid = resampled.values[0]
+    has_own_anchor = np.isfinite(spectrum.anchor)
+    anchor = spectrum.anchor if has_own_anchor else model.card.grid.anchor
+    covers_anchor = bool(result.class_) and covered[np.abs(grid - anchor).argmin()]
+    if covered.sum() < _FEWEST_FOR_CONTINUUM:
+        without_continuum = False
 
     def at_points(curve: Floats) -> Floats:
-        return np.interp(spectrum.wavelength, at, curve, left=np.nan, right=np.nan)
-
-    def divisor(curve: Floats) -> Floats:
-        if without_continuum:
-            # Over the spectrum's range for the means too, to compare like with like.
-            hull = continuum_of(at[covered], curve[covered])
-            return np.asarray(np.interp(at, at[covered], hull, left=np.nan, right=np.nan))
-        return np.full(len(at), np.interp(anchor, at, curve))
+        return np.interp(spectrum.wavelength, grid, curve, left=np.nan, right=np.nan)
 
     means = {}
     for letter, template in model.card.templates.items():
-        mean, spread = np.array(template.mean), np.array(template.spread)
-        level = divisor(mean)
-        # Most of a class's spread is that of its continuum.
-        means[letter] = mean / level, 0 * spread if without_continuum else spread / level
-    own_mean = at_points(means[name][0] if name else np.full(len(at), np.nan))
-    anchored = bool(name) and covered[np.abs(at - anchor).argmin()]
-    if without_continuum:
-        scale = _scale(result, at_points(fit.values[0])) * at_points(divisor(fit.values[0]))
-    elif chosen:
-        scale = np.ones(len(own_mean))
-    else:
-        fitted = at_points(np.where(covered, fit.values[0], np.nan))
-        reference = fitted if anchored else own_mean if name else np.ones(len(own_mean))
-        scale = np.full(len(own_mean), _scale(result, reference))
+        mean = np.array(template.mean)
+        spread = np.array(template.spread)
+        if without_continuum:
+            # Most of a class's spread is that of its continuum.
+            means[letter] = mean / _continuum(grid, mean, covered), np.zeros_like(spread)
+        else:
+            level = np.interp(anchor, grid, mean)
+            means[letter] = mean / level, spread / level
 
-    edges = np.concatenate([at[:1], (at[1:] + at[:-1]) / 2, at[-1:]])
-    changes = np.flatnonzero(np.diff(np.concatenate([[True], covered, [True]])))
-    unmeasured = [(float(a), float(b)) for a, b in edges[changes].reshape(-1, 2)]
-    values, shown_anchor = spectrum.reflectance / scale, anchor if anchored or chosen else None
+    count = len(spectrum.wavelength)
+    if result.class_:
+        class_mean, _ = means[result.class_]
+        own_mean = at_points(class_mean)
+    else:
+        own_mean = np.full(count, np.nan)
+
+    if without_continuum:
+        continuum = at_points(_continuum(grid, on_grid, covered))
+        scale = _scale(result, at_points(on_grid)) * continuum
+    elif has_own_anchor:
+        scale = np.ones(count)
+    elif covers_anchor:
+        fitted = at_points(np.where(covered, on_grid, np.nan))
+        scale = np.full(count, _scale(result, fitted))
+    elif result.class_:
+        scale = np.full(count, _scale(result, own_mean))
+    else:
+        scale = np.full(count, _scale(result, np.ones(count)))
+
+    values = spectrum.reflectance / scale
     return Comparison(
-        values, spectrum.error / scale, values - own_mean, means, shown_anchor, unmeasured
+        values=values,
+        errors=spectrum.error / scale,
+        residuals=values - own_mean,
+        means=means,
+        anchor=anchor if covers_anchor or has_own_anchor else None,
+        unmeasured=_unmeasured(grid, covered),
     )
 
 
+def _continuum(grid: Floats, curve: Floats, covered: Bools) -> Floats:
+    """Return a curve's continuum over the spectrum's range alone, to compare like with like."""
+    hull = continuum_of(grid[covered], curve[covered])
+    return np.asarray(np.interp(grid, grid[covered], hull, left=np.nan, right=np.nan))
+
+
+def _unmeasured(grid: Floats, covered: Bools) -> list[tuple[float, float]]:
+    """Return the range of each run of the grid's points that is not covered."""
+    midpoints = (grid[1:] + grid[:-1]) / 2
+    edges = np.concatenate([grid[:1], midpoints, grid[-1:]])
+    # With both ends counted as covered, the changes come in pairs: a gap's start and its end.
+    padded = np.concatenate([[True], covered, [True]])
+    changes = np.flatnonzero(np.diff(padded))
+    return [(float(start), float(end)) for start, end in edges[changes].reshape(-1, 2)]
+
+
 def _scale(result: Result, reference: Floats) -> float:
+    """Return the typical ratio of the unmasked points to `reference`."""
     ratios = (result.seen.reflectance / reference)[~result.seen.mask]
     ratios = ratios[ratios > 0]
     return median(ratios) if len(ratios) else 1.0

@@ -15,13 +15,24 @@ from asterview.charts.chart import GREY, INK, Chart, Marks, Panel
 from asterview.charts.picture_files import check_picture_name
 from asterview.folders import written_atomically
 
+# These figures are our choice.
 _POINTS_PER_PIXEL = 0.6
 _MOST_VECTOR_DOTS = 5000
+_ONE_PANEL_INCHES = (7.2, 4.4)
+_SEVERAL_PANELS_INCHES = (7.2, 5.2)
+_DOTS_PER_INCH = 300
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # Or a name with dollar signs would be set as a formula.
+    "font.size": 8.5,
+    "pdf.fonttype": 42,  # TrueType.
+}
 
 
 def save_chart(chart: Chart, path: Path) -> None:
-    """As wide as a journal's page, with fonts embedded."""
-    with figure_file(path, (7.2, 5.2 if len(chart.panels) > 1 else 4.4)) as figure:
+    """Write a chart to a file, as wide as a journal's page and with fonts embedded."""
+    inches = _SEVERAL_PANELS_INCHES if len(chart.panels) > 1 else _ONE_PANEL_INCHES
+    with figure_file(path, inches) as figure:
         draw_chart(figure, chart)
 
 
@@ -29,12 +40,11 @@ def save_chart(chart: Chart, path: Path) -> None:
 def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
     """Yield an empty figure, and write it to `path` afterwards."""
     check_picture_name(path)
-    # Without `parse_math`, a name with dollar signs would be set as a formula.
-    with rc_context({"text.parse_math": False, "font.size": 8.5, "pdf.fonttype": 42}):
+    with rc_context(_STYLE):
         figure = Figure(inches, layout="constrained")
         yield figure
         with written_atomically(path) as draft:
-            figure.savefig(draft, dpi=300)
+            figure.savefig(draft, dpi=_DOTS_PER_INCH)
 
 
 def draw_chart(figure: Figure | SubFigure, chart: Chart) -> None:
@@ -52,9 +62,11 @@ def draw_chart(figure: Figure | SubFigure, chart: Chart) -> None:
 
 
 def _draw_panel(axes: Axes, panel: Panel) -> None:
-    for depth, marks in enumerate(panel.marks):
+    for position, marks in enumerate(panel.marks):
         if len(marks.x):
-            _draw_marks(axes, marks, 1 + depth / len(panel.marks))
+            # Between 1 and 2, so that later marks lie on top and all lie under the frame.
+            depth = 1 + position / len(panel.marks)
+            _draw_marks(axes, marks, depth)
     axes.set(ylabel=panel.y_label, ylim=panel.y_range)
     axes.tick_params(direction="in", top=True, right=True)
     if not panel.y_ticks:
@@ -62,13 +74,15 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
     axes.text(0.98, 0.96, panel.caption, transform=axes.transAxes, ha="right", va="top", color=GREY)
     if panel.key:
         dots = [
-            Line2D([], [], color=_colour(c), marker="o", ls="", ms=4) for c in panel.key.values()
+            Line2D([], [], color=_colour(colour), marker="o", ls="", ms=4)
+            for colour in panel.key.values()
         ]
         axes.legend(dots, panel.key, loc="upper left", ncols=7, frameon=False, handletextpad=0)
 
 
 def _draw_marks(axes: Axes, marks: Marks, depth: float) -> None:
-    x, y, size = marks.x, marks.y, marks.size * _POINTS_PER_PIXEL
+    x, y = marks.x, marks.y
+    size = marks.size * _POINTS_PER_PIXEL
     spread = 0 if marks.spread is None else marks.spread
     look: dict[str, Any] = {"color": _colour(marks.colour), "alpha": marks.opacity, "zorder": depth}
     match marks.kind:
@@ -89,9 +103,17 @@ def _draw_marks(axes: Axes, marks: Marks, depth: float) -> None:
                 axes.axvspan(start, stop, lw=0, **look)
         case "text":
             weight = "bold" if marks.size >= 1 else "normal"
-            for at, text in zip(zip(x, y, strict=True), marks.texts, strict=True):
-                font: dict[str, Any] = {"size": 8 * marks.size, "weight": weight, "va": "center"}
-                axes.annotate(text, at, (2, 0), textcoords="offset points", **font | look)
+            for text_x, text_y, text in zip(x, y, marks.texts, strict=True):
+                axes.annotate(
+                    text,
+                    (text_x, text_y),
+                    xytext=(2, 0),
+                    textcoords="offset points",
+                    size=8 * marks.size,
+                    weight=weight,
+                    va="center",
+                    **look,
+                )
 
 
 def _colour(colour: str) -> str:

@@ -1,6 +1,7 @@
 """The checks of a reduction: the trace and the arc, and each step from flux to reflectance."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -17,114 +18,145 @@ from asterview.charts.chart import (
 from asterview.charts.spectrum import WAVELENGTH, points, thinned
 from asterview.reduction.reflectance import Reflectance
 from asterview.spectra.bins import running_mean
-from asterview.spectra.spectrum import Floats
+from asterview.spectra.spectrum import Floats, Spectrum
+
+# These figures are our choice, and change only how the charts look.
+_SMALLEST_RESIDUAL_REACH = 0.8  # Pixels.
+_ARC_FLOOR_PERCENTILE = 2
+_ARC_PEDESTAL = 0.002  # Of the arc's range, so that the logarithm does not magnify its noise.
+_MOST_LINE_POINTS = 3000
+_RATIO_SMOOTHING = 0.01
+
+_ANGSTROMS_PER_MICRON = 1e4
+
+_Curves = Mapping[str, Sequence[Sequence[float]]]
 
 
-def extraction_chart(title: str, curves: Mapping[str, Sequence[Sequence[float]]]) -> Chart:
+def extraction_chart(title: str, curves: _Curves) -> Chart:
     """Return the chart by which one frame's extraction is checked."""
-    names = ("trace", "centres", "residuals", "flux")
-    trace, centres, residuals, flux = (
-        np.array(curves.get(name, [[], []]), float) for name in names
-    )
-    along = [
-        Marks("line", trace[0], trace[1], SERIES_COLOURS[0], 2),
-        Marks("dots", centres[0], centres[1], size=5),
+    return Chart(title, [_trace_column(curves), _flux_column(curves)])
+
+
+def _curve(curves: _Curves, name: str) -> tuple[Floats, Floats]:
+    """Return a curve's x and y, which are empty if the frame has no such curve."""
+    curve = np.array(curves.get(name, [[], []]), float)
+    return curve[0], curve[1]
+
+
+def _trace_column(curves: _Curves) -> Column:
+    trace_x, trace_y = _curve(curves, "trace")
+    centres_x, centres_y = _curve(curves, "centres")
+    marks = [
+        Marks("line", trace_x, trace_y, SERIES_COLOURS[0], size=2),
+        Marks("dots", centres_x, centres_y, size=5),
     ]
-    thousands = flux[1] / 1000
-    reach = max(0.8, 1.2 * np.abs(residuals[1]).max(initial=0))
-    arc = [level_line(0), Marks("dots", residuals[0], residuals[1], SERIES_COLOURS[1], 6)]
-    right = [
-        Panel(
-            "Electrons (thousands)",
-            [Marks("line", flux[0], thousands)],
-            span_of(thousands, clip=1),
-            height=3,
-        ),
-        Panel("Residual (px)", arc, (-reach, reach), "of the arc's lines", height=2),
+    y_range = span_of(trace_y, centres_y, least=4)
+    panel = Panel("Place along the slit (px)", marks, y_range, "trace")
+    return Column("Column (px)", span_of(trace_x, margin=0.02), [panel], width=2)
+
+
+def _flux_column(curves: _Curves) -> Column:
+    wavelength, electrons = _curve(curves, "flux")
+    thousands = electrons / 1000
+    flux_marks = [Marks("line", wavelength, thousands)]
+
+    arc_lines, residuals = _curve(curves, "residuals")
+    reach = max(_SMALLEST_RESIDUAL_REACH, 1.2 * np.abs(residuals).max(initial=0))
+    arc_marks = [level_line(0), Marks("dots", arc_lines, residuals, SERIES_COLOURS[1], size=6)]
+
+    panels = [
+        Panel("Electrons (thousands)", flux_marks, span_of(thousands, clip=1), height=3),
+        Panel("Residual (px)", arc_marks, (-reach, reach), "of the arc's lines", height=2),
     ]
-    left = Panel(
-        "Place along the slit (px)", along, span_of(trace[1], centres[1], least=4), "trace"
-    )
-    return Chart(
-        title,
-        [
-            Column("Column (px)", span_of(trace[0], margin=0.02), [left], width=2),
-            Column(WAVELENGTH, span_of(flux[0], residuals[0], margin=0.02), right, width=3),
-        ],
-    )
+    return Column(WAVELENGTH, span_of(wavelength, arc_lines, margin=0.02), panels, width=3)
 
 
 def arc_chart(arc: Floats, peaks: Floats, lines: Sequence[tuple[float, float]]) -> Chart:
-    """The ids of the dots are their places in `peaks`."""
-    x = np.arange(len(arc), dtype=np.float64)
-    y = np.log10(np.maximum(arc - np.percentile(arc, 2), 0) + 0.002 * np.ptp(arc) + 1)
-    known = np.array([pixel for pixel, _ in lines])
+    """Return the chart of an arc, on which its lines are identified.
+
+    Parameters
+    ----------
+    arc
+        The counts in each pixel.
+    peaks
+        The pixels of the peaks. The ids of the dots are their places here.
+    lines
+        The pixel and the wavelength of each line that is identified already.
+    """
+    pixels = np.arange(len(arc), dtype=np.float64)
+    above_floor = np.maximum(arc - np.percentile(arc, _ARC_FLOOR_PERCENTILE), 0)
+    logs = np.log10(above_floor + _ARC_PEDESTAL * np.ptp(arc) + 1)
+    peak_heights = np.interp(peaks, pixels, logs)
+    line_pixels = np.array([pixel for pixel, _ in lines])
+    line_heights = np.interp(line_pixels, pixels, logs)
+    labels = [f"{wavelength:.0f}" for _, wavelength in lines]
     marks = [
-        Marks("line", x, y),
-        Marks(
-            "dots", peaks, np.interp(peaks, x, y), SERIES_COLOURS[0], 6, ids=np.arange(len(peaks))
-        ),
-        Marks(
-            "text",
-            known,
-            np.interp(known, x, y),
-            SERIES_COLOURS[3],
-            0.8,
-            texts=[f"{w:.0f}" for _, w in lines],
-        ),
+        Marks("line", pixels, logs),
+        Marks("dots", peaks, peak_heights, SERIES_COLOURS[0], size=6, ids=np.arange(len(peaks))),
+        Marks("text", line_pixels, line_heights, SERIES_COLOURS[3], size=0.8, texts=labels),
     ]
-    panel = Panel("log counts", marks, span_of(y, margin=0.1), "click a line to identify it")
-    return Chart("Arc", [Column("Pixel", span_of(x, margin=0.02), [panel])])
+    panel = Panel("log counts", marks, span_of(logs, margin=0.1), "click a line to identify it")
+    return Chart("Arc", [Column("Pixel", span_of(pixels, margin=0.02), [panel])])
 
 
 def reflectance_chart(found: Reflectance) -> Chart:
     """Return the chart of a division by solar analogs."""
-    spectrum, steps = found.spectrum, [found.target, *found.analogs]
-    x, clear = spectrum.wavelength, ~spectrum.mask
-    colours = [INK, *(SERIES_COLOURS * len(steps))][: len(steps)]
+    spectrum = found.spectrum
+    x = spectrum.wavelength
+    steps = [found.target, *found.analogs]
+    analog_colours = list(islice(cycle(SERIES_COLOURS), len(found.analogs)))
+    colours = [INK, *analog_colours]
     key = {step.flux.name: colour for step, colour in zip(steps, colours, strict=True)}
 
-    def lines(curves: Sequence[Floats], shades: Sequence[str]) -> list[Marks]:
-        shown = thinned(np.ones(len(x), bool), 3000)
-        return [Marks("line", x[shown], y[shown], c) for y, c in zip(curves, shades, strict=True)]
-
-    raw, ready = ([getattr(step, part) for step in steps] for part in ("raw", "values"))
-    ratios = [running_mean(x, np.nan_to_num(ratio, nan=1), 0.01) for ratio in found.analog_ratios]
-    slopes = ", ".join(f"{slope:+.1f}" for slope in found.analog_slopes)
-    shifts = ", ".join(f"{1e4 * step.shift:+.1f}" for step in found.analogs)
-    used, masked = thinned(clear), thinned(spectrum.mask & (spectrum.reflectance > 0))
-    result = [
-        Marks("dots", x[masked], spectrum.reflectance[masked], SERIES_COLOURS[4], 2.5, 0.5),
-        *points(x[used], spectrum.reflectance[used], spectrum.error[used]),
-    ]
+    raw = [step.raw for step in steps]
+    corrected = [step.values for step in steps]
+    shifts = ", ".join(f"{_ANGSTROMS_PER_MICRON * step.shift:+.1f}" for step in found.analogs)
+    caption = f"analogs shifted by {shifts} Å"
     panels = [
-        Panel("As read", lines(raw, colours), _from_zero(raw), key=key, height=3),
-        Panel(
-            "Corrected",
-            lines(ready, colours),
-            _from_zero(ready),
-            f"analogs shifted by {shifts} Å",
-            height=3,
-        ),
-        Panel(
-            "Analogs",
-            [level_line(1), *lines(ratios, colours[1:])],
-            span_of(*(ratio[clear] for ratio in ratios), least=0.1, clip=1),
-            f"over their mean; slopes {slopes} %/µm"
-            if len(ratios) > 1
-            else "a second would check it",
-            height=2,
-        ),
-        Panel(
-            "Reflectance",
-            result,
-            span_of(spectrum.reflectance[clear], clip=1, margin=0.25, least=0.2),
-            "orange: masked",
-            height=4,
-        ),
+        Panel("As read", _lines(x, raw, colours), _from_zero(raw), key=key, height=3),
+        Panel("Corrected", _lines(x, corrected, colours), _from_zero(corrected), caption, height=3),
+        _analogs_panel(found, analog_colours),
+        _reflectance_panel(spectrum),
     ]
     return Chart(str(spectrum.asteroid), [Column(WAVELENGTH, span_of(x, margin=0.01), panels)])
 
 
+def _analogs_panel(found: Reflectance, colours: Sequence[str]) -> Panel:
+    x = found.spectrum.wavelength
+    ratios = [
+        running_mean(x, np.nan_to_num(ratio, nan=1), _RATIO_SMOOTHING)
+        for ratio in found.analog_ratios
+    ]
+    if len(ratios) > 1:
+        slopes = ", ".join(f"{slope:+.1f}" for slope in found.analog_slopes)
+        caption = f"over their mean; slopes {slopes} %/µm"
+    else:
+        caption = "a second would check it"
+    marks = [level_line(1), *_lines(x, ratios, colours)]
+    unmasked = [ratio[~found.spectrum.mask] for ratio in ratios]
+    return Panel("Analogs", marks, span_of(*unmasked, least=0.1, clip=1), caption, height=2)
+
+
+def _reflectance_panel(spectrum: Spectrum) -> Panel:
+    x, y = spectrum.wavelength, spectrum.reflectance
+    used = thinned(~spectrum.mask)
+    masked = thinned(spectrum.mask & (y > 0))
+    marks = [
+        Marks("dots", x[masked], y[masked], SERIES_COLOURS[4], size=2.5, opacity=0.5),
+        *points(x[used], y[used], spectrum.error[used]),
+    ]
+    y_range = span_of(y[~spectrum.mask], clip=1, margin=0.25, least=0.2)
+    return Panel("Reflectance", marks, y_range, "orange: masked", height=4)
+
+
+def _lines(x: Floats, curves: Sequence[Floats], colours: Sequence[str]) -> list[Marks]:
+    shown = thinned(np.ones(len(x), bool), _MOST_LINE_POINTS)
+    return [
+        Marks("line", x[shown], curve[shown], colour)
+        for curve, colour in zip(curves, colours, strict=True)
+    ]
+
+
 def _from_zero(curves: Sequence[Floats]) -> tuple[float, float]:
-    return 0, 1.25 * span_of(*curves, clip=1)[1]
+    _, top = span_of(*curves, clip=1)
+    return 0, 1.25 * top

@@ -24,7 +24,17 @@ from asterview.spectra.spectrum import Bools, Floats
 from asterview.spectra.steps import Step
 
 WAVELENGTH = "Wavelength (µm)"
+
+# These figures are our choice, and change only how the chart looks.
+HIGHEST_PROBABILITY_SHOWN = 0.99  # So that rounding never shows a certainty.
+_LIKELIEST_SHOWN = 2
 _MOST_POINTS_DRAWN = 1500
+_MANY_POINTS = 60
+_LARGEST_ERROR_DRAWN = 0.5  # Some surveys put a dummy error of 1 on spliced points.
+_HIGHEST_MASKED_VALUE = 100
+_RESIDUAL_PERCENTILE = 98
+_SMALLEST_RESIDUAL_REACH = 0.03
+_REACH_WITHOUT_RESIDUALS = 0.1
 _STEP_COLOUR = "#d55e00"
 
 
@@ -32,7 +42,7 @@ def likeliest(result: Result) -> list[str]:
     """Return the classes whose means are shown at first."""
     chances = result.probabilities
     ranked = sorted(chances, key=lambda name: chances[name], reverse=True)
-    return sorted({*ranked[:2], *result.plausible})
+    return sorted({*ranked[:_LIKELIEST_SHOWN], *result.plausible})
 
 
 def spectrum_chart(
@@ -42,77 +52,104 @@ def spectrum_chart(
     without_continuum: bool = False,
     marked: Range = (0, 0),
 ) -> Chart:
-    """`letters` are the classes whose means are drawn, and `marked` is a range to shade."""
-    spectrum, shown = result.spectrum, compare(result, without_continuum)
-    ranges = [spectrum.wavelength[~spectrum.mask]]
-    if letters:
-        ranges.append(result.model.wavelengths)
-    low, high = span_of(*ranges, margin=0)
-    panels = [_reflectance(result, shown, letters), _residuals(result, shown)]
-    span = Marks(
-        "shade", np.array(marked[:1]), np.array(marked[1:]), SERIES_COLOURS[0], opacity=0.2
-    )
-    if 0 < marked[0] < marked[1]:
-        panels[0] = replace(panels[0], marks=[span, *panels[0].marks])
+    """Return the chart of a classified spectrum.
+
+    Parameters
+    ----------
+    result
+        The spectrum and its class. Without a class, the chart has the spectrum's panel alone.
+    letters
+        The classes whose means are drawn.
+    explanation
+        The evidence for the class, if it has been worked out.
+    without_continuum
+        Whether each curve is divided by its continuum.
+    marked
+        A range of wavelength to shade.
+    """
+    spectrum = result.spectrum
+    shown = compare(result, without_continuum)
+    reflectance = _reflectance(result, shown, letters)
+    start, stop = marked
+    if 0 < start < stop:
+        shade = Marks("shade", np.array([start]), np.array([stop]), SERIES_COLOURS[0], opacity=0.2)
+        reflectance = replace(reflectance, marks=[shade, *reflectance.marks])
     if without_continuum:
-        panels[0] = replace(panels[0], y_label="Reflectance over its continuum")
-    panels.append(_evidence(result, explanation))
-    x_range = low - 0.02 * (high - low), high + 0.06 * (high - low)
+        reflectance = replace(reflectance, y_label="Reflectance over its continuum")
+    panels = [reflectance]
+    if result.class_:
+        panels += [_residuals(result, shown), _evidence(result, explanation)]
+
+    wavelengths = [spectrum.wavelength[~spectrum.mask]]
+    if letters:
+        wavelengths.append(result.model.wavelengths)
+    low, high = span_of(*wavelengths, margin=0)
+    width = high - low
+    x_range = (low - 0.02 * width, high + 0.06 * width)  # The classes' letters stand on the right.
+    return Chart(_title(result), [Column(WAVELENGTH, x_range, panels)])
+
+
+def _title(result: Result) -> str:
     verdict = "refused"
     if result.probability:
-        verdict = f"{result.class_}, p = {min(result.probability, 0.99):.2f}"
+        verdict = f"{result.class_}, p = {min(result.probability, HIGHEST_PROBABILITY_SHOWN):.2f}"
     if result.status == "forced":
         verdict += " (classified anyway)"
-    title = f"{str(spectrum.asteroid) or spectrum.short_source}: {verdict}"
-    return Chart(title, [Column(WAVELENGTH, x_range, panels if result.class_ else panels[:1])])
+    name = str(result.spectrum.asteroid) or result.spectrum.short_source
+    return f"{name}: {verdict}"
 
 
 def points(x: Floats, y: Floats, errors: Floats) -> list[Marks]:
     """Return the marks for a spectrum's points and their errors."""
-    few = len(x) < 60
-    drawn = errors < 0.5  # Some surveys put a dummy error of 1 on spliced points.
-    return [
-        Marks("errors", x[drawn], y[drawn], opacity=0.8 if few else 0.22, spread=errors[drawn]),
-        Marks("dots", x, y, size=7 if few else 3.5, opacity=1 if few else 0.8),
-    ]
+    drawn = errors < _LARGEST_ERROR_DRAWN
+    bars = Marks("errors", x[drawn], y[drawn], spread=errors[drawn])
+    dots = Marks("dots", x, y)
+    if len(x) < _MANY_POINTS:
+        return [replace(bars, opacity=0.8), replace(dots, size=7)]
+    return [replace(bars, opacity=0.22), replace(dots, size=3.5, opacity=0.8)]
 
 
 def thinned(wanted: Bools, most: int = _MOST_POINTS_DRAWN) -> Bools:
-    """A screen has room for only so many points."""
+    """Return an even choice of the wanted points, no more than `most`, to fit a screen."""
     step = 1 + wanted.sum() // most
     return np.asarray(wanted & (np.cumsum(wanted) % step == 0))
 
 
 def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> Panel:
-    x, mask = result.spectrum.wavelength, result.seen.mask
-    used, masked = thinned(~mask), thinned(mask & (shown.values > 0) & (shown.values < 100))
+    x = result.spectrum.wavelength
+    mask = result.seen.mask
+    used = thinned(~mask)
+    masked = thinned(mask & (shown.values > 0) & (shown.values < _HIGHEST_MASKED_VALUE))
     gaps = np.array(shown.unmeasured if result.class_ else []).reshape(-1, 2)
+
+    means = [shown.means[letter][0] for letter in letters]
+    own_range = np.array(span_of(shown.values[~mask], margin=0, clip=0.5))
+    always_shown = np.array([0.9, 1.1])
+    y_range = span_of(always_shown, own_range, *means, margin=0.1)
     marks = [
         Marks("shade", gaps[:, 0], gaps[:, 1], opacity=0.06),
         *_class_means(result.model, shown, letters),
         Marks("rings", x[masked], shown.values[masked], size=6, opacity=0.7),
         *points(x[used], shown.values[used], shown.errors[used]),
+        *_step_marks(result.steps, y_range),
     ]
-    means = [shown.means[letter][0] for letter in letters]
-    own = np.array(span_of(shown.values[~mask], margin=0, clip=0.5))
-    scale = f"1 at {shown.anchor:g} µm" if shown.anchor else "scaled"
-    y_range = span_of(np.array([0.9, 1.1]), own, *means, margin=0.1)
-    key = []
+
+    if not result.class_:
+        y_label = "Value (scaled)"
+    elif shown.anchor:
+        y_label = f"Reflectance (1 at {shown.anchor:g} µm)"
+    else:
+        y_label = "Reflectance (scaled)"
+    captions = []
     if masked.any():
-        key.append("hollow: masked")
+        captions.append("hollow: masked")
     if len(gaps):
-        key.append("grey: not measured")
-    return Panel(
-        f"Reflectance ({scale})" if result.class_ else "Value (scaled)",
-        [*marks, *_step_marks(result.steps, y_range)],
-        y_range,
-        "   ".join(key),
-        height=7,
-    )
+        captions.append("grey: not measured")
+    return Panel(y_label, marks, y_range, "   ".join(captions), height=7)
 
 
 def _step_marks(steps: Sequence[Step], y_range: Range) -> Iterator[Marks]:
-    """An upright line at each step, with its size at the foot."""
+    """Yield an upright line at each step, with its size at the foot."""
     bottom, top = y_range
     for step in steps:
         at = (step.low + step.high) / 2
@@ -124,39 +161,53 @@ def _step_marks(steps: Sequence[Step], y_range: Range) -> Iterator[Marks]:
 
 def _class_means(model: Model, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
     for position, letter in enumerate(letters):
-        known, colour = np.isfinite(shown.means[letter][0]), model.taxonomy.colour_of(letter)
-        at, mean, spread = (array[known] for array in (model.wavelengths, *shown.means[letter]))
-        yield Marks("band", at, mean, colour, opacity=0.2, spread=spread)
-        yield Marks("line", at, mean, colour, size=2)
-        beside = at[-1:] + 0.018 * np.ptp(at) * (position % 3)
-        yield Marks("text", beside, mean[-1:], colour, size=1.15, texts=[letter])
+        colour = model.taxonomy.colour_of(letter)
+        mean, spread = shown.means[letter]
+        known = np.isfinite(mean)
+        x = model.wavelengths[known]
+        y = mean[known]
+        yield Marks("band", x, y, colour, opacity=0.2, spread=spread[known])
+        yield Marks("line", x, y, colour, size=2)
+        # The letters take turns among three places, so that those of close means stay apart.
+        beside = x[-1:] + 0.018 * np.ptp(x) * (position % 3)
+        yield Marks("text", beside, y[-1:], colour, size=1.15, texts=[letter])
 
 
 def _residuals(result: Result, shown: Comparison) -> Panel:
-    name, used = result.class_, ~result.seen.mask & np.isfinite(shown.residuals)
-    reach = max(0.03, np.percentile(np.abs(shown.residuals[used]), 98)) if used.any() else 0.1
-    used = thinned(used)
+    known = ~result.seen.mask & np.isfinite(shown.residuals)
+    reach = _REACH_WITHOUT_RESIDUALS
+    if known.any():
+        large = np.percentile(np.abs(shown.residuals[known]), _RESIDUAL_PERCENTILE)
+        reach = max(_SMALLEST_RESIDUAL_REACH, float(large))
+    used = thinned(known)
     dots = points(result.spectrum.wavelength[used], shown.residuals[used], shown.errors[used])
     return Panel(
         "Residual",
         [level_line(0, result.colour), *dots],
         (-1.35 * reach, 1.6 * reach),
-        f"minus the {name} mean",
+        f"minus the {result.class_} mean",
         height=2,
     )
 
 
 def _evidence(result: Result, explanation: Explanation | None) -> Panel:
-    marks, heights = [level_line(0, result.colour)], np.empty(0)
+    marks = [level_line(0, result.colour)]
+    heights = np.empty(0)
     if explanation:
-        edges, heights = explanation.range_edges, explanation.range_support
-        centres, width = (edges[1:] + edges[:-1]) / 2, 0.88 * np.diff(edges).min()
-        for chosen, colour in ((heights > 0, result.colour), (heights <= 0, GREY)):
-            marks.append(Marks("bars", centres[chosen], heights[chosen], colour, size=width))
+        edges = explanation.range_edges
+        heights = explanation.range_support
+        centres = (edges[1:] + edges[:-1]) / 2
+        width = 0.88 * np.diff(edges).min()
+        supports = heights > 0
+        opposes = heights <= 0
+        marks.append(Marks("bars", centres[supports], heights[supports], result.colour, size=width))
+        marks.append(Marks("bars", centres[opposes], heights[opposes], GREY, size=width))
+    always_shown = np.array([-0.1, 0.5])
+    room_for_caption = 1.3 * heights.clip(0)
     return Panel(
         "Evidence",
         marks,
-        span_of(np.array([-0.1, 0.5]), heights, 1.3 * heights.clip(0), margin=0.1),
+        span_of(always_shown, heights, room_for_caption, margin=0.1),
         f"log-odds of {result.class_} lost by hiding each range",
         height=2,
     )

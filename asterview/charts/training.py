@@ -6,21 +6,20 @@ import numpy as np
 
 from asterview.charts.chart import SERIES_COLOURS, Chart, Column, Marks, Panel
 
+_EPOCHS_OF_AN_EMPTY_CHART = 100  # Our choice.
+
 
 def training_chart(epochs: Sequence[Mapping[str, float]]) -> Chart:
     """Return the chart of a network's progress, epoch by epoch."""
-    x, loss, accuracy = (
-        np.array([e[key] for e in epochs]) for key in ("number", "loss", "accuracy")
-    )
+    numbers = np.array([epoch["number"] for epoch in epochs])
+    loss = np.array([epoch["loss"] for epoch in epochs])
+    accuracy = np.array([epoch["accuracy"] for epoch in epochs])
+    loss_line = Marks("line", numbers, loss, SERIES_COLOURS[1], size=2)
+    accuracy_line = Marks("line", numbers, 100 * accuracy, SERIES_COLOURS[0], size=2)
+    caption = "on augmented training spectra: no measure of the model"
     panels = [
-        Panel(
-            "Loss", [Marks("line", x, loss, SERIES_COLOURS[1], 2)], (0, 1.1 * loss.max(initial=1))
-        ),
-        Panel(
-            "Accuracy (%)",
-            [Marks("line", x, 100 * accuracy, SERIES_COLOURS[0], 2)],
-            (0, 112),
-            "on augmented training spectra: no measure of the model",
-        ),
+        Panel("Loss", [loss_line], (0, 1.1 * loss.max(initial=1))),
+        Panel("Accuracy (%)", [accuracy_line], (0, 112), caption),
     ]
-    return Chart("Training", [Column("Epoch", (0, epochs[-1]["of"] if epochs else 100), panels)])
+    last_epoch = epochs[-1]["of"] if epochs else _EPOCHS_OF_AN_EMPTY_CHART
+    return Chart("Training", [Column("Epoch", (0, last_epoch), panels)])
