@@ -11,9 +11,28 @@ from asterview.spectra.spectrum import Floats
 
 Window = tuple[float, float]
 
-_WIDEST_GAP = 0.25  # Micron.
+# The limits and windows in this module are our choice. Wavelengths are in micron.
+_FEWEST_POINTS = 6
+_BEYOND_SHOULDERS = 0.05
+_ENOUGH_OF_RED_SHOULDER = 0.25
+_WIDEST_GAP = 0.25
+_GAP_PER_WINDOW = 0.6  # A gap must also be narrower than this share of the centre's window,
+_GAP_SLACK = 0.01  # plus this.
+
 _SAMPLES = 250
 _TANGENT_STEPS = 4
+_LEAST_SMOOTHING = 0.8  # In spacings of the points.
+_LOWEST_CONTINUUM = 1e-9  # Of the highest value. This and the next prevent a division by zero.
+_LEAST_CURVATURE = 1e-12
+
+_VISIBLE_FOOT = (0.5, 0.6)
+_VISIBLE_SHOULDER = (0.68, 0.78)
+_FLOOR_HALF_WIDTH = 0.05
+_FIRST_FLOOR_START = 0.95
+_FIRST_FLOOR_LATEST_START = 1.3
+_FIRST_FLOOR_WIDTH = 0.15
+_SILICATE_SHOULDER = (1.45, 1.65)
+_SECOND_FLOOR = (1.95, 2.15)
 
 
 class Absence(Enum):
@@ -57,21 +76,24 @@ class BandDraws:
 
 
 def covers(points: Binned, shape: BandShape) -> bool:
-    """Whether both shoulders lie well inside the spectrum, with no wide gap between them."""
-    x = points.between(shape.left[0] - 0.05, shape.right[1] + 0.05).wavelength
-    if len(x) <= 5:
+    """Return whether both shoulders lie well inside the spectrum, with no wide gap between."""
+    low = shape.left[0] - _BEYOND_SHOULDERS
+    high = shape.right[1] + _BEYOND_SHOULDERS
+    x = points.between(low, high).wavelength
+    if len(x) < _FEWEST_POINTS:
         return False
     latest_start = np.mean(shape.left)
-    earliest_end = min(np.mean(shape.right), shape.right[0] + 0.25)
-    widest_gap = min(_WIDEST_GAP, 0.6 * (shape.centre[1] - shape.centre[0]) + 0.01)
+    earliest_end = min(np.mean(shape.right), shape.right[0] + _ENOUGH_OF_RED_SHOULDER)
+    window_width = shape.centre[1] - shape.centre[0]
+    widest_gap = min(_WIDEST_GAP, _GAP_PER_WINDOW * window_width + _GAP_SLACK)
     return bool(x[0] <= latest_start and x[-1] >= earliest_end and np.diff(x).max() < widest_gap)
 
 
 def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
-    """The deepest point under the tangent continuum, in each row of `draws`."""
+    """Measure the deepest point under the tangent continuum, in each row of `draws`."""
     at = np.linspace(max(shape.left[0], x[0]), min(shape.right[1], x[-1]), _SAMPLES)
     step = at[1] - at[0]
-    width = max(shape.smoothing, 0.8 * float(np.median(np.diff(x))))
+    width = max(shape.smoothing, _LEAST_SMOOTHING * float(np.median(np.diff(x))))
     curves = draws @ smoother(x, at, width).T
     rows = np.arange(len(curves))
 
@@ -81,13 +103,17 @@ def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
         right = _highest(at, curves - continuum, shape.right)
         rise = (curves[rows, right] - curves[rows, left]) / (at[right] - at[left])
         continuum = curves[rows, left, None] + rise[:, None] * (at - at[left, None])
-    depths = 1 - curves / np.maximum(continuum, 1e-9 * curves.max())
+    depths = 1 - curves / np.maximum(continuum, _LOWEST_CONTINUUM * curves.max())
 
     # One step wider than the window, so that a dip which lies outside it can be told.
     deepest = _highest(at, depths, (shape.centre[0] - step, shape.centre[1] + step))
     deepest = deepest.clip(1, len(at) - 2)
-    before, middle, after = (depths[rows, deepest + side] for side in (-1, 0, 1))
-    shift = (after - before) / np.maximum(2 * (2 * middle - before - after), 1e-12)
+    # The centre is the vertex of the parabola through the deepest sample and its neighbours.
+    before = depths[rows, deepest - 1]
+    middle = depths[rows, deepest]
+    after = depths[rows, deepest + 1]
+    curvature = 2 * middle - before - after
+    shift = (after - before) / np.maximum(2 * curvature, _LEAST_CURVATURE)
     inside = (at >= at[left, None]) & (at <= at[right, None])
     return BandDraws(
         centres=at[deepest] + step * shift.clip(-1, 1),
@@ -97,6 +123,7 @@ def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
 
 
 def _highest(at: Floats, values: Floats, window: Window) -> NDArray[np.intp]:
+    """Return the position of each row's highest value in a window."""
     start = np.searchsorted(at, window[0])
     stop = np.searchsorted(at, window[1], "right")
     return np.asarray(start + values[:, start:stop].argmax(axis=1))
@@ -105,7 +132,7 @@ def _highest(at: Floats, values: Floats, window: Window) -> NDArray[np.intp]:
 def height_over_chord(
     x: Floats, values: Floats, windows: tuple[Window, Window, Window]
 ) -> Floats | None:
-    """How far the middle window's mean stands over the line between the outer two.
+    """Return how far the middle window's mean stands over the line between the outer two.
 
     Parameters
     ----------
@@ -124,27 +151,28 @@ def height_over_chord(
     inside = np.array([(x >= low) & (x <= high) for low, high in windows])
     if not inside.any(axis=1).all():
         return None
-    means = inside / inside.sum(axis=1, keepdims=True)
-    blue, middle, red = means @ x
+    weights = inside / inside.sum(axis=1, keepdims=True)  # Each row takes one window's mean.
+    blue, middle, red = weights @ x
     share = (middle - blue) / (red - blue)
-    chord = values @ ((1 - share) * means[0] + share * means[2])
-    return np.asarray(100 * (values @ means[1] / chord - 1))
+    chord = values @ ((1 - share) * weights[0] + share * weights[2])
+    return np.asarray(100 * (values @ weights[1] / chord - 1))
 
 
 def silicate_shoulder(x: Floats, values: Floats) -> Floats | None:
-    """How far a spectrum near 1.55 micron stands over the line from 1 to 2 micron, in percent.
+    """Return the height, in percent, near 1.55 micron over the line from 1 to 2 micron.
 
     A 2 micron band falls away from such a shoulder. A gentle curve or a thermal tail has none.
     """
     # A spectrum that starts after the 1 micron band gives its own first points instead.
-    first = float(x[np.searchsorted(x[:-1], 0.95)])
-    if first > 1.3:
+    first = float(x[np.searchsorted(x[:-1], _FIRST_FLOOR_START)])
+    if first > _FIRST_FLOOR_LATEST_START:
         return None
-    return height_over_chord(x, values, ((first, first + 0.15), (1.45, 1.65), (1.95, 2.15)))
+    first_floor = (first, first + _FIRST_FLOOR_WIDTH)
+    return height_over_chord(x, values, (first_floor, _SILICATE_SHOULDER, _SECOND_FLOOR))
 
 
 def shoulder_of(name: str, x: Floats, values: Floats, centre: float) -> Floats | None:
-    """The height, in percent, of the shoulder that tells a silicate band from a gentle curve.
+    """Return the height, in percent, of the shoulder that tells a band from a gentle curve.
 
     The 1 micron band's is near 0.75 micron, or else the one that it shares with the 2 micron
     band. None for the 0.7 micron band, or where the spectrum is too short to show one.
@@ -152,8 +180,8 @@ def shoulder_of(name: str, x: Floats, values: Floats, centre: float) -> Floats |
     if name == "0.7":
         return None
     if name == "1":
-        floor = (centre - 0.05, centre + 0.05)
-        heights = height_over_chord(x, values, ((0.5, 0.6), (0.68, 0.78), floor))
+        floor = (centre - _FLOOR_HALF_WIDTH, centre + _FLOOR_HALF_WIDTH)
+        heights = height_over_chord(x, values, (_VISIBLE_FOOT, _VISIBLE_SHOULDER, floor))
         if heights is not None:
             return heights
     return silicate_shoulder(x, values)

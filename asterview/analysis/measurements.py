@@ -32,6 +32,15 @@ _FEWEST_BINS = 4
 _FEWEST_FOR_SCATTER = 30
 _DRAWS = 200
 
+# Our choice: a slope is relative to the first of these anchors that the spectrum covers.
+_ANCHORS = (0.55, 1.2)  # Micron.
+_ANCHOR_SMOOTHING = 0.02  # Micron, but no less than the next figure.
+_LEAST_ANCHOR_SMOOTHING = 0.6  # In spacings of the points.
+
+# Our choice, for printing. An error that begins with less than 2.5 gets a second digit.
+_LEAST_FOR_ONE_DIGIT = 2.5
+_SMALLEST_ERROR = 1e-6
+
 # Noise alone gives a dip of 1 to 2 errors. The 2 micron band has its shoulder as a second witness.
 _NOISE_ERRORS = {"0.7": 4.0, "1": 4.0, "2": 3.0}
 _SHALLOWEST = {"0.7": 1.2, "1": 2.0, "2": 1.5}  # Percent.
@@ -73,19 +82,22 @@ class Measured:
     noise: float = 0.0
 
     def rounded(self) -> tuple[float, float]:
-        """The value and the error, both to the error's second significant digit."""
+        """Return the value and the error, both to the error's second significant digit."""
         decimals = self._first_decimal() + 1
-        return round(self.value, decimals) or 0.0, round(self.error, decimals)
+        value = round(self.value, decimals)
+        if value == 0:
+            value = 0.0  # Never -0.0.
+        return value, round(self.error, decimals)
 
     def __str__(self) -> str:
         decimals = self._first_decimal()
-        if self.error * 10**decimals < 2.5:  # One digit would round such an error by too much.
+        if self.error * 10**decimals < _LEAST_FOR_ONE_DIGIT:
             decimals += 1
         decimals = max(decimals, 0)
         return f"{self.value:z.{decimals}f} ± {self.error:.{decimals}f}"
 
     def _first_decimal(self) -> int:
-        return -math.floor(math.log10(max(self.error, 1e-6)))
+        return -math.floor(math.log10(max(self.error, _SMALLEST_ERROR)))
 
 
 @dataclass(frozen=True)
@@ -169,7 +181,7 @@ class Measurements:
         return "; ".join(reasons)
 
     def in_words(self) -> list[str]:
-        """One line for the slope, each band that is covered, and the area ratio."""
+        """Return one line for the slope, each band that is covered, and the area ratio."""
         if self.status == "refused":
             return [f"Not measured: {self.note}"]
         if self.slope is None:
@@ -188,7 +200,7 @@ class Measurements:
 
 
 def measure_reflectance(spectrum: Spectrum, onset: float | None = None) -> Measurements:
-    """The slope and bands of a spectrum that is known to be a reflectance.
+    """Measure the slope and bands of a spectrum that is known to be a reflectance.
 
     `onset` is where a thermal tail begins, in micron, if it has been found and masked already.
     """
@@ -212,10 +224,12 @@ def measure_reflectance(spectrum: Spectrum, onset: float | None = None) -> Measu
             found = _gaia_band(spectrum)
         else:
             found = _ground_band(points, name)
-        if isinstance(found, Absence):
+        if isinstance(found, Band):
+            bands[name] = found
+        else:
             absences[_title(name)] = found
-        if found is not Absence.NOT_COVERED:
-            bands[name] = found if isinstance(found, Band) else None
+            if found is not Absence.NOT_COVERED:
+                bands[name] = None
 
     area_ratio = _area_ratio(bands.get("1"), bands.get("2"))
     if area_ratio is None:
@@ -238,7 +252,7 @@ def _title(band_name: str) -> str:
 
 
 def _points_of(spectrum: Spectrum) -> Binned:
-    """The binned points, with errors that are no smaller than their scatter."""
+    """Return the binned points, with errors that are no smaller than their scatter."""
     points = binned(spectrum, _BIN_WIDTH).between(*_RANGE)
     if len(points.values) < _FEWEST_FOR_SCATTER:
         return points
@@ -246,13 +260,13 @@ def _points_of(spectrum: Spectrum) -> Binned:
 
 
 def _draws_of(points: Binned) -> Floats:
-    """The spectrum itself in the first row, and draws from its errors in the rest."""
+    """Return the spectrum itself in the first row, and draws from its errors in the rest."""
     return points.values + _unit_noise()[:, : len(points.values)] * points.errors
 
 
 @cache
 def _unit_noise() -> Floats:
-    """The same draws every time, for as many bins as a spectrum can have."""
+    """Return the same draws every time, for as many bins as a spectrum can have."""
     bins = round(_RANGE[1] / _BIN_WIDTH)
     noise = np.random.default_rng(0).normal(size=(1 + _DRAWS, bins))
     noise[0] = 0
@@ -266,20 +280,32 @@ def _summary(draws: Floats, between_repeats: float) -> Measured:
 
 def _slope(points: Binned, is_gaia: bool) -> tuple[Measured, float]:
     """Return the slope, and the wavelength whose reflectance it is a percentage of."""
-    x, draws = points.wavelength, _draws_of(points)
-    middle = float(x[0] + x[-1]) / 2
-    anchor = next((at for at in (0.55, 1.2) if x[0] <= at <= x[-1]), middle)
-    width = max(0.02, 0.6 * float(np.median(np.diff(x))))
+    x = points.wavelength
+    draws = _draws_of(points)
+    anchor = _anchor_between(x[0], x[-1])
+    spacing = float(np.median(np.diff(x)))
+    width = max(_ANCHOR_SMOOTHING, _LEAST_ANCHOR_SMOOTHING * spacing)
     levels = draws @ smoother(x, np.array([anchor]), width)[0]
+    # The least-squares line of every draw at once.
     slopes = 100 * draws @ (x - x.mean()) / (len(x) * x.var()) / levels
     between_repeats = repeatability.SLOPES[repeatability.slope_kind(x[0], x[-1], is_gaia)]
     return _summary(slopes, between_repeats), anchor
 
 
+def _anchor_between(low: float, high: float) -> float:
+    for anchor in _ANCHORS:
+        if low <= anchor <= high:
+            return anchor
+    return float(low + high) / 2
+
+
 def _ground_band(points: Binned, name: str) -> Band | Absence:
-    x, draws, shape = points.wavelength, _draws_of(points), BANDS[name]
+    x = points.wavelength
+    draws = _draws_of(points)
+    shape = BANDS[name]
     fitted = fit_band(x, draws, shape)
-    depth, noise = fitted.depths[0], fitted.depths[1:].std()
+    depth = fitted.depths[0]
+    noise = fitted.depths[1:].std()
     is_inside = shape.centre[0] < fitted.centres[0] < shape.centre[1]
     if not is_inside or depth < max(_SHALLOWEST[name], _NOISE_ERRORS[name] * noise):
         return Absence.NOT_DETECTED
@@ -294,12 +320,13 @@ def _ground_band(points: Binned, name: str) -> Band | Absence:
 
 
 def _gaia_band(spectrum: Spectrum) -> Band | Absence:
-    """The 0.7 micron band, which is the only one that Gaia covers."""
+    """Measure the 0.7 micron band, which is the only one that Gaia covers."""
     at_the_join = (spectrum.wavelength > _GAIA_JOIN[0]) & (spectrum.wavelength < _GAIA_JOIN[1])
     doubtful = at_the_join | (spectrum.quality == Quality.POOR)
     quality = np.where(doubtful, Quality.FLAGGED.value, spectrum.quality).astype(np.uint8)
     points = _points_of(replace(spectrum, quality=quality))
-    x, draws = points.wavelength, _draws_of(points)
+    x = points.wavelength
+    draws = _draws_of(points)
     heights = height_over_chord(x, draws, _GAIA_WINDOWS)
     if heights is None or x[0] > BANDS["0.7"].left[1]:
         return Absence.NOT_COVERED
@@ -331,14 +358,18 @@ def _area_ratio(one: Band | None, two: Band | None) -> Measured | None:
 def continuum_of(x: Floats, values: Floats) -> Floats:
     """Return the upper convex hull of a smooth curve.
 
-    scipy's `ConvexHull` raises an error on a straight line, which a flat spectrum can be.
+    scipy has a `ConvexHull`, but importing it takes longer than classifying a file does, and it
+    raises an error on a straight line, which a flat spectrum can be.
     """
     hull: list[tuple[float, float]] = []
-    for point in zip(x.tolist(), values.tolist(), strict=True):
+    for next_x, next_y in zip(x.tolist(), values.tolist(), strict=True):
         while len(hull) > 1:
-            (x0, y0), (x1, y1) = hull[-2:]
-            if (y1 - y0) * (point[0] - x0) > (point[1] - y0) * (x1 - x0):
+            x0, y0 = hull[-2]
+            x1, y1 = hull[-1]
+            # The last corner stays if it lies above the line from the one before to the next.
+            if (y1 - y0) * (next_x - x0) > (next_y - y0) * (x1 - x0):
                 break
             hull.pop()
-        hull.append(point)
-    return np.asarray(np.interp(x, *np.transpose(hull)))
+        hull.append((next_x, next_y))
+    hull_x, hull_y = np.transpose(hull)
+    return np.asarray(np.interp(x, hull_x, hull_y))

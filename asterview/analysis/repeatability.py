@@ -8,7 +8,10 @@ surveys' pairs agree within their errors. `scripts/check_measurements.py` counts
 from dataclasses import dataclass
 
 _REFERENCE_DEPTH = 10.0  # Percent.
-_VISIBLE_END, _INFRARED_START = 1.2, 0.55  # Micron.
+
+# Our choice, in micron: a visible spectrum ends before one, an infrared one starts after the other.
+_VISIBLE_END = 1.2
+_INFRARED_START = 0.55
 
 
 @dataclass(frozen=True)
@@ -31,19 +34,22 @@ class BandScatter:
 
 
 SLOPES = {"visible": 13.0, "infrared": 5.0, "both": 6.3, "gaia": 24.0}
-"""In percent per micron. Gaia's is against ground spectra, and includes its redder colour."""
+"""The scatter of slopes, in percent per micron.
+
+Gaia's is against ground spectra, and includes its redder colour.
+"""
 BANDS = {
     "0.7": BandScatter(centre=0.009, depth=2.0),
     "1": BandScatter(centre=0.025, depth=1.0),
     "2": BandScatter(centre=0.022, depth=1.3),
 }
-"""Fitted on ground spectra. The 0.7 micron band's figures hold for Gaia's too."""
+"""The scatter of bands, fitted on ground spectra. The 0.7 micron band's holds for Gaia's too."""
 AREA_RATIO = 0.2
-"""Of a ratio of 1. It grows as the ratio's square root."""
+"""The scatter of an area ratio of 1. It grows as the ratio's square root."""
 
 
 def slope_kind(low: float, high: float, is_gaia: bool) -> str:
-    """The key in `SLOPES` for a spectrum that runs from `low` to `high` micron."""
+    """Return the key in `SLOPES` for a spectrum that runs from `low` to `high` micron."""
     if is_gaia:
         return "gaia"
     if high < _VISIBLE_END:

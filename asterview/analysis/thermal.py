@@ -6,9 +6,11 @@ from asterview.analysis.bands import silicate_shoulder
 from asterview.spectra.bins import Binned, binned
 from asterview.spectra.spectrum import Floats, Spectrum
 
+# The range and the binning are our choice.
 _FITTED = (1.45, 2.5)  # Micron: from the 2 micron band's blue shoulder to the end of the K band.
 _BIN_WIDTH = 0.02
-_LATEST_START, _EARLIEST_END = 1.7, 2.3
+_LATEST_START = 1.7
+_EARLIEST_END = 2.3
 _FEWEST_BINS = 12
 
 _SECOND_RADIATION_CONSTANT = 14388.0  # Micron kelvin.
@@ -23,7 +25,7 @@ _EXCESS_AT_ONSET = 0.05
 
 
 def thermal_onset(spectrum: Spectrum) -> float | None:
-    """The wavelength from which a rise at the red end looks thermal.
+    """Return the wavelength from which a rise at the red end looks thermal.
 
     The spectrum beyond 1.45 micron is fitted with a line plus a warm surface's glow. The climb
     out of a 2 micron band looks much the same, so the glow must also be far higher than the
@@ -61,7 +63,7 @@ def thermal_onset(spectrum: Spectrum) -> float | None:
 
 
 def _glow(wavelength: Floats) -> Floats:
-    """A warm surface's Planck function over the Sun's, scaled to 1 at the last wavelength."""
+    """Return a warm surface's Planck function over the Sun's, scaled to 1 at the last wavelength."""
     sun = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SUN_KELVIN))
     surface = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SURFACE_KELVIN))
     ratio = sun / surface

@@ -13,7 +13,14 @@ from asterview.spectra.spectrum import Bools, Floats
 from asterview.spectra.times import julian_date
 
 LINKED = 0.1
-"""The largest error, in turns, of a phase that is compared with others."""
+"""The largest error, in turns, of a phase that is compared with others. It is our choice."""
+
+# These figures are our choice too.
+_SHORTEST_PERIOD = 1e-4  # Hours.
+_LONGEST_PERIOD = 1e5
+_EARLIEST_EPOCH = 2.3e6  # Julian dates, so that a modified one is refused.
+_LATEST_EPOCH = 2.6e6
+_PHASE_DECIMALS = 9  # So that a whole number of turns gives 0, and not 0.999...
 _HOURS_BETWEEN_NIGHTS = 8
 _TURNS_OF_VIEW_PER_DAY = 0.001  # The line of sight itself goes round a main-belt asteroid.
 
@@ -40,9 +47,9 @@ class Spin:
     epoch: float | None = None
 
     def __post_init__(self) -> None:
-        if self.period is not None and not 1e-4 <= self.period <= 1e5:
+        if self.period is not None and not _SHORTEST_PERIOD <= self.period <= _LONGEST_PERIOD:
             raise AsterViewError("the period must be between 0.0001 and 100,000 hours")
-        if self.epoch is not None and not 2.3e6 < self.epoch < 2.6e6:
+        if self.epoch is not None and not _EARLIEST_EPOCH < self.epoch < _LATEST_EPOCH:
             raise AsterViewError("the epoch must be a whole Julian date, such as 2453500.88")
 
 
@@ -77,31 +84,50 @@ class Phases:
 
     @property
     def linked(self) -> Bools:
-        """True for the spectra whose phase is sure enough to be compared."""
+        """Whether each spectrum's phase is sure enough to be compared."""
         return self.errors <= LINKED
 
 
 def nights_of(times: Sequence[date | None]) -> NDArray[np.intp]:
-    """Numbered from 0, in order. A spectrum with no time of day has a night of its own."""
+    """Return the number of each spectrum's night, from 0 and in order of time.
+
+    A spectrum with no time of day has a night of its own.
+    """
     days = np.array([julian_date(time) for time in times])
-    dates = [t if isinstance(t, datetime) or t is None else _noon(t) for t in times]
-    order = np.argsort([julian_date(time) for time in dates], stable=True)
-    same = np.diff(days[order], prepend=np.nan) < _HOURS_BETWEEN_NIGHTS / 24
-    return np.asarray((np.cumsum(~same) - 1)[np.argsort(order)], np.intp)
+    order = np.argsort([julian_date(_with_time_of_day(time)) for time in times], stable=True)
+    days_since_last = np.diff(days[order], prepend=np.nan)
+    continues_night = days_since_last < _HOURS_BETWEEN_NIGHTS / 24  # False for NaN.
+    nights_in_order = np.cumsum(~continues_night) - 1
+    return np.asarray(nights_in_order[np.argsort(order)], np.intp)
 
 
-def _noon(day: date) -> datetime:
-    return datetime.fromisoformat(f"{day}T12:00Z")
+def _with_time_of_day(time: date | None) -> datetime | None:
+    """Put a bare date at noon."""
+    if time is None or isinstance(time, datetime):
+        return time
+    return datetime.fromisoformat(f"{time}T12:00Z")
 
 
 def phases_of(days: Floats, nights: NDArray[np.intp], spin: Spin) -> Phases:
-    """The period is taken to be good to half of its last digit."""
+    """Return the phases of spectra that were taken on the Julian dates `days`.
+
+    The period is taken to be good to half of its last digit.
+    """
     timed = np.isfinite(days)
     if spin.period is None or not timed.any():
         return Phases(np.full(len(days), np.nan), np.full(len(days), np.nan), np.nan)
-    start = float(days[timed & (nights == np.bincount(nights[timed]).argmax())].min())
+    fullest_night = np.bincount(nights[timed]).argmax()
+    start = float(days[timed & (nights == fullest_night)].min())
     epoch = start if spin.epoch is None else spin.epoch
-    last_digit = 10.0 ** min(0, int(Decimal(f"{spin.period:.10g}").as_tuple().exponent))
-    drift = np.hypot(24 * 0.5 * last_digit / spin.period**2, _TURNS_OF_VIEW_PER_DAY)
-    values = ((days - epoch) * 24 / spin.period).round(9) % 1
-    return Phases(values, np.abs(days - start) * drift, epoch)
+    turns = (days - epoch) * 24 / spin.period
+
+    period_error = 0.5 * _last_digit(spin.period)
+    drift_per_day = np.hypot(24 * period_error / spin.period**2, _TURNS_OF_VIEW_PER_DAY)
+    errors = np.abs(days - start) * drift_per_day
+    return Phases(turns.round(_PHASE_DECIMALS) % 1, errors, epoch)
+
+
+def _last_digit(number: float) -> float:
+    """Return what a number's last digit is worth: 0.01 for 5.34, and 1 for any whole number."""
+    exponent = int(Decimal(f"{number:.10g}").as_tuple().exponent)
+    return 10.0 ** min(0, exponent)

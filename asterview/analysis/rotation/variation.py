@@ -13,11 +13,9 @@ from numpy.typing import NDArray
 from asterview.analysis.rotation.traits import Trait
 from asterview.spectra.spectrum import Bools, Floats
 
+# The figures in this module are our choice.
 FALSE_ALARMS = 0.01
 """How often a uniform body is called varying."""
-_PRIOR_SPECTRA = 8
-_DRIFT_HOURS = 2.0
-_UNKNOWN_PHASE_ANGLE = 12.0
 FEWEST_FOR_A_WAVE = 6
 """How many spectra with linked phases it takes to test a trait against rotation."""
 WIDEST_GAP = 0.5
@@ -26,11 +24,22 @@ CONFIDENCE = 0.95
 """How often an upper limit is above the true variation."""
 _LIMIT_HARMONICS = 2  # An elongated body shows a feature twice in a turn.
 _LIMIT_PHASES = np.arange(36) / 36
+_FEWEST_FOR_TWO_HARMONICS = 2 * FEWEST_FOR_A_WAVE
+
+_PRIOR_SPECTRA = 8  # The covariance weighs as much as the scatter of so many spectra.
+_DRIFT_HOURS = 2.0
+_UNKNOWN_PHASE_ANGLE = 12.0  # Degrees.
+_EXPOSURES_PER_AIRMASS = 2  # One airmass changes a trait by so many exposures' scatter.
+_RANK_TOLERANCE = 1e-6
+_HIGHEST_CHANCE = 1 - 1e-12  # The logarithm of 1 minus it must be finite.
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """One value for each spectrum, NaN where unknown. `days` are Julian dates."""
+    """The conditions under which a series was observed.
+
+    Each has one value for each spectrum, NaN where unknown. `days` are Julian dates.
+    """
 
     days: Floats
     nights: NDArray[np.intp]
@@ -41,7 +50,10 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Finding:
-    """`chance` is that of this test alone. `spectrum` is the one that stands out most in it."""
+    """The outcome of one test of one trait.
+
+    `chance` is that of this test alone. `spectrum` is the one that stands out most in it.
+    """
 
     trait: Trait
     follows_rotation: bool
@@ -120,7 +132,8 @@ class TraitFit:
     """One trait of a series, weighted by all that observing does to it."""
 
     def __init__(self, trait: Trait, conditions: Conditions) -> None:
-        self.trait, self.rows = trait, np.flatnonzero(np.isfinite(trait.values))
+        self.trait = trait
+        self.rows = np.flatnonzero(np.isfinite(trait.values))
         inverse = np.linalg.inv(_covariance(trait, conditions)[np.ix_(self.rows, self.rows)])
         # The precision that is left once the asteroid's own mean value has been fitted.
         self._precision = inverse - np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
@@ -131,30 +144,42 @@ class TraitFit:
         """Test whether any one spectrum stands apart from the rest."""
         gains = self._pulls**2 / self._precision.diagonal()
         ratio, freedom, chance = self._f_test(float(gains.max()), 1)
+        # Two spectra stand equally far apart, which makes one test.
         count = len(self.rows) if len(self.rows) > 2 else 1
         statistic = f"t = {ratio**0.5:.1f} on {freedom} degrees of freedom"
         worst = int(self.rows[gains.argmax()])
-        return Finding(self.trait, False, statistic, _in_any(chance, count), worst)
+        return Finding(
+            self.trait,
+            follows_rotation=False,
+            statistic=statistic,
+            chance=_in_any(chance, count),
+            spectrum=worst,
+        )
 
     def wave(self, phases: Floats) -> Finding | None:
-        """Harmonics of the rotation, over the spectra that have a phase."""
+        """Test whether the trait follows the rotation, over the spectra that have a phase."""
         phases = phases[self.rows]
         known = np.isfinite(phases)
         if known.sum() < FEWEST_FOR_A_WAVE:
             return None
-        harmonics = 2 if known.sum() >= 2 * FEWEST_FOR_A_WAVE else 1
+        harmonics = 2 if known.sum() >= _FEWEST_FOR_TWO_HARMONICS else 1
         design = np.nan_to_num(_waves(phases, harmonics))
-        normal, pulls = design.T @ self._precision @ design, design.T @ self._pulls
-        amplitudes, _, terms, _ = np.linalg.lstsq(normal, pulls, rcond=1e-6)
+        normal = design.T @ self._precision @ design
+        pulls = design.T @ self._pulls
+        amplitudes, _, terms, _ = np.linalg.lstsq(normal, pulls, rcond=_RANK_TOLERANCE)
         if not terms:
             return None
         ratio, freedom, chance = self._f_test(float(amplitudes @ pulls), int(terms))
-        values = self.trait.values[self.rows]
-        worst = int(self.rows[known][np.abs(values[known] - np.median(values[known])).argmax()])
-        return Finding(self.trait, True, f"F({terms}, {freedom}) = {ratio:.1f}", chance, worst)
+        statistic = f"F({terms}, {freedom}) = {ratio:.1f}"
+        phased_rows = self.rows[known]
+        values = self.trait.values[phased_rows]
+        worst = int(phased_rows[np.abs(values - np.median(values)).argmax()])
+        return Finding(
+            self.trait, follows_rotation=True, statistic=statistic, chance=chance, spectrum=worst
+        )
 
     def limit(self, phases: Floats) -> Limit | None:
-        """The largest change with rotation that the spectra allow, if they go round a turn."""
+        """Return the largest change with rotation that the spectra allow, if they span a turn."""
         from scipy.special import stdtrit
 
         phases = phases[self.rows]
@@ -165,7 +190,7 @@ class TraitFit:
         values = self.trait.values[self.rows][known]
         design = _waves(phases[known], _LIMIT_HARMONICS)
         normal = design.T @ precision @ design
-        if np.linalg.matrix_rank(normal, rtol=1e-6) < len(normal):
+        if np.linalg.matrix_rank(normal, rtol=_RANK_TOLERANCE) < len(normal):
             return None
         covariance = np.linalg.inv(normal)
         amplitudes = covariance @ design.T @ precision @ values
@@ -181,13 +206,14 @@ class TraitFit:
         return Limit(self.trait, float(bounds.max()))
 
     def _precision_among(self, chosen: Bools) -> Floats:
-        """The precision of some spectra, when the others' values may be anything."""
+        """Return the precision of some spectra, when the others' values may be anything."""
         others = ~chosen
         cross = self._precision[np.ix_(others, chosen)]
         explained = cross.T @ np.linalg.solve(self._precision[np.ix_(others, others)], cross)
         return np.asarray(self._precision[np.ix_(chosen, chosen)] - explained)
 
     def _f_test(self, gain: float, terms: int) -> tuple[float, int, float]:
+        """Return F, its degrees of freedom and its chance, for a fall of `gain` in the misfit."""
         from scipy.special import fdtrc
 
         freedom = _PRIOR_SPECTRA + len(self.rows) - 1 - terms
@@ -197,9 +223,11 @@ class TraitFit:
 
 
 def widest_gap(phases: Floats) -> float:
-    """The longest part of a turn with no spectrum in it. NaN phases are left out."""
+    """Return the longest part of a turn with no spectrum in it. NaN phases are left out."""
     ordered = np.sort(phases[np.isfinite(phases)])
-    return float(np.diff(ordered, append=ordered[0] + 1).max()) if len(ordered) else 1.0
+    if not len(ordered):
+        return 1.0
+    return float(np.diff(ordered, append=ordered[0] + 1).max())
 
 
 def _waves(phases: Floats, harmonics: int) -> Floats:
@@ -208,7 +236,10 @@ def _waves(phases: Floats, harmonics: int) -> Floats:
 
 
 def verdict_of(fits: Sequence[TraitFit], phases: Floats) -> Verdict | None:
-    """The verdict of all the tests, or None if there is none to make. Unlinked phases are NaN."""
+    """Return the verdict of all the tests, or None if there is none to make.
+
+    Phases that are not linked must be NaN.
+    """
     findings = []
     for fit in fits:
         findings.append(fit.outlier())
@@ -218,27 +249,40 @@ def verdict_of(fits: Sequence[TraitFit], phases: Floats) -> Verdict | None:
     if not findings:
         return None
     strongest = min(findings, key=lambda finding: finding.chance)
-    limits = tuple(limit for fit in fits if (limit := fit.limit(phases)))
-    return Verdict(strongest, len(findings), _in_any(strongest.chance, len(findings)), limits)
+    chance = _in_any(strongest.chance, len(findings))
+    limits = []
+    for fit in fits:
+        limit = fit.limit(phases)
+        if limit:
+            limits.append(limit)
+    return Verdict(strongest, len(findings), chance, tuple(limits))
 
 
 def _in_any(chance: float, tests: int) -> float:
-    return float(-np.expm1(tests * np.log1p(-min(chance, 1 - 1e-12))))
+    """Return 1 - (1 - chance) ** tests, in a form that stays precise for tiny chances."""
+    log_of_none = tests * np.log1p(-min(chance, _HIGHEST_CHANCE))
+    return float(-np.expm1(log_of_none))
 
 
 def _covariance(trait: Trait, conditions: Conditions) -> Floats:
-    allowed, nights = trait.allowance, conditions.nights
+    """Return the covariance of a trait between spectra, if the asteroid is uniform."""
+    nights = conditions.nights
     same_night = nights[:, None] == nights
-    hours = 24 * np.nan_to_num(conditions.days[:, None] - conditions.days)
+    hours_apart = 24 * np.nan_to_num(conditions.days[:, None] - conditions.days)
     # Slit losses and the weather drift over hours, which must not pass for rotation.
-    drift = same_night * np.exp(-0.5 * (hours / _DRIFT_HOURS) ** 2)
-    airmass, angle = _centred(conditions.airmass), _centred(conditions.phase_angle)
+    drift = same_night * np.exp(-0.5 * (hours_apart / _DRIFT_HOURS) ** 2)
+    airmass = _centred(conditions.airmass)
+    extinction = _EXPOSURES_PER_AIRMASS**2 * np.outer(airmass, airmass)
+
+    angle = _centred(conditions.phase_angle)
     no_angle = np.isnan(conditions.phase_angle)
-    reddening = np.outer(angle, angle)
-    reddening += _UNKNOWN_PHASE_ANGLE**2 * (same_night & no_angle & no_angle[:, None])
+    share_an_unknown_angle = same_night & no_angle & no_angle[:, None]
+    reddening = np.outer(angle, angle) + _UNKNOWN_PHASE_ANGLE**2 * share_an_unknown_angle
+
+    allowed = trait.allowance
     return np.asarray(
         np.diag(np.nan_to_num(trait.errors) ** 2)
-        + allowed.exposure**2 * (np.eye(len(nights)) + drift + 4 * np.outer(airmass, airmass))
+        + allowed.exposure**2 * (np.eye(len(nights)) + drift + extinction)
         + allowed.night**2 * same_night
         + allowed.phase_angle**2 * reddening
         + allowed.gaia**2 * np.outer(conditions.is_gaia, conditions.is_gaia)
@@ -246,5 +290,7 @@ def _covariance(trait: Trait, conditions: Conditions) -> Floats:
 
 
 def _centred(values: Floats) -> Floats:
+    """Return the values less their mean, and 0 where they are unknown."""
     known = np.isfinite(values)
-    return np.where(known, values - values[known].sum() / max(known.sum(), 1), 0)
+    mean = values[known].sum() / max(known.sum(), 1)
+    return np.where(known, values - mean, 0)
