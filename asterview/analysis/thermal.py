@@ -63,7 +63,7 @@ def thermal_onset(spectrum: Spectrum) -> float | None:
 
 
 def _glow(wavelength: Floats) -> Floats:
-    """Return a warm surface's Planck function over the Sun's, scaled to 1 at the last wavelength."""
+    """Return a warm surface's Planck function over the Sun's, as 1 at the last wavelength."""
     sun = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SUN_KELVIN))
     surface = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SURFACE_KELVIN))
     ratio = sun / surface

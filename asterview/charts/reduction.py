@@ -25,7 +25,7 @@ _SMALLEST_RESIDUAL_REACH = 0.8  # Pixels.
 _ARC_FLOOR_PERCENTILE = 2
 _ARC_PEDESTAL = 0.002  # Of the arc's range, so that the logarithm does not magnify its noise.
 _MOST_LINE_POINTS = 3000
-_RATIO_SMOOTHING = 0.01
+_RATIO_SMOOTHING = 0.01  # Micron.
 
 _ANGSTROMS_PER_MICRON = 1e4
 

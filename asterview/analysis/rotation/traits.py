@@ -5,19 +5,25 @@ All are linear in the logarithm of reflectance, so a tilt of the spectrum leaves
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from asterview.spectra.bins import Binned
 from asterview.spectra.spectrum import Floats
 
+# These limits are our choice.
 _FEWEST_POINTS = 4
+_LEAST_SHARE_OF_RANGE = 0.55
+_RANGE_SLACK = 0.005  # Micron.
+_WINDOW_HALF_WIDTH = 0.04  # Of the wavelength.
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """Standard deviations in the trait's unit. `phase_angle` is for each degree."""
+    """How far observing moves a trait.
+
+    Each is a standard deviation in the trait's unit. `phase_angle` is for each degree.
+    """
 
     exposure: float
     night: float
@@ -39,7 +45,7 @@ _DEPTHS = (
 
 @dataclass(frozen=True)
 class Trait:
-    """One value for each spectrum, and NaN for those that do not cover it."""
+    """A slope or a depth, with a value for each spectrum: NaN for those that do not cover it."""
 
     name: str
     unit: str
@@ -54,7 +60,7 @@ class Trait:
 
 
 def traits_of(spectra: Sequence[Binned]) -> tuple[list[Trait], list[Trait]]:
-    """The slopes and the band depths that any spectrum has, the best covered first."""
+    """Return the slopes and the band depths that any spectrum has, the best covered first."""
     slopes = [_slope(spectra, *span, allowance) for span, allowance in _SLOPES.items()]
     depths = []
     for forms in _DEPTHS:
@@ -73,15 +79,18 @@ def _count(trait: Trait) -> int:
 
 
 def _slope(spectra: Sequence[Binned], low: float, high: float, allowance: Allowance) -> Trait:
-    """Over the range that the spectra share, leaving out any that has under half of it."""
+    """Return the slope over the range that the spectra share, leaving out the short ones."""
     parts = [spectrum.between(low, high).wavelength for spectrum in spectra]
-    wide = [len(x) >= _FEWEST_POINTS and np.ptp(x) > 0.55 * (high - low) for x in parts]
-    if any(wide):
-        ends = np.array([x[[0, -1]] for x, enough in zip(parts, wide, strict=True) if enough])
-        low, high = ends[:, 0].max(), ends[:, 1].min()
+    narrowest = _LEAST_SHARE_OF_RANGE * (high - low)
+    wide_rows = [
+        row for row, x in enumerate(parts) if len(x) >= _FEWEST_POINTS and np.ptp(x) > narrowest
+    ]
+    if wide_rows:
+        low = max(parts[row][0] for row in wide_rows)
+        high = min(parts[row][-1] for row in wide_rows)
     found = np.full((len(spectra), 2), np.nan)
-    for row in compress(range(len(spectra)), wide):
-        part = spectra[row].between(low - 0.005, high + 0.005)
+    for row in wide_rows:
+        part = spectra[row].between(low - _RANGE_SLACK, high + _RANGE_SLACK)
         if len(part.wavelength) >= _FEWEST_POINTS:
             x = part.wavelength - part.wavelength.mean()
             found[row] = _weighted_sum(part, 100 * x / (x @ x))
@@ -93,7 +102,7 @@ def _depth(spectra: Sequence[Binned], left: float, centre: float, right: float) 
     at = np.array([left, centre, right])[:, None]
     found = np.full((len(spectra), 2), np.nan)
     for row, spectrum in enumerate(spectra):
-        near = np.abs(spectrum.wavelength - at) < 0.04 * at
+        near = np.abs(spectrum.wavelength - at) < _WINDOW_HALF_WIDTH * at
         if near.any(axis=1).all():
             means = near / near.sum(axis=1, keepdims=True)
             # The points' own mean wavelengths, or a steep slope would pass for a band.
