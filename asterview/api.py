@@ -27,12 +27,12 @@ from asterview.errors import (
     SearchError,
     ServiceError,
 )
-from asterview.progress import counted
 from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.arrays import spectrum_from_arrays
 from asterview.readers.specutils_spectra import in_utc, is_from_specutils, spectrum_from_specutils
 from asterview.spectra.notebook import html_table
 from asterview.spectra.spectrum import Spectrum
+from asterview.wording import counted
 from asterview.workspace import result_measurements, result_tables
 from asterview.workspace.arrivals import Arrival, describe, gather
 from asterview.workspace.rotation import Rotation, phased

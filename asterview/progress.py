@@ -1,6 +1,6 @@
 """How long work reports on itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
 """Called with (stage, done, total). It may raise `CancelledError` to stop the work."""
@@ -19,20 +19,6 @@ def prefixed(progress: Progress, prefix: str) -> Progress:
         progress(f"{prefix}: {stage.lower()}", done, total)
 
     return report
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    """Return a number with its noun, such as `3 files`. Give `many` for an irregular plural."""
-    noun = one if number == 1 else many or f"{one}s"
-    return f"{number:,} {noun}"
-
-
-def listed(names: Sequence[str], most: int = 6) -> str:
-    """Return names as `a, b and c`, with a count in place of those beyond `most`."""
-    if len(names) > most:
-        names = [*names[:most], f"{len(names) - most:,} more"]
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def portion(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from asterview import folders
 from asterview.errors import AsterViewError
+from asterview.scratch import written_atomically
 
 FORMAT = 1
 _STAY_OFFLINE = "ASTERVIEW_OFFLINE"  # In the environment, so that child processes inherit it.
@@ -96,7 +97,7 @@ def change_settings(**changes: Any) -> Settings:
     wanted = _stored_settings().model_dump() | changes
     settings = _validated({key: value for key, value in wanted.items() if value is not None})
     stored = {"format": FORMAT, **settings.model_dump(exclude_defaults=True)}
-    with folders.written_atomically(settings_path()) as draft:
+    with written_atomically(settings_path()) as draft:
         draft.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
     return load_settings()
 

@@ -11,8 +11,8 @@ from asterview.catalog.incoming_file import IncomingFile, store
 from asterview.catalog.release_migration import refile_gaia
 from asterview.catalog.truncation import refuse_cut_file
 from asterview.errors import DataError, cause_of
-from asterview.folders import sweep_scratch
 from asterview.progress import Progress, prefixed, silent
+from asterview.scratch import sweep_scratch
 
 
 @dataclass

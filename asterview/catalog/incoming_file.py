@@ -11,8 +11,8 @@ from asterview.catalog.contents import Contents, read_contents
 from asterview.catalog.datasets import INDEX_FILE, OTHER_GAIA, Dataset
 from asterview.catalog.index_writer import write_index
 from asterview.errors import DataError
-from asterview.folders import written_atomically
 from asterview.progress import Progress, silent
+from asterview.scratch import written_atomically
 
 
 @dataclass(frozen=True)

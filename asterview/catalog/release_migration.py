@@ -9,7 +9,7 @@ from threading import Lock
 from asterview.catalog.datasets import DATASETS, INDEX_FILE, OTHER_GAIA
 from asterview.catalog.index import RELEASES_APART, Index
 from asterview.errors import DataError, cause_of
-from asterview.folders import written_atomically
+from asterview.scratch import written_atomically
 from asterview.spectra import gaia
 
 _HEAD_BYTES = 16_384  # DR3's header takes 3 kB.

@@ -9,8 +9,8 @@ from asterview.catalog.index import GAIA, IN_LIST, SBDB, Key, as_list, cache_ind
 from asterview.catalog.index_writer import insert, write_index
 from asterview.catalog.services import gaia_archive, sbdb
 from asterview.errors import ServiceError
-from asterview.folders import written_atomically
 from asterview.progress import Progress
+from asterview.scratch import written_atomically
 from asterview.settings import Settings
 from asterview.spectra import gaia
 from asterview.spectra.asteroid import Asteroid

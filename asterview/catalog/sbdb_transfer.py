@@ -8,8 +8,8 @@ from asterview.catalog.partial_downloads import PartialDownload, Version
 from asterview.catalog.services import sbdb
 from asterview.catalog.services.http import Service
 from asterview.errors import ServiceError
-from asterview.folders import written_atomically
 from asterview.progress import Progress
+from asterview.scratch import written_atomically
 
 # Both are our choice.
 _SBDB_PAGE = 50_000

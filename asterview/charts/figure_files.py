@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 
 from asterview.charts.chart import GREY, INK, Chart, Marks, Panel
 from asterview.charts.picture_files import check_picture_name
-from asterview.folders import written_atomically
+from asterview.scratch import written_atomically
 
 # These figures are our choice.
 _POINTS_PER_PIXEL = 0.6

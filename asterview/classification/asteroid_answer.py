@@ -8,7 +8,7 @@ from asterview.analysis.rotation.phases import nights_of
 from asterview.classification.classifier import SURE
 from asterview.classification.result import Result
 from asterview.classification.taxonomy import GROUPS
-from asterview.progress import counted
+from asterview.wording import counted
 
 _HIGHEST_SHOWN = 0.99  # No model can promise more, so 1.00 is never printed.
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from asterview import folders
 from asterview.classification.card_file import CARD_FILE
 from asterview.classification.model import (
     Model,
@@ -20,6 +19,7 @@ from asterview.classification.model_choice import own_kinds_in_use
 from asterview.errors import ModelError, ReadError, cause_of
 from asterview.readers.archives import unpack
 from asterview.readers.files import File, Folder
+from asterview.scratch import sweep_scratch, written_atomically
 from asterview.settings import change_settings, load_settings
 
 _MEGABYTE = 1024**2
@@ -72,7 +72,7 @@ def export_model(name: str, path: Path) -> None:
     model = load_model(name)
     with (
         writing(path),
-        folders.written_atomically(path) as draft,
+        written_atomically(path) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
         for file in model.files:
@@ -102,8 +102,8 @@ def import_model(path: Path, name: str = "") -> str:
 
 def write_model(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write a model's files, given by name. The folder appears only once it is whole."""
-    folders.sweep_scratch()
-    with writing(folder), folders.written_atomically(folder) as draft:
+    sweep_scratch()
+    with writing(folder), written_atomically(folder) as draft:
         draft.mkdir()
         for file, content in files.items():
             (draft / file).write_bytes(content)

@@ -7,6 +7,7 @@ from platformdirs import user_data_path
 
 from asterview import folders
 from asterview.errors import AsterViewError
+from asterview.scratch import written_atomically
 
 
 def desktop_entry() -> None:
@@ -23,6 +24,6 @@ def desktop_entry() -> None:
     entry = template.replace("Exec=asterview", f"Exec={command}")
     entry = entry.replace("Icon=asterview", f"Icon={folders.RESOURCES / 'icon.svg'}")
     path = user_data_path() / "applications/asterview.desktop"
-    with folders.written_atomically(path) as draft:
+    with written_atomically(path) as draft:
         draft.write_text(entry, "utf-8")
     print(f"Wrote {path}")

@@ -12,9 +12,9 @@ from asterview.cli.console import complain, progress_line
 from asterview.cli.libraries import provide_training_libraries
 from asterview.cli.output import Overwrite
 from asterview.cli.training import Device, Effort, Report, Seed
-from asterview.folders import written_atomically
 from asterview.outputs import PLOT, OutputKind, check_output
 from asterview.progress import Progress
+from asterview.scratch import written_atomically
 
 if TYPE_CHECKING:
     import pandas as pd

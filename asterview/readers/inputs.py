@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from asterview.errors import NotASpectrumError, ReadError
-from asterview.progress import Progress, counted, silent
+from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
 from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
@@ -17,6 +17,7 @@ from asterview.readers.table import ReadOptions, Table
 from asterview.readers.table_spectra import build_spectra
 from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.spectrum_columns import Spectra
+from asterview.wording import counted
 
 Input = str | os.PathLike[str] | File
 

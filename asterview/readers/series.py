@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from asterview.errors import NotASpectrumError, ReadError
-from asterview.progress import listed
 from asterview.readers.guesses import Roles
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.quantities import (
@@ -18,6 +17,7 @@ from asterview.readers.quantities import (
 )
 from asterview.readers.roles import ABOUT_OBJECTS, roles_in
 from asterview.readers.table import Column, Table
+from asterview.wording import listed
 
 # Where a table has several, the most finished is the spectrum: reflectance before flux.
 _PREFERENCE = {

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from asterview import __version__
-from asterview.folders import written_atomically
 from asterview.readers.gaia_release import RELEASE_KEYWORD
 from asterview.readers.table_spectra import OWN_MASK
+from asterview.scratch import written_atomically
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.times import format_time
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from asterview.errors import ReadError
-from asterview.progress import listed
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column, Table
 from asterview.readers.units import canonical_unit, plausible_units
 from asterview.spectra import gaia
+from asterview.wording import listed
 
 _FEWEST_BANDS = 5  # Our choice. Fewer numbered headings are more likely numbered spectra.
 _LONGEST_HEADING = 100

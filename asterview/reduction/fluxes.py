@@ -18,6 +18,7 @@ from asterview.readers.units import PER_MICRON, settle_unit
 from asterview.reduction.extinction import USUAL_ALTITUDE, Extinction
 from asterview.reduction.profiles import require_reduction_libraries
 from asterview.reduction.reflectance import COUNTS, Flux
+from asterview.scratch import written_atomically
 from asterview.settings import load_settings
 from asterview.spectra.asteroid import designation
 from asterview.spectra.spectrum import Floats
@@ -195,5 +196,5 @@ def _fetch_curve(site: str, path: Path) -> None:
         raise ServiceError(
             f"the curve of {site} cannot be fetched ({error}): use the model, or a file"
         ) from error
-    with folders.written_atomically(path) as draft:
+    with written_atomically(path) as draft:
         draft.write_bytes(content)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from asterview import folders
 from asterview.errors import AsterViewError
+from asterview.scratch import written_atomically
 
 FORMAT = 1
 LAMPS = ("HeNe", "HeAr", "HeNeAr")
@@ -102,7 +103,7 @@ def save_profile(name: str, profile: Profile) -> None:
         raise AsterViewError("a profile's name takes letters, digits, spaces, '-', '_' and '.'")
     if folders.is_reserved_name(f"{name}.json"):
         raise AsterViewError(f"{name!r} cannot name a profile, because Windows has no such file")
-    with folders.written_atomically(folders.user_profiles() / f"{name}.json") as draft:
+    with written_atomically(folders.user_profiles() / f"{name}.json") as draft:
         draft.write_text(profile.model_dump_json(indent=2) + "\n", "utf-8")
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from asterview.classification.card import Trial
 from asterview.classification.scores import Confusion, confidence_bins, confusion
-from asterview.folders import written_atomically
 from asterview.outputs import PLOT, OutputKind, check_output
+from asterview.scratch import written_atomically
 from asterview.spectra.spectrum import Floats
 from asterview.training.evaluation import Methods
 

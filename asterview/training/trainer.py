@@ -10,7 +10,7 @@ from asterview.classification.model import Model
 from asterview.classification.model_store import write_model, writing
 from asterview.classification.specification import specification_of
 from asterview.errors import ModelError
-from asterview.folders import written_atomically
+from asterview.scratch import written_atomically
 from asterview.training.class_shapes import class_templates, shape_space
 from asterview.training.examples import TrainingSet
 from asterview.training.network_fit import Fitted

@@ -16,7 +16,7 @@ from asterview.analysis.rotation.phases import Spin
 from asterview.catalog.names import identified
 from asterview.catalog.queries import is_search
 from asterview.errors import AsterViewError, NoSpectrumError, SearchError
-from asterview.progress import Progress, counted, silent
+from asterview.progress import Progress, silent
 from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.files import paths_of
 from asterview.readers.table import Table
@@ -24,6 +24,7 @@ from asterview.readers.table_spectra import build_spectra
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.spectra.spectrum_columns import Spectra
+from asterview.wording import counted
 from asterview.workspace.batch import INFERRED, Batch, Origin
 from asterview.workspace.entries import Entry
 from asterview.workspace.listing import Failure, Listing

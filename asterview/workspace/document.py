@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from asterview.errors import AsterViewError
-from asterview.progress import Progress, counted, silent
+from asterview.progress import Progress, silent
+from asterview.wording import counted
 from asterview.workspace.arrivals import Arrival
 from asterview.workspace.choices import Choices
 from asterview.workspace.entries import Entries, Entry

@@ -17,9 +17,9 @@ from asterview.analysis.rotation.variation import (
     widest_gap,
 )
 from asterview.catalog.period_notes import Tumbling
-from asterview.progress import counted
 from asterview.spectra.notebook import html_card
 from asterview.spectra.times import format_time
+from asterview.wording import counted
 from asterview.workspace.rotation_series import RotationSeries
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from asterview.errors import AsterViewError
-from asterview.folders import written_atomically
+from asterview.scratch import written_atomically
 
 if TYPE_CHECKING:
     import pandas as pd

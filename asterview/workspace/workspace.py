@@ -18,10 +18,10 @@ from asterview.classification.model import load_model
 from asterview.classification.result_columns import Results
 from asterview.classification.taxonomy import known_class
 from asterview.errors import AsterViewError
-from asterview.progress import counted
 from asterview.readers import Input
 from asterview.spectra import edits
 from asterview.spectra.spectrum import Spectrum
+from asterview.wording import counted
 from asterview.workspace import row_edits
 from asterview.workspace.arrivals import describe, gather
 from asterview.workspace.choices import Choices

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from asterview.folders import SCRATCH, written_atomically
+from asterview.scratch import SCRATCH, written_atomically
 from tests.made_up import as_text, points, write
 
 W, R, E = points()
@@ -83,7 +83,7 @@ def test_a_replaced_file_stays_private(cli, folder):
 SLOW_SAVE = """
 import sys, time
 from pathlib import Path
-from asterview.folders import written_atomically
+from asterview.scratch import written_atomically
 with written_atomically(Path(sys.argv[1])) as draft:
     draft.write_text("half")
     print("writing", flush=True)

@@ -24,8 +24,9 @@ from asterview.gui.dialogs.settings_form import SettingsForm
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of
-from asterview.progress import Progress, counted, listed
+from asterview.progress import Progress
 from asterview.subprocesses import run_apart
+from asterview.wording import counted, listed
 
 _LANE = "data"
 _MOST_PROBLEMS_SHOWN = 5  # in one message; our choice

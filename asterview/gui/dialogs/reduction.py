@@ -26,10 +26,11 @@ from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import row_of
 from asterview.gui.widgets.text_table import TextTable
-from asterview.progress import Progress, counted
+from asterview.progress import Progress
 from asterview.reduction import profiles
 from asterview.reduction.frames import ROLES, Frame, find_frames
 from asterview.subprocesses import run_apart
+from asterview.wording import counted
 
 _LANE = "reduction"
 _HEADING = ("Frame", "Role", "Object", "Seconds", "Airmass", "Pixels")

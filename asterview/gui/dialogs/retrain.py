@@ -29,11 +29,12 @@ from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of
-from asterview.progress import Progress, counted
+from asterview.progress import Progress
 from asterview.subprocesses import run_apart, run_apart_with_events
 from asterview.training import libraries
 from asterview.training.own_labels import Labelled
 from asterview.training.plan import Plan, missing_data
+from asterview.wording import counted
 from asterview.workspace.workspace import Workspace
 
 _LANE = "training"

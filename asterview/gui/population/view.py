@@ -11,8 +11,9 @@ from asterview.gui.plot.canvas import Canvas
 from asterview.gui.plot.class_switches import ClassSwitches
 from asterview.gui.population.table import PopulationTable
 from asterview.gui.widgets.style import plain_label, row_of, sentence, warning_colour
-from asterview.progress import Progress, counted
+from asterview.progress import Progress
 from asterview.spectra.block_sequence import Positions
+from asterview.wording import counted
 from asterview.workspace.conditions import ConditionError
 from asterview.workspace.entries import Entries
 from asterview.workspace.population import Population

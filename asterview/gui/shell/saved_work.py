@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from asterview.gui.jobs import JobRunner
 from asterview.gui.shell.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE
 from asterview.gui.shell.window_state import Memory
-from asterview.progress import Progress, counted
+from asterview.progress import Progress
+from asterview.wording import counted
 from asterview.workspace.document import Document
 from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.unsaved_copy import UnsavedCopy, is_unsaved_copy, unsaved_copies

@@ -1,6 +1,6 @@
 """What the status bar says when spectra have been classified."""
 
-from asterview.progress import counted
+from asterview.wording import counted
 from asterview.workspace.arrivals import Arrival
 from asterview.workspace.entries import Entries
 

@@ -13,8 +13,8 @@ from pydantic_core import to_json
 from asterview.analysis.rotation.phases import Spin
 from asterview.classification.result_columns import ResultBlock, Results
 from asterview.errors import AsterViewError, cause_of
-from asterview.folders import written_atomically
 from asterview.readers import limits
+from asterview.scratch import written_atomically
 from asterview.spectra.block_sequence import Positions
 from asterview.spectra.parameters import STORED
 from asterview.spectra.spectrum import Floats

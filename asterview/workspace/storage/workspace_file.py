@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from asterview.classification.result_columns import Results
-from asterview.folders import remove_abandoned_scratch
 from asterview.outputs import is_read_only
+from asterview.scratch import remove_abandoned_scratch
 from asterview.workspace.history import Snapshot
 from asterview.workspace.storage.file_format import open_zip, save_zip
 from asterview.workspace.storage.file_names import UNSAVED_SUFFIX
