@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import os
 import re
 import tarfile
 import zipfile
@@ -67,7 +68,7 @@ class File:
 
     def sibling(self, name: str) -> "File | None":
         """Return the file of this name beside it, in any letter case, as PDS labels need."""
-        return self.folder.files.get(name.lower()) if self.folder else None
+        return self.folder.find(name) if self.folder else None
 
     def read(self) -> bytes:
         """Return its content, with any gzip undone.
@@ -120,14 +121,19 @@ class Folder:
     path: Path | None = None
     members: dict[str, File] = field(default_factory=dict)
 
-    @cached_property
-    def files(self) -> Mapping[str, File]:
-        """Its files by name in lower case. They are listed only if a reader asks for a sibling."""
+    def find(self, name: str) -> File | None:
+        """Return its file of this name, in any letter case and with or without `.gz`."""
         if self.path is None:
-            return self.members
+            return self.members.get(name.lower())
+        found = self._names.get(name.lower())
+        return self.file(self.path / found) if found else None
+
+    @cached_property
+    def _names(self) -> Mapping[str, str]:
+        """They are listed only if a reader asks for a sibling."""
         with plain_errors():
-            files = [self.file(path) for path in self.path.iterdir()]
-        return {file.name.lower(): file for file in files}
+            names = os.listdir(self.path)  # noqa: PTH208 (a Path for each would cost ten times more)
+        return {name.lower().removesuffix(".gz"): name for name in names}
 
     def file(self, path: Path) -> File:
         """Return the file at a path, as one of this folder's."""

@@ -31,7 +31,7 @@ def frozen_array(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     """
     if type(values) is np.ndarray and values.dtype == dtype and _is_frozen(values):
         return values
-    if hasattr(values, "unit") or isinstance(values, np.ma.MaskedArray):
+    if hasattr(values, "unit") or hasattr(values, "filled"):
         raise TypeError("a unit or a mask would be lost here: `asterview.from_arrays` keeps them")
     copy = np.array(values, dtype=dtype)
     copy.setflags(write=False)
