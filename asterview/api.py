@@ -1,6 +1,5 @@
 """The functions of the Python interface. `interface.py` lists all the public names."""
 
-import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,13 +18,8 @@ from asterview.catalog.search import search
 from asterview.classification.model import Model, load_model, model_folders
 from asterview.classification.result import Result, summary_of
 from asterview.errors import (
-    AmbiguousError,
     AsterViewError,
-    NoSpectrumError,
-    NotASpectrumError,
     ReadError,
-    SearchError,
-    ServiceError,
 )
 from asterview.readers import Input, ReadOptions, read_inputs
 from asterview.readers.arrays import spectrum_from_arrays
@@ -34,7 +28,7 @@ from asterview.spectra.notebook import html_table
 from asterview.spectra.spectrum import Spectrum
 from asterview.wording import counted
 from asterview.workspace import result_measurements, result_tables
-from asterview.workspace.arrivals import Arrival, describe, gather
+from asterview.workspace.program_inputs import as_list, gather_or_raise, one_error, raise_or_warn
 from asterview.workspace.rotation import Rotation, phased
 from asterview.workspace.rotation_series import build_series
 from asterview.workspace.table_formats import as_frame
@@ -47,7 +41,6 @@ if TYPE_CHECKING:
     from astropy.units import Quantity
 
 Found = AsteroidRecord
-_KINDS_OF_FAILURE = (NotASpectrumError, ReadError, SearchError, NoSpectrumError, ServiceError)
 _MOST_ROWS_SHOWN = 20
 _EXAMPLE_PREFIX = "simulated_"
 
@@ -143,10 +136,10 @@ def read(
     [<Spectrum Simulated V type from 'simulated_visible_V.txt', 161 points>]
     """
     options = ReadOptions(tuple(map(str, columns)), unit, keep_outliers)
-    reading = read_inputs(_as_list(inputs), options)
+    reading = read_inputs(as_list(inputs), options)
     if reading.problems:
         errors = [problem.error for problem in reading.problems]
-        raise _one_error("\n".join(map(str, reading.problems)), errors, ReadError)
+        raise one_error("\n".join(map(str, reading.problems)), errors, ReadError)
     return list(identified(reading.spectra))
 
 
@@ -275,24 +268,9 @@ def classify(
     ['S', 'A']
     """
     workspace = Workspace(model=model, parameters=parameters)
-    arrival = _gather(inputs, offline)
+    arrival = gather_or_raise(inputs, offline)
     workspace.document.include(arrival.classified_anyway() if anyway else arrival)
     return ResultList(workspace.results)
-
-
-def _gather(inputs: "Classifiable | Iterable[Classifiable]", offline: bool) -> Arrival:
-    flat: list[Any] = []
-    for given in _as_list(inputs):
-        if isinstance(given, AsteroidRecord):
-            flat += given.spectra
-        elif is_from_specutils(given):
-            flat.append(from_specutils(given))
-        else:
-            flat.append(given)
-    arrival = gather(flat, offline=offline)
-    problems = [(failure.subject, failure.error) for failure in arrival.failures]
-    _raise_or_warn(problems, [*arrival.warnings, *arrival.absences])
-    return arrival
 
 
 def lookup(
@@ -316,8 +294,8 @@ def lookup(
     >>> [record.asteroid.number for record in asterview.lookup("4, 433", offline=True)]
     [4, 433]
     """
-    outcome = search(map(str, _as_list(asteroids)), offline)
-    _raise_or_warn(list(outcome.problems.items()), outcome.warnings)
+    outcome = search(map(str, as_list(asteroids)), offline)
+    raise_or_warn(list(outcome.problems.items()), outcome.warnings)
     return outcome.records()
 
 
@@ -353,7 +331,7 @@ def phase(
     """
     spin = Spin(_in_hours(period), _as_julian_date(epoch))
     workspace = Workspace()
-    workspace.document.include(_gather(inputs, offline))
+    workspace.document.include(gather_or_raise(inputs, offline))
     groups = workspace.entries.by_group()
     if len(groups) != 1:
         raise AsterViewError(f"these are spectra of {len(groups)} asteroids, and not of one")
@@ -389,16 +367,9 @@ def reflectance(
     from asterview.reduction.reflectance import to_reflectance
 
     own = fluxes.read_target(target)
-    stars = fluxes.read_fluxes(_as_list(analogs))
+    stars = fluxes.read_fluxes(as_list(analogs))
     curve = fluxes.find_extinction(os.fspath(extinction), fluxes.altitude_of([own, *stars]))
     return identified([to_reflectance(own, stars, curve).spectrum])[0]
-
-
-def _as_list(given: Any) -> list[Any]:
-    """Return one input, or many, as a list."""
-    if isinstance(given, Iterable) and not isinstance(given, str) and not is_from_specutils(given):
-        return list(given)
-    return [given]
 
 
 def _in_hours(period: Any) -> float | None:
@@ -411,29 +382,6 @@ def _in_hours(period: Any) -> float | None:
 
 def _as_julian_date(epoch: Any) -> float | None:
     return float(epoch.utc.jd) if hasattr(epoch, "utc") else epoch
-
-
-def _one_error(
-    message: str, errors: Sequence[AsterViewError], mixed: type[AsterViewError]
-) -> AsterViewError:
-    """Return an error of the narrowest kind that all the errors are of, or else of `mixed`."""
-    first = errors[0]
-    if len(errors) == 1 and isinstance(first, AmbiguousError):
-        return AmbiguousError(message, first.option)
-    if len(errors) == 1 and isinstance(first, SearchError):
-        return SearchError(message, first.choices)
-    for kind in _KINDS_OF_FAILURE:
-        if all(isinstance(error, kind) for error in errors):
-            return kind(message)
-    return mixed(message)
-
-
-def _raise_or_warn(problems: list[tuple[str, AsterViewError]], warnings: list[str]) -> None:
-    if problems:
-        message = "\n".join(describe(*problem) for problem in problems)
-        raise _one_error(message, [error for _, error in problems], AsterViewError)
-    for warning in warnings:
-        logging.getLogger("asterview").warning(warning)
 
 
 def models() -> list[Model]:

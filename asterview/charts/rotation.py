@@ -7,7 +7,8 @@ import numpy as np
 
 from asterview.analysis.rotation.traits import Trait
 from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, span_of
-from asterview.charts.spectrum import HIGHEST_PROBABILITY_SHOWN, WAVELENGTH
+from asterview.charts.spectrum import WAVELENGTH
+from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN
 from asterview.spectra.gaia import is_of_known_release, near_uv_factors
 from asterview.spectra.spectrum import Floats
 from asterview.workspace.rotation import Rotation

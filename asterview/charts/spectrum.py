@@ -19,14 +19,13 @@ from asterview.charts.chart import (
 from asterview.charts.class_means import Comparison, compare
 from asterview.classification.explanation import Explanation
 from asterview.classification.model import Model
-from asterview.classification.result import Result
+from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN, Result
 from asterview.spectra.spectrum import Bools, Floats
 from asterview.spectra.steps import Step
 
 WAVELENGTH = "Wavelength (µm)"
 
 # These figures are our choice, and change only how the chart looks.
-HIGHEST_PROBABILITY_SHOWN = 0.99  # So that rounding never shows a certainty.
 _LIKELIEST_SHOWN = 2
 _MOST_POINTS_DRAWN = 1500
 _MANY_POINTS = 60

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from asterview.analysis.rotation.phases import nights_of
 from asterview.classification.classifier import SURE
-from asterview.classification.result import Result
+from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN, Result
 from asterview.classification.taxonomy import GROUPS
 from asterview.wording import counted
-
-_HIGHEST_SHOWN = 0.99  # No model can promise more, so 1.00 is never printed.
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Combined:
         if self.probability < SURE:
             names = " or ".join(list(self.probabilities)[:2])
         level = "group" if self.by_group else "type"
-        chance = f"p({self.class_}) = {min(self.probability, _HIGHEST_SHOWN):.2f}"
+        chance = f"p({self.class_}) = {min(self.probability, HIGHEST_PROBABILITY_SHOWN):.2f}"
         voters = counted(sum(own is not None for own in self.chances), "spectrum", "spectra")
         return f"{names} {level}, {chance}; {self.agreeing} of {voters} say {self.class_}"
 

@@ -96,7 +96,7 @@ def _classify(spectra: Spectra, model: Model, use_parameters: bool) -> ResultBlo
     fits = given.fits
     seen = _with_changes(spectra, given.changed)
     reasons = refusals(seen, fits, given.strangeness, model)
-    doubts = disguises(seen, fits, model)
+    doubts = disguises(seen, fits, given.strangeness, model)
     is_refused = np.zeros(len(spectra), dtype=bool)
     is_refused[list(reasons)] = True
     # Without a measured channel the model has nothing to go on, however much the user insists.

@@ -35,14 +35,15 @@ _DEEPEST_HYDRATION = 0.075  # A Ch type's band at 0.7 micron can lie under a lev
 _LEAST_RELIEF = 1.2  # A flat spectrum looks alike on either axis.
 
 
-def disguises(spectra: Spectra, fits: Resampled, model: Model) -> dict[int, str]:
+def disguises(
+    spectra: Spectra, fits: Resampled, strangeness: shapes.Strangeness, model: Model
+) -> dict[int, str]:
     """Return the doubt, in words, for each row that raises one. `fits` are on the model's grid."""
     rows = np.flatnonzero(spectra.column("instrument") == "ground")
     if not len(rows):
         return {}
     fits = fits[rows]
-    strangeness = shapes.strangeness(fits, model)
-    misfits = strangeness.misfit
+    misfits = strangeness.misfit[rows]
     is_upside_down = misfits / shapes.misfit_upside_down(fits, model) > _BETTER_UPSIDE_DOWN
 
     doubts = {}
@@ -61,7 +62,7 @@ def disguises(spectra: Spectra, fits: Resampled, model: Model) -> dict[int, str]
             continue
         if is_upside_down[i]:
             doubts[row] = UPSIDE_DOWN
-        is_far = strangeness.distance[i] >= _DISTANCE_WORTH_A_SECOND_FIT
+        is_far = strangeness.distance[row] >= _DISTANCE_WORTH_A_SECOND_FIT
         if _is_even_in_reciprocal(spectrum.wavelength):
             suspects[i] = spectrum
             gains_needed[i] = _BETTER_WHEN_EVEN

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_HIGHEST_SHOWN = 0.99  # No answer is certain, so none is shown as 1.00.
+HIGHEST_PROBABILITY_SHOWN = 0.99  # No answer is certain, so none is shown as 1.00.
 
 Status = Literal["ok", "uncertain", "forced", "refused"]
 
@@ -213,7 +213,7 @@ def verdict_in_words(result: Result) -> str:
     """Return the class and its probability, with the status unless that is "ok"."""
     if result.probability is None:
         return result.status
-    words = f"{result.class_}, p = {min(result.probability, _HIGHEST_SHOWN):.2f}"
+    words = f"{result.class_}, p = {min(result.probability, HIGHEST_PROBABILITY_SHOWN):.2f}"
     return words if result.status == "ok" else f"{words} ({result.status})"
 
 

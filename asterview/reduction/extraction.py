@@ -13,9 +13,9 @@ from specreduce.tracing import FitTrace, FlatTrace
 
 from asterview.errors import ReadError
 from asterview.reduction.calibration import Image
+from asterview.spectra.medians import SIGMAS_PER_MEDIAN_DEVIATION
 from asterview.spectra.spectrum import Bools, Floats
 
-_SIGMAS_PER_MEDIAN_DEVIATION = 1.48  # For Gaussian noise.
 _LINEAR = 1  # Orders of interpolation.
 _CUBIC = 3
 
@@ -113,7 +113,7 @@ def _find_object(
     """Return the object's row, its width, and the offsets of its neighbours."""
     by_row = _light_along_slit(light)
     # The difference of two rows has twice the variance of one.
-    noise = _SIGMAS_PER_MEDIAN_DEVIATION * np.median(np.abs(np.diff(by_row))) / 2**0.5
+    noise = SIGMAS_PER_MEDIAN_DEVIATION * np.median(np.abs(np.diff(by_row))) / 2**0.5
     peaks, found = signal.find_peaks(
         by_row, height=_LEAST_SIGNAL_TO_NOISE * noise, width=_NARROWEST_PEAK
     )

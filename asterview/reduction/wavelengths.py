@@ -12,9 +12,8 @@ from scipy import signal
 from asterview import folders
 from asterview.errors import ReadError
 from asterview.reduction.profiles import Profile
+from asterview.spectra.medians import SIGMAS_PER_MEDIAN_DEVIATION
 from asterview.spectra.spectrum import Bools, Floats
-
-_SIGMAS_PER_MEDIAN_DEVIATION = 1.48  # For Gaussian noise.
 
 # All the limits below are our choice. Distances are in pixels.
 GOOD_RESIDUAL = 0.5
@@ -63,7 +62,7 @@ def find_peaks(arc: Floats) -> tuple[Floats, Floats]:
     A centre is taken at half height, which suits flat-topped lines too.
     """
     # A second difference has six times the variance of one pixel.
-    noise = _SIGMAS_PER_MEDIAN_DEVIATION * np.median(np.abs(np.diff(arc, 2))) / 6**0.5
+    noise = SIGMAS_PER_MEDIAN_DEVIATION * np.median(np.abs(np.diff(arc, 2))) / 6**0.5
     _, found = signal.find_peaks(
         arc,
         prominence=max(_LEAST_SIGNAL_TO_NOISE * noise, _LEAST_PROMINENCE),

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from asterview.spectra.spectrum import Floats
 
+SIGMAS_PER_MEDIAN_DEVIATION = 1.48  # For Gaussian noise, rounded as the reduction uses it.
 MEDIAN_DEVIATION = 0.6745
 """The median size of Gaussian noise, in standard deviations."""
 _LONGEST_CACHED = 2000  # Points. The windows of a longer spectrum would hold too much memory.

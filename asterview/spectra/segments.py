@@ -6,6 +6,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from asterview.spectra.medians import MEDIAN_DEVIATION
 from asterview.spectra.spectrum import Floats
 
 _Positions = NDArray[np.intp]
@@ -20,7 +21,7 @@ _SMALLEST_OFFSET = 0.03
 _OFFSET_SIGMAS = 3.0
 _LARGEST_FACTOR = 1e4
 _MOST_SEGMENTS_NAMED = 3
-_ERROR_OF_MEDIAN_PER_DEVIATION = 1.253 / 0.6745
+_ERROR_OF_MEDIAN_PER_DEVIATION = 1.253 / MEDIAN_DEVIATION
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,6 @@ from asterview.spectra import edits
 from asterview.spectra.spectrum import Spectrum
 from asterview.wording import counted
 from asterview.workspace import row_edits
-from asterview.workspace.arrivals import describe, gather
 from asterview.workspace.choices import Choices
 from asterview.workspace.document import Document
 from asterview.workspace.entries import Entries, Entry
@@ -148,21 +147,10 @@ class Workspace:
         >>> asterview.Workspace().add(asterview.example("visnir_A"))[0]
         <Entry Simulated A type: A>
         """
-        from asterview.catalog.asteroid_record import AsteroidRecord
+        # Not at the top: the command line has no use for it, and starts sooner without.
+        from asterview.workspace.program_inputs import gather_or_raise
 
-        given: Any = inputs
-        if isinstance(given, str) or not isinstance(given, Iterable):
-            given = [given]
-        flat: list[Any] = []
-        for one in given:
-            flat += one.spectra if isinstance(one, AsteroidRecord) else [one]
-        arrival = gather(flat, offline=offline)
-        if arrival.failures:
-            lines = [describe(failure.subject, failure.error) for failure in arrival.failures]
-            raise AsterViewError("\n".join(lines))
-        for warning in (*arrival.warnings, *arrival.absences):
-            _log.warning(warning)
-        return self.document.include(arrival)
+        return self.document.include(gather_or_raise(inputs, offline))
 
     def edit(
         self,
