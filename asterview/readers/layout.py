@@ -19,7 +19,14 @@ from asterview.readers.numeric_headings import (
     is_ruler,
     pivot_headings,
 )
-from asterview.readers.preamble import comments_in, headings_in, keywords_in, roles_of, uncommented
+from asterview.readers.preamble import (
+    comments_in,
+    headings_in,
+    is_rule,
+    keywords_in,
+    roles_of,
+    uncommented,
+)
 from asterview.readers.table import Column, Table
 
 COMMENT_MARKS = ("#", "%", "!", "//", "\\")
@@ -218,7 +225,11 @@ def _sample_of_data(rows: Sequence[Row]) -> list[Row]:
         sample = [row for row in candidates if holds_data(row)]
         if sample:
             return sample
-    raise NotASpectrumError("not a spectrum: it has no columns of numbers")
+    cause = "not a spectrum: it has no columns of numbers"
+    middle = rows[half] if rows else ()
+    if any(" " in cell and all(map(is_number, cell.split())) for cell in middle):
+        cause += ", because blanks part some of them and another mark parts the rest"
+    raise NotASpectrumError(cause)
 
 
 def _first_data_row(rows: Sequence[Row], numeric: list[bool], decimal: str) -> int:
@@ -229,7 +240,8 @@ def _first_data_row(rows: Sequence[Row], numeric: list[bool], decimal: str) -> i
         below = rows[position + 1] if position + 1 < len(rows) else ()
         if not _is_clean(below, numeric) and Role.WAVELENGTH in roles_of(below):
             continue
-        if position and pivot_headings([rows[position - 1], row], decimal):
+        above = [line for line in rows[:position] if not is_rule(line)][-1:]
+        if pivot_headings([*above, row], decimal):
             continue
         first = position
         while first and _is_damaged_data(rows[first - 1], len(numeric), decimal):

@@ -7,7 +7,7 @@ import numpy as np
 
 from asterview.readers.cells import Row, is_number, to_numbers
 from asterview.readers.headings import Role
-from asterview.readers.preamble import roles_of
+from asterview.readers.preamble import is_rule, roles_of
 from asterview.readers.units import plausible_units
 from asterview.spectra.spectrum import Floats
 
@@ -27,8 +27,11 @@ def is_row_of_bands(row: Row, decimal: str) -> bool:
     """Return whether a row holds wavelengths, once for the values and again for the errors."""
     if len(row) < FEWEST_WAVELENGTHS_IN_A_ROW:
         return False
-    distinct = dict.fromkeys(_numbers_in(row, decimal).tolist())
-    return _are_wavelengths(np.array(list(distinct)))
+    numbers = _numbers_in(row, decimal)
+    distinct = np.array(list(dict.fromkeys(numbers.tolist())))
+    # A falling row could be data, unless it repeats as bands do.
+    repeats = len(numbers) >= 2 * len(distinct)
+    return _are_wavelengths(distinct) or (repeats and _are_wavelengths(distinct[::-1]))
 
 
 def pivot_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
@@ -36,7 +39,7 @@ def pivot_headings(preamble: Sequence[Row], decimal: str) -> list[str]:
 
     Such a table has quantities in one row, bands in the next, and the names of its index below.
     """
-    lines = [row for row in preamble if any(row)][-_ROWS_OF_PIVOT_HEADINGS:]
+    lines = [row for row in preamble if not is_rule(row)][-_ROWS_OF_PIVOT_HEADINGS:]
     for position, (quantities, bands) in enumerate(pairwise(lines)):
         if Role.REFLECTANCE in roles_of(quantities) and is_row_of_bands(bands, decimal):
             below = lines[position + 2 :]

@@ -33,7 +33,7 @@ def headings_in(
         Whether blanks parted the cells, so that any sentence looks like a row of headings.
     """
     lines = [uncommented(row) for row in preamble if any(row)][-_HEADING_LINES:]
-    lines = [line for line in lines if not _is_rule(line)]
+    lines = [line for line in lines if not is_rule(line)]
     units: list[str] = []
     for line in reversed(lines):
         if not units and line is not lines[0] and _is_units(line):
@@ -48,7 +48,8 @@ def headings_in(
     return _numbered_headings(keywords_in(preamble), width), units[:width]
 
 
-def _is_rule(line: Row) -> bool:
+def is_rule(line: Row) -> bool:
+    """Return whether a line is empty, or holds only dashes and the like."""
     return not any(cell.strip("-=_: ") for cell in line)
 
 

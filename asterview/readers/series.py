@@ -99,7 +99,8 @@ def _with_role(roles: Roles, wanted: Role) -> list[Column]:
 def _assembled(table: Table, roles: Roles) -> list[Series]:
     spectra = _with_role(roles, Role.REFLECTANCE)
     if not spectra:
-        raise NotASpectrumError("not a spectrum: it has wavelengths but no reflectance column")
+        cause = "not a spectrum: it has wavelengths but no reflectance column"
+        raise NotASpectrumError("; ".join((cause, *table.notes)))
     axes = _axes_of(spectra, roles)
     errors = _companions(spectra, roles, Role.ERROR)
     flags = _companions(spectra, roles, Role.FLAG)

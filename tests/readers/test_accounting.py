@@ -203,3 +203,24 @@ def test_three_segments_are_one_spectrum_in_any_order(order):
     segments = [at < 0.95, (at > 0.85) & (at < 1.7), at > 1.6]
     text = "".join(as_text(at[segments[i]], values[segments[i]]) for i in order)
     assert classes(read_text(text)) == "S"
+
+
+def test_a_pivot_table_in_reverse_order_or_with_a_rule():
+    values = ["reflectance_spectrum", "reflectance_spectrum_err"]
+    wide = GAIA.pivot(index="number_mp", columns="wavelength", values=values)
+    first, *rest = wide.to_csv().splitlines()
+    assert classes(read_text(wide.iloc[:, ::-1].to_csv())) == "CSV"
+    assert classes(read_text("\n".join([first, ",-" * wide.shape[1], *rest]))) == "CSV"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("// exported today\n" + GAIA.to_json(orient="records"), "damaged JSON file.*line 1"),
+        ("".join(f"4 {w};{r}\n" for w, r in zip(W, V, strict=True)), "blanks part some"),
+    ],
+    ids=["remark above JSON", "mixed separators"],
+)
+def test_a_rejection_names_its_cause(text, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_text(text)

@@ -62,6 +62,8 @@ FORMATS = [
     Format("pds", "PDS", lambda file, head: find_label(file) is not None),
     Format("ecsv", "ECSV", _starts(rb"[^#]{0,3}# %ECSV"), has_chunks=True),
     Format("json_tables", "JSON", _starts(rb'[^\w#]{0,3}\s*(\[\s*[{\[]|\{\s*")')),
+    # JSON under a remark or a Markdown fence, so that the message says where it is damaged.
+    Format("json_tables", "JSON", _starts(rb'(//|```)[^\n]*\n\s*(\[\s*)?\{\s*"')),
     Format("text", "text", _starts(rb""), has_chunks=True),
 ]
 """The first that matches a file reads it."""
