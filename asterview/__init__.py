@@ -14,7 +14,7 @@ Examples
 import importlib as _importlib
 import typing as _typing
 
-__version__ = "0.1.0.dev0"
+__version__ = "0.2.0"
 
 # ruff: noqa: F405
 __all__ = [
