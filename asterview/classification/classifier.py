@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from asterview.spectra.block_sequence import Positions, numbered, object_array
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
+from asterview.threads import in_threads
 
 # These are our choices.
 SURE = 0.7
@@ -63,10 +65,15 @@ def classify_spectra(
         loaded = load_model(name)
         answering = loaded.in_groups if taxonomy == GROUPS.name else loaded
         own = spectra.take(positions)
-        for chunk in own.chunks(_ROWS_AT_ONCE[own[0].instrument]):
+        instrument = own[0].instrument
+        classify = partial(_classify, loaded, answering, use_parameters, obstacle)
+        # Ground-based spectra are prepared one by one, in Python, where threads gain nothing.
+        for_each = map if instrument == "ground" else in_threads
+        progress("Classifying", done, len(spectra))
+        for block in for_each(classify, own.chunks(_ROWS_AT_ONCE[instrument])):
+            blocks.append(block)
+            done += len(block)
             progress("Classifying", done, len(spectra))
-            blocks.append(_classify(chunk, loaded, answering, use_parameters, obstacle))
-            done += len(chunk)
         order.append(positions)
     return Results(blocks).placed_at(order)
 
@@ -98,7 +105,7 @@ class _ModelInput:
 
 
 def _classify(
-    spectra: Spectra, screening: Model, model: Model, use_parameters: bool, obstacle: str
+    screening: Model, model: Model, use_parameters: bool, obstacle: str, spectra: Spectra
 ) -> ResultBlock:
     """`model` answers. It is `screening` itself, or the same in groups."""
     given = _input_for(screening, spectra)

@@ -5,6 +5,7 @@ import zlib
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ _SPECTRA_IN_A_BATCH = 2048  # Our choice: it bounds the memory that a graph take
 _ONLY_FATAL_MESSAGES = 4  # One of onnxruntime's levels of logging.
 _OUTSIDE_DATA = b"location"
 """The key by which an ONNX tensor names a file to read its values from."""
+_opening_graphs = Lock()
 
 
 class Model:
@@ -152,6 +154,7 @@ class Model:
             parameters = parameters[:, :0]
         inputs = ensemble.model_inputs(spectra, parameters)
         outputs = np.empty((len(self.card.members), len(inputs), len(self.card.outputs)))
+        self.check()
         for start in range(0, len(inputs), _SPECTRA_IN_A_BATCH):
             rows = slice(start, start + _SPECTRA_IN_A_BATCH)
             feed = {"inputs": inputs[rows]}
@@ -204,7 +207,8 @@ class Model:
 
     def check(self) -> None:
         """Load and try the members. Raise `ModelError` if one is damaged."""
-        _ = self._sessions
+        with _opening_graphs:  # Or each of several threads would open them.
+            _ = self._sessions
 
     @cached_property
     def _sessions(self) -> list[Any]:

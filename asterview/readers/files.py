@@ -24,6 +24,7 @@ ARCHIVE_SUFFIX = r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))"
 _ARCHIVE_AROUND = re.compile(f".*{ARCHIVE_SUFFIX}(?=/)", re.IGNORECASE)
 _FOLDERS_AND_GZ = re.compile(r"^.*[/\\]|\.gz$", re.IGNORECASE)
 _GZIP_MAGIC = b"\x1f\x8b"
+_MOST_GZIP_EXPANSION = 1032  # In deflate, a run of 258 bytes takes at least two bits.
 _BYTES_AT_ONCE = 64 * 1024
 
 
@@ -182,6 +183,8 @@ def unzipped(data: bytes, limit: int) -> bytes:
     """Return bytes with any gzip undone. Raise `ReadError` if they then number over `limit`."""
     if not data.startswith(_GZIP_MAGIC):
         return data
+    if len(data) * _MOST_GZIP_EXPANSION <= limit:
+        return gzip.decompress(data)  # In one call, which lets other threads run meanwhile.
     return read_at_most(gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
 
 

@@ -11,6 +11,7 @@ from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
 from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
+from asterview.readers.large_files import TableReader, reading_ahead
 from asterview.readers.large_gaia_tables import read_large_gaia_table
 from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
@@ -73,7 +74,10 @@ class _Found:
 
 
 def read_file(
-    file: File, options: ReadOptions | None = None, progress: Progress = silent
+    file: File,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+    tables_of: TableReader = read_tables,
 ) -> Spectra:
     """Return the spectra in one file, with a note on any part of it that holds none.
 
@@ -89,7 +93,7 @@ def read_file(
         return spectra
     parts = []
     failures: list[tuple[Table, NotASpectrumError]] = []
-    for table in read_tables(file):
+    for table in tables_of(file):
         try:
             parts.append(build_spectra(file, table, options))
         except NotASpectrumError as error:
@@ -131,22 +135,23 @@ def read_inputs(
     reading = Reading()
     all_found = _find_all(inputs, reading.problems, progress)
     parts = []
-    for done, found in enumerate(all_found):
-        progress("Reading", done, len(all_found))
-        file = found.file
-        if found.inside and (_NEVER_SPECTRA.search(found.inside) or _is_spline_fit(file)):
-            reading.skipped.append(file.source)
-            continue
-        try:
-            spectra = read_file(file, options, progress)
-        except ReadError as error:
-            if _is_documentation(found, error):
+    with reading_ahead(found.file for found in all_found) as tables_of:
+        for done, found in enumerate(all_found):
+            progress("Reading", done, len(all_found))
+            file = found.file
+            if found.inside and (_NEVER_SPECTRA.search(found.inside) or _is_spline_fit(file)):
                 reading.skipped.append(file.source)
-            else:
-                reading.problems.append(Problem(file, error))
-            continue
-        parts.append(spectra)
-        reading.files += [file] * len(spectra)
+                continue
+            try:
+                spectra = read_file(file, options, progress, tables_of)
+            except ReadError as error:
+                if _is_documentation(found, error):
+                    reading.skipped.append(file.source)
+                else:
+                    reading.problems.append(Problem(file, error))
+                continue
+            parts.append(spectra)
+            reading.files += [file] * len(spectra)
     reading.spectra = Spectra.joined(parts)
     return reading
 
