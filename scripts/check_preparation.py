@@ -122,13 +122,18 @@ def print_tails(spectra: list[Spectrum]) -> None:
         with suppress(ThermalError):
             fits.append(remove_tail(spectrum))
     left = sum(bool(thermal_onset(fit.spectrum)) for fit in fits)
-    bands = sum(bool(measure_reflectance(fit.spectrum).bands.get("2")) for fit in fits)
-    print(f"Tails removed: {len(fits)}; still seen: {left}; with a 2 micron band: {bands}")
+    bands = [measure_reflectance(fit.spectrum).bands.get("2") for fit in fits]
+    depths = [round(band.depth.value, 1) for band in bands if band]
+    print(f"Tails removed: {len(fits)}; still seen: {left}; depths of 2 micron bands: {depths}")
     first_of_each = {fit.spectrum.asteroid.key: fit for fit in fits[::-1] if fit.albedo > 0}
     ratios, inside = [], []
     for fit in first_of_each.values():
         measured = tabled_values([fit.spectrum.asteroid], ["albedo"])[0, 0]
         if measured > 0:
+            print(
+                f"  {fit.spectrum.asteroid}: excess {fit.excess:.0%}, "
+                f"albedo {fit.albedo:.3f}, measured {measured:.3f}"
+            )
             ratios.append(fit.albedo / measured)
             inside.append(fit.albedo_low < measured < fit.albedo_high)
     factors = np.exp(np.abs(np.log(ratios)))
