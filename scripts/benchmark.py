@@ -1,36 +1,33 @@
 """Time AsterView through the command line, Python and the window. Unix only.
 
     python scripts/benchmark.py FOLDER [--cana PYTHON] [--classy PYTHON]
-        [--frozen PROGRAM] [--large]
+        [--frozen PROGRAM] [--only PART ...]
 
 FOLDER holds the archives' files in `data`, and observers' files in `samples` and `calibration`.
 Each PYTHON is an interpreter that has that peer. PROGRAM is a desktop build, whose launch is timed
-with xdotool. `--large` adds the runs that take minutes.
+with xdotool. The parts are peers, features, window, training and large. The last two take minutes.
 """
 
 import argparse
-import gzip
-import json
 import os
-import random
-import shutil
 import statistics
 import subprocess
 import sys
-import tarfile
 import time
-from itertools import cycle
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmark_inputs import Inputs, write_large_inputs, write_large_tables
+
+Command = Sequence[str | Path]
+
+PARTS = ("peers", "features", "window", "training", "large")
 RSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
-GAIA_COPIES = 10
-COLOUR_ROWS = 1_000_000
-MANY_FILES = 10_000
-MPC_ROWS = 1_500_000
+REPEATS = 3
+REPEATS_FOR_A_RATIO = 5  # A difference of two times is noisier than either.
 ASTERVIEW = [sys.executable, "-m", "asterview"]
-IN_PYTHON = "import asterview, sys; asterview.classify(sys.argv[1])"
-TO_FRAME = "import asterview, sys; asterview.to_frame(asterview.classify(sys.argv[1]))"
+CSV = ["--format", "csv"]
 # `fitspec=False` is CANA's fastest way.
 IN_CANA = """
 import sys, pathlib, numpy, cana
@@ -48,8 +45,14 @@ for file in sorted(given.iterdir()) if given.is_dir() else [given]:
 """
 
 
-def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
-    """Print the median time of a whole process, and its peak memory."""
+def in_python(call: str) -> Command:
+    """Return the command for a call such as `classify(given)`. Add the input to it."""
+    program = f"import sys; from asterview import *; given = sys.argv[1]; {call}"
+    return [sys.executable, "-c", program]
+
+
+def report(title: str, command: Command, repeats: int = REPEATS) -> float:
+    """Print the median time of a whole process and its peak memory, and return that time."""
     seconds = []
     peak = 0
     for _ in range(repeats):
@@ -60,13 +63,23 @@ def report(title: str, command: list[str | Path], repeats: int = 3) -> None:
         peak = max(peak, usage.ru_maxrss // RSS_PER_MEGABYTE)
         if status:
             sys.exit(f"{title}: failed")
-    print(f"{title:52} {statistics.median(seconds):7.2f} s {peak:6} MB", flush=True)
+    median = statistics.median(seconds)
+    print(f"{title:60} {median:7.2f} s {peak:6} MB", flush=True)
+    return median
+
+
+def report_both(
+    title: str, given: str | Path, command: Command, call: str, repeats: int = REPEATS
+) -> None:
+    """Time one piece of work as a command, with `given` added to it, and as a call."""
+    report(f"command line: {title}", [*ASTERVIEW, *command, given], repeats)
+    report(f"Python: {title}", [*in_python(call), given], repeats)
 
 
 def time_launch(title: str, command: list[str]) -> None:
     """Print the median time until a program has a visible window."""
     seconds = []
-    for _ in range(3):
+    for _ in range(REPEATS):
         start = time.perf_counter()
         with subprocess.Popen(command) as process:
             search = ["xdotool", "search", "--onlyvisible", "--pid", str(process.pid)]
@@ -74,181 +87,151 @@ def time_launch(title: str, command: list[str]) -> None:
                 time.sleep(0.02)
             seconds.append(time.perf_counter() - start)
             process.kill()
-    print(f"{title:52} {statistics.median(seconds):7.2f} s", flush=True)
+    print(f"{title:60} {statistics.median(seconds):7.2f} s", flush=True)
 
 
-def write_ten_times_gaia(gaia: Path, table: Path, bulk: Path) -> None:
-    """Write ten copies of Gaia under new numbers, both as one table and as bulk files."""
-    bulk.mkdir()
-    with table.open("w") as stream:
-        for file in sorted(gaia.iterdir()):
-            with gzip.open(file, "rt") as packed:
-                lines = list(packed)
-            comments = [line for line in lines if line.startswith("#")]
-            heading, *rows = lines[len(comments) :]
-            if stream.tell() == 0:
-                stream.write(heading)
-            for copy in range(GAIA_COPIES):
-                body = "".join(renumbered(row, copy * 10**6) for row in rows)
-                stream.write(body)
-                content = "".join([*comments, heading, body]).encode()
-                (bulk / f"{copy}_{file.name}").write_bytes(gzip.compress(content, compresslevel=1))
+def time_files(name: str, command: Command, inputs: Inputs, repeats: int) -> dict[str, float]:
+    """Time a program on one file and on two surveys. Return its seconds by kind of work."""
+    first = report(f"{name}: one text file", [*command, inputs.one_file], repeats)
+    seconds = {"start to first class": first}
+    for survey, folder in (("SMASS II", inputs.smass), ("near-infrared", inputs.infrared)):
+        files = len(list(folder.iterdir()))
+        whole = report(f"{name}: {files:,} {survey} files", [*command, folder], repeats)
+        seconds[f"each further {survey} file"] = (whole - first) / (files - 1)
+    return seconds
 
 
-def renumbered(row: str, offset: int) -> str:
-    """Return a row of a Gaia bulk file with `offset` added to its asteroid's number."""
-    source, solution, number, rest = row.split(",", 3)
-    return f"{source},{solution},{int(number) + offset},{rest}"
+def time_beside_peers(inputs: Inputs, cana: str | None, classy: str | None) -> None:
+    """Time classifying, and print how many times as fast as each peer that is."""
+    classify = [*ASTERVIEW, "classify", *CSV]
+    ours = time_files("command line", classify, inputs, REPEATS_FOR_A_RATIO)
+    time_files("Python", in_python("classify(given)"), inputs, REPEATS)
+    gaia = report("command line: Gaia's bulk files", [*classify, inputs.gaia], REPEATS_FOR_A_RATIO)
+    report("Python: Gaia's bulk files", [*in_python("classify(given)"), inputs.gaia])
+
+    peers = [("CANA", cana, IN_CANA, REPEATS_FOR_A_RATIO), ("classy", classy, IN_CLASSY, 1)]
+    for name, python, program, repeats in peers:
+        if python is None:
+            continue
+        theirs = time_files(name, [python, "-W", "ignore", "-c", program], inputs, repeats)
+        for work, seconds in ours.items():
+            times = f"{1000 * seconds:.2f} ms against {1000 * theirs[work]:.2f} ms"
+            print(f"{work}: {times}, or {theirs[work] / seconds:.1f} times as fast as {name}")
+        start_up = theirs["start to first class"]
+        print(f"Gaia's bulk files take {gaia / start_up:.2f} times {name}'s start-up", flush=True)
 
 
-def write_large_inputs(data: Path, smass: Path, scratch: Path) -> dict[str, Path]:
-    """Write inputs that are far larger than any survey, and return them by title."""
-    table = scratch / "gaia-ten-times.csv"
-    bulk = scratch / "gaia-ten-times"
-    write_ten_times_gaia(data / "gaia", table, bulk)
-    many = scratch / "many"
-    many.mkdir()
-    for number, file in zip(range(1, MANY_FILES + 1), cycle(sorted(smass.iterdir()))):
-        shutil.copy(file, many / f"a{number:06}.txt")
-    return {
-        "ten times Gaia, in one table": table,
-        "ten times Gaia, in bulk files": bulk,
-        f"{MANY_FILES:,} files": many,
-        f"{COLOUR_ROWS:,} rows of colours": write_colours(scratch / "colours.csv"),
+def time_classes(inputs: Inputs) -> None:
+    """Time the ways to a class that no peer has, and the studies of the catalogue."""
+    classify = ["classify", *CSV]
+    by_asteroid = [*classify, "--by-asteroid"]
+    in_mahlke = [*classify, "--taxonomy", "mahlke"]
+    answers = "classify_asteroids(given)"
+    report_both("one search", "Psyche", classify, "classify(given)")
+    report_both("one asteroid's answer", "Psyche", by_asteroid, answers)
+    report_both("Gaia's bulk files, by asteroid", inputs.gaia, by_asteroid, answers)
+    call = "classify(given, taxonomy='mahlke')"
+    report_both("Gaia's bulk files, in Mahlke's classes", inputs.gaia, in_mahlke, call)
+    report_both("1,000 rows of colours", inputs.colours, classify, "classify(given)")
+    report_both("similar asteroids", inputs.eros, ["similar"], "similar(given)")
+    report_both("a small family", "Hoffmeister", ["family"], "family(given)")
+    report_both("a large family", "Vesta", ["family"], "family(given)")
+
+
+def time_analyses(inputs: Inputs) -> None:
+    """Time what is measured on spectra, and their preparation."""
+    measure = "[measure(result) for result in classify(given)]"
+    sizes = {
+        "one spectrum": inputs.eros,
+        "100 spectra": inputs.series,
+        "491 near-infrared spectra": inputs.infrared,
     }
+    for size, given in sizes.items():
+        report_both(f"measure {size}", given, ["measure"], measure)
+        report_both(f"composition of {size}", given, ["composition"], "composition(given)")
+    report_both("phase of 100 spectra", inputs.series, ["phase"], "phase(given)")
+    merge = ["merge", "-o", inputs.scratch / "merged.txt"]
+    report_both("merge 24 spectra", inputs.zwetana, merge, "merge(given)")
+    call = "remove_thermal_tail(given)"
+    report_both("remove a thermal tail", inputs.warm_asteroid, ["thermal"], call)
 
 
-def write_colours(path: Path) -> Path:
-    """Write the example's rows of colours again and again, each time with a number and noise."""
-    example = Path(__file__).parents[1] / "resources/more_examples/simulated_colours.csv"
-    title, heading, *rows = example.read_text().splitlines()
-    noise = random.Random(0)
-    with path.open("w") as stream:
-        stream.write(f"{title}\n{heading.replace('name', 'number')}\n")
-        for number, row in zip(range(1, COLOUR_ROWS + 1), cycle(rows)):
-            cells = (f"{noise.gauss(float(cell), 0.01):.3f}" for cell in row.split(",")[1:])
-            stream.write(f"{number},{','.join(cells)}\n")
-    return path
+def time_outputs(inputs: Inputs) -> None:
+    """Time what goes into a paper."""
+    figure = inputs.scratch / "figure.pdf"
+    table = inputs.scratch / "table.tex"
+    for size, given in {"20 spectra": inputs.twenty, "491 spectra": inputs.infrared}.items():
+        repeats = REPEATS if given == inputs.twenty else 1
+        call = f"Paper(given).save_figure({str(figure)!r})"
+        report_both(f"figure of {size}", given, ["export", "figure", "-o", figure], call, repeats)
+        call = f"Paper(given).save_table({str(table)!r})"
+        report_both(f"table of {size}", given, ["export", "table", "-o", table], call, repeats)
+    command = [*ASTERVIEW, "export", "report", "433", "-o", inputs.scratch / "report.pdf"]
+    report("command line: a report", command)
 
 
-def made_up_designation(index: int) -> str:
-    """Return a provisional designation that no other index gets."""
-    letters = "ABCDEFGHJKLMNOPQRSTUVWXY"
-    rest, first = divmod(index, len(letters))
-    cycles, second = divmod(rest, len(letters))
-    return f"{1990 + index % 35} {letters[first]}{letters[second]}{cycles}"
+def time_reduction(inputs: Inputs) -> None:
+    """Time the way from raw frames to reflectance."""
+    output = inputs.scratch / "flux"
+    call = f"reduce(given, {str(output)!r})"
+    report_both("reduce the ALFOSC night", inputs.night, ["reduce", "-o", output], call, repeats=1)
+    analog = inputs.flux_pair / "analog_2df_ex.fits"
+    command = ["reflectance", "--analog", analog, "-o", inputs.scratch / "reflectance.txt"]
+    call = f"reflectance(given, {str(analog)!r})"
+    report_both("flux to reflectance", inputs.flux_pair / "target_2df_ex.fits", command, call)
 
 
-def write_large_tables(data: Path, scratch: Path) -> dict[str, Path]:
-    """Write parameter tables with as many rows as the MPC has, and return them by title."""
-    orbits = scratch / "MPCORB.DAT"
-    reply = scratch / "sbdb_query.json"
-    line = (data / "parameters/MPCORB.DAT").read_text().splitlines()[-1]
-    before_name = line[:166]
-    after_name = line[194:]
-    sample = json.loads((data / "parameters/sbdb_query.json").read_bytes())
-    name_place = sample["fields"].index("full_name")
-    with orbits.open("w") as lines, reply.open("w") as stream:
-        stream.write(f'{{"fields": {json.dumps(sample["fields"])}, "data": [')
-        for number in range(1, MPC_ROWS + 1):
-            name = made_up_designation(number - 1)
-            lines.write(f"{before_name}{f'({number})':>8} {name:19}{after_name}\n")
-            row = sample["data"][number % len(sample["data"])]
-            row[name_place] = f"{number} ({name})"
-            if number > 1:
-                stream.write(",")
-            stream.write(json.dumps(row))
-        stream.write("]}")
-    return {"MPCORB": orbits, "SBDB": reply}
-
-
-def time_large_inputs(data: Path, smass: Path, scratch: Path) -> None:
-    """Time the runs that take minutes."""
-    for title, given in write_large_inputs(data, smass, scratch).items():
-        command = [*ASTERVIEW, "classify", given, "--format", "csv"]
-        report(f"command line: {title}", command, repeats=1)
-        report(f"Python: {title}, to a frame", [sys.executable, "-c", TO_FRAME, given], repeats=1)
-    for title, given in write_large_tables(data, scratch).items():
-        command = [*ASTERVIEW, "data", "import", given]
-        report(f"import 1.5 million rows: {title}", command, repeats=1)
-    report("command line: one search, with those held", [*ASTERVIEW, "classify", "16"])
-
-
-def time_other_features(shared: Path, scratch: Path) -> None:
-    """Time everything but classifying. The window's part uses the inputs that this writes."""
-    series = scratch / "series"
-    night = scratch / "night"
-    series.mkdir()
-    for number, file in zip(range(100), cycle((shared / "samples/rotation/zwetana").iterdir())):
-        day, hour = divmod(number, 10)
-        shutil.copy(file, series / f"785_0505{10 + day}t0{hour}3000.tab")
-    shutil.unpack_archive(shared / "calibration/alfosc_night.zip", night)
-    target = shared / "samples/flux_pair/target_2df_ex.fits"
-    analog = shared / "samples/flux_pair/analog_2df_ex.fits"
-    shutil.unpack_archive(shared / "data/ground/marsset2022_spectra.zip", scratch)
-    twenty = sorted((scratch / "marsset2022").iterdir())[::25]
-    by_asteroid = ["--by-asteroid", "--format", "csv"]
-    commands = {
-        "phase, 100 spectra": ["phase", series],
-        "measure, 100 spectra": ["measure", series],
-        "Gaia bulk files, by asteroid": ["classify", shared / "data/gaia", *by_asteroid],
-        "composition, 100 spectra": ["composition", series],
-        "report": ["export", "report", "433", "-o", scratch / "report.pdf"],
-        "figure, 20 asteroids": ["export", "figure", *twenty, "-o", scratch / "figure.pdf"],
-        "table, 20 asteroids": ["export", "table", *twenty, "-o", scratch / "table.tex"],
-        "reflectance": ["reflectance", target, "--analog", analog, "-o", scratch / "r.txt"],
-        "reduce the ALFOSC night": ["reduce", night, "-o", scratch / "flux"],
-    }
-    for title, arguments in commands.items():
-        report(f"command line: {title}", [*ASTERVIEW, *arguments])
-    calls = {
-        "phase, 100 spectra": f"phase({str(series)!r})",
-        "reflectance": f"reflectance({str(target)!r}, {str(analog)!r})",
-    }
-    for title, call in calls.items():
-        report(f"Python: {title}", [sys.executable, "-c", f"import asterview; asterview.{call}"])
+def time_training() -> None:
+    """Time the training of the three main models, without cross-validation."""
     for kind in ("gaia", "visible", "visnir"):
         command = [*ASTERVIEW, "train", kind, "--name", f"a-{kind}"]
         report(f"command line: train {kind}", command, repeats=1)
 
 
-def main(
-    shared: Path,
-    cana: str | None,
-    classy: str | None,
-    frozen: str | None,
-    large: bool,
-    scratch: Path,
-) -> None:
-    """Print every figure, with a home of its own below `scratch`."""
-    data = shared / "data"
-    smass = scratch / "smass2"
+def time_window(inputs: Inputs, part: str) -> None:
+    """Time one part in the window."""
+    script = Path(__file__).with_name("benchmark_window.py")
+    arguments = [str(time.time()), part, inputs.shared, inputs.scratch]
+    subprocess.run([sys.executable, script, *arguments], check=True)
+
+
+def time_large_inputs(inputs: Inputs) -> None:
+    """Time inputs that are far larger than any survey."""
+    for title, given in write_large_inputs(inputs).items():
+        report_both(title, given, ["classify", *CSV], "to_frame(classify(given))", repeats=1)
+    time_window(inputs, "large")
+    for title, given in write_large_tables(inputs.data, inputs.scratch).items():
+        command = [*ASTERVIEW, "data", "import", given]
+        report(f"import 1.5 million rows: {title}", command, repeats=1)
+    report("command line: one search, with those held", [*ASTERVIEW, "classify", "16"])
+
+
+def main(options: argparse.Namespace, scratch: Path) -> None:
+    """Print the figures of the chosen parts, with a home of its own below `scratch`."""
+    inputs = Inputs(options.shared, scratch)
+    inputs.write()
     os.environ["ASTERVIEW_HOME"] = str(scratch / "home")
-    subprocess.run([*ASTERVIEW, "settings", "offline", "true"], stdout=subprocess.DEVNULL)
-    report("data import", [*ASTERVIEW, "data", "import", data], repeats=1)
-    with tarfile.open(data / "ground/smass2data.tar.gz") as archive:
-        spectra = [
-            file for file in archive if file.name.endswith("[2]") and "spfit" not in file.name
-        ]
-        archive.extractall(scratch, spectra, filter="data")
-    ground = {"one text file": smass / "a000004.[2]", "1,341 SMASS II files": smass}
-    inputs = {**ground, "Gaia bulk files": data / "gaia", "one search": "Psyche"}
-    for title, given in inputs.items():
-        report(f"command line: {title}", [*ASTERVIEW, "classify", given, "--format", "csv"])
-        report(f"Python: {title}", [sys.executable, "-c", IN_PYTHON, given])
-        if cana and title in ground:
-            report(f"CANA: {title}", [cana, "-W", "ignore", "-c", IN_CANA, given])
-        if classy and title in ground and (large or given != smass):
-            report(f"classy: {title}", [classy, "-W", "ignore", "-c", IN_CLASSY, given], repeats=1)
-    if frozen:
-        report("frozen: one text file", [frozen, "classify", ground["one text file"]])
-        time_launch("frozen: launch to a visible window", [frozen])
+    offline = [*ASTERVIEW, "settings", "offline", "true"]
+    subprocess.run(offline, stdout=subprocess.DEVNULL, check=True)
+    report("data import", [*ASTERVIEW, "data", "import", inputs.data], repeats=1)
+    if "peers" in options.only:
+        time_beside_peers(inputs, options.cana, options.classy)
+    if options.frozen:
+        report("frozen: one text file", [options.frozen, "classify", inputs.one_file])
+        time_launch("frozen: launch to a visible window", [options.frozen])
         time_launch("installed: launch to a visible window", ASTERVIEW)
-    time_other_features(shared, scratch)
-    window = Path(__file__).with_name("benchmark_window.py")
-    subprocess.run([sys.executable, window, str(time.time()), smass, shared, scratch], check=True)
-    if large:
-        time_large_inputs(data, smass, scratch)
+    if "features" in options.only:
+        time_classes(inputs)
+        time_analyses(inputs)
+        time_outputs(inputs)
+        time_reduction(inputs)
+    if "window" in options.only:
+        time_window(inputs, "window")
+    if "training" in options.only:
+        time_training()
+        time_window(inputs, "training")
+    if "large" in options.only:
+        time_large_inputs(inputs)
 
 
 if __name__ == "__main__":
@@ -257,7 +240,6 @@ if __name__ == "__main__":
     parser.add_argument("--cana")
     parser.add_argument("--classy")
     parser.add_argument("--frozen")
-    parser.add_argument("--large", action="store_true")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     with TemporaryDirectory() as folder:
-        given = parser.parse_args()
-        main(given.shared, given.cana, given.classy, given.frozen, given.large, Path(folder))
+        main(parser.parse_args(), Path(folder))
