@@ -31,6 +31,8 @@ from asterview.spectra.spectrum import Spectrum
 from asterview.wording import counted
 from asterview.workspace import result_measurements
 from asterview.workspace.choices import Choices
+from asterview.workspace.document import Document
+from asterview.workspace.history import Snapshot
 from asterview.workspace.program_inputs import (
     as_list,
     gather_or_raise,
@@ -330,7 +332,7 @@ def classify_asteroids(
     >>> [answer.class_ for answer in asterview.classify_asteroids(files, taxonomy="bus")]
     ['S', 'V']
     """
-    from asterview.workspace.asteroid_answers import answers_of
+    from asterview.workspace.asteroid_answers import answers_of, choices_for_observations
     from asterview.workspace.asteroid_codes import is_unobserved
 
     given = []
@@ -339,10 +341,10 @@ def classify_asteroids(
         given.append(str(one.asteroid.number or one.asteroid) if is_bare_record else one)
     arrival = gathered(given, offline, filters)
     raise_for([failure for failure in arrival.failures if not is_unobserved(failure)], arrival)
-    # The albedo and the orbit count once, for the asteroid, and not for each observation.
-    workspace = Workspace(parameters=False, taxonomy=taxonomy)
-    workspace.document.include(arrival)
-    return answers_of(workspace.entries, Choices(None, parameters, taxonomy))
+    choices = Choices(None, parameters, taxonomy)
+    document = Document(Snapshot(choices=choices_for_observations(choices)))
+    document.include(arrival)
+    return answers_of(document.entries, choices)
 
 
 def lookup(

@@ -162,10 +162,11 @@ def _stand_in_orbits(keys: Sequence[Key]) -> Iterator[tuple[str, int, list[float
         "CROSS JOIN proper ON proper.key = asked.value WHERE stands_in"
     )
     for index in reversed(indexes(own_tables_giving=["proper elements"]) if keys else []):
-        if not index.may_list("key", keys, "proper"):
+        positions = np.flatnonzero(_may_be_listed(index, keys, "proper")).tolist()
+        if not positions:
             continue
-        for position, *elements in index.rows(query, as_list(keys)):
-            yield index.title, position, elements
+        for place, *elements in index.rows(query, as_list(map(keys.__getitem__, positions))):
+            yield index.title, positions[place], elements
 
 
 def _in_stored_order(facts: dict[str, Fact]) -> dict[str, Fact]:
@@ -225,7 +226,7 @@ def _tabled(
         if not len(incomplete):
             continue
         query = _values_query(index, keys, bool(as_listed_in), with_errors)
-        found = np.array(index.rows(query, as_list(wanted[incomplete])), dtype=np.float64)
+        found = np.array(index.rows(query, as_list(wanted[incomplete].tolist())), dtype=np.float64)
         if not len(found):
             continue
         rows = incomplete[found[:, 0].astype(np.intp)]
@@ -240,8 +241,8 @@ def _tabled(
     return values, errors
 
 
-def _may_be_listed(index: Index, keys: list[Key]) -> Bools:
-    listed = index.may_list("key", keys)
+def _may_be_listed(index: Index, keys: Sequence[Key], table: str = "bodies") -> Bools:
+    listed = index.may_list("key", keys, table)
     if listed is keys or not listed:
         return np.full(len(keys), bool(listed))
     return np.fromiter(map(listed.__contains__, keys), bool, len(keys))
@@ -255,8 +256,9 @@ def _fill_in_orbits(values: Floats, wanted: NDArray[np.object_], keys: Sequence[
     rows = np.flatnonzero(np.isnan(values[:, columns]).all(axis=1))
     found = {position: orbit for _, position, orbit in _stand_in_orbits(wanted[rows].tolist())}
     orbits = np.array(list(found.values())).reshape(-1, len(ORBIT))
+    filled = rows[list(found)]
     for column in columns:
-        values[rows[list(found)], column] = orbits[:, ORBIT.index(keys[column])]
+        values[filled, column] = orbits[:, ORBIT.index(keys[column])]
 
 
 def _values_query(index: Index, keys: Sequence[str], with_assumed: bool, with_errors: bool) -> str:

@@ -1,14 +1,16 @@
 """`asterview classify`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from asterview.cli.inputs import Classified, Filters, Inputs, Offline, TaxonomyName, classify_inputs
 from asterview.cli.output import Format, Output, Overwrite, emit
 from asterview.outputs import CLASSES, check_output
+
+if TYPE_CHECKING:
+    from asterview.workspace.choices import Choices
 
 
 def classify(
@@ -49,24 +51,31 @@ def classify(
 ) -> None:
     """Print a class and its probability for each spectrum, or row of colours."""
     from asterview.readers import ReadOptions
+    from asterview.workspace.choices import Choices
     from asterview.workspace.result_tables import VERDICT_COLUMNS, result_rows
 
     chosen_columns = tuple(column for column in columns.split(",") if column)
     options = ReadOptions(chosen_columns, unit, keep_outliers, filters or "")
-    use_parameters = not no_parameters
+    choices = Choices(model, not no_parameters, taxonomy)
+    for_each = choices
     if by_asteroid:
-        from asterview.classification.asteroid.weighing import USUAL_TAXONOMY
+        from asterview.workspace.asteroid_answers import choices_for_observations
 
-        taxonomy = taxonomy or USUAL_TAXONOMY  # type: ignore[assignment]
-    # By asteroid, the albedo and the orbit count once, and not for each observation.
-    for_each = use_parameters and not by_asteroid
+        for_each = choices_for_observations(choices)
     classified = classify_inputs(
-        inputs, offline, options, asteroid, model, for_each, anyway, taxonomy
+        inputs,
+        offline,
+        options,
+        asteroid,
+        model,
+        for_each.use_parameters,
+        anyway,
+        for_each.taxonomy,
     )
     if output:
         check_output(output, CLASSES, classified.paths, overwrite)
     if by_asteroid:
-        _print_answers(classified, use_parameters, format, output)
+        _print_answers(classified, choices, format, output)
     results = classified.workspace.results
     if results or not output:
         emit(result_rows(results), format, output, list(VERDICT_COLUMNS))
@@ -74,14 +83,13 @@ def classify(
 
 
 def _print_answers(
-    classified: Classified, use_parameters: bool, format: str | None, output: Path | None
+    classified: Classified, choices: "Choices", format: str | None, output: Path | None
 ) -> NoReturn:
     """Print a row for each asteroid, and end with status 1 if any input gave no evidence."""
     from asterview.workspace.asteroid_answers import answers_of, asteroid_numbers
     from asterview.workspace.asteroid_tables import READABLE_COLUMNS, answer_rows
 
     entries = classified.workspace.entries
-    choices = replace(classified.workspace.document.choices, use_parameters=use_parameters)
     answers = answers_of(entries, choices)
     if answers or not output:
         emit(answer_rows(answers), format, output, READABLE_COLUMNS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from asterview.classification.asteroid.answer import AsteroidAnswer, answers_in
-from asterview.classification.asteroid.weighing import weigh
+from asterview.classification.asteroid.weighing import USUAL_TAXONOMY, weigh
 from asterview.progress import Progress, silent
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.block_sequence import Positions, numbered
@@ -22,6 +22,14 @@ def asteroid_numbers(entries: Entries) -> Positions:
     numbers = np.full(len(entries), -1, np.intp)
     numbers[has_a_part] = numbered(asteroid_codes(entries.listing)[has_a_part].tolist())[1]
     return numbers
+
+
+def choices_for_observations(choices: Choices) -> Choices:
+    """Return how to classify spectra of which only `answers_of` with these choices is wanted.
+
+    The albedo and the orbit count once, for the asteroid, and not for each observation.
+    """
+    return Choices(choices.model, False, choices.taxonomy or USUAL_TAXONOMY)
 
 
 def answers_of(

@@ -1,7 +1,8 @@
 """The table of asteroids' answers. It has the columns of the table of results, and three more."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from functools import cache
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,19 @@ from asterview import __version__
 from asterview.catalog.families import family_names_of
 from asterview.catalog.held_classes import classes_of
 from asterview.classification.asteroid.answer import AsteroidAnswer, note_on, place_of
-from asterview.classification.asteroid.evidence import Evidence, evidence_of
+from asterview.classification.asteroid.evidence import evidence_in_words
 from asterview.classification.asteroid.weighing import Weighing
-from asterview.spectra.block_sequence import Positions, object_array
+from asterview.spectra.block_sequence import Positions, numbered, object_array
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT
+from asterview.spectra.spectrum import Bools
 from asterview.wording import counted
-from asterview.workspace.result_tables import DEMEO_COLUMNS, result_columns
-from asterview.workspace.table_formats import Cell, ColumnBatches, Rows
+from asterview.workspace.result_tables import (
+    DEMEO_COLUMNS,
+    as_cells,
+    parameters_used,
+    result_columns,
+)
+from asterview.workspace.table_formats import PROBABILITY_DIGITS, Cells, ColumnBatches, Rows
 
 READABLE_COLUMNS = (
     *("number", "name", "taxonomy", "status", "class", "probability", "subclass", "set"),
@@ -26,10 +33,7 @@ READABLE_COLUMNS = (
 """The columns of `answer_rows` that a person reads."""
 _OWN_COLUMNS = {"family": str, "evidence": str, "published": str}
 
-# These are our choices.
-_DIGITS = 4
-_ROWS_AT_ONCE = 8192
-_MOST_OBSERVATIONS_NAMED = 12
+_ROWS_AT_ONCE = 8192  # Our choice.
 
 
 def answer_rows(answers: Sequence[AsteroidAnswer]) -> Rows:
@@ -44,13 +48,15 @@ def answer_rows(answers: Sequence[AsteroidAnswer]) -> Rows:
             headings |= {f"subclass_p_{name}": float for name in space.names}
     headings |= _OWN_COLUMNS
 
-    def batches() -> Iterator[list[list[Cell]]]:
+    def batches() -> Iterator[list[Cells]]:
         for source, rows in runs:
-            observed = _ObservedColumns(source)
+            tabled = _tabled(source, rows)
             for start in range(0, len(rows), _ROWS_AT_ONCE):
-                some = rows[start : start + _ROWS_AT_ONCE]
-                cells = _described(source, some) | observed.of(some) | _numbers(source, some)
-                yield [cells.get(name) or [None] * len(some) for name in headings]
+                part = slice(start, start + _ROWS_AT_ONCE)
+                some = rows[part]
+                cells = _described(source, some) | _observed(source, some) | _numbers(source, some)
+                cells |= {name: column[part] for name, column in tabled.items()}
+                yield [as_cells(cells.get(name, [None] * len(some))) for name in headings]
 
     return Rows(headings, ColumnBatches(batches()))
 
@@ -63,63 +69,55 @@ def _runs(answers: Sequence[AsteroidAnswer]) -> list[tuple[Weighing, Positions]]
     return runs
 
 
-def _described(weighing: Weighing, rows: Positions) -> dict[str, list[Any]]:
+def _tabled(weighing: Weighing, rows: Positions) -> dict[str, list[str]]:
+    """Return the columns from the tables held, which are quicker to ask once for all rows."""
+    asteroids = [weighing.asteroids[row] for row in rows.tolist()]
+    published = ["; ".join(map(str, own)) for own in classes_of(asteroids)]
+    return {"family": family_names_of(asteroids), "published": published}
+
+
+def _described(weighing: Weighing, rows: Positions) -> dict[str, Any]:
     """Return the columns of names and words."""
     asteroids = [weighing.asteroids[row] for row in rows.tolist()]
     taxonomy = weighing.space.taxonomy
     classes = weighing.classes[rows].tolist()
-    is_used = np.isfinite(weighing.parameters[rows]).tolist()
     return {
         "number": [asteroid.number for asteroid in asteroids],
         "name": [asteroid.name for asteroid in asteroids],
         "taxonomy": [taxonomy.name] * len(rows),
-        "status": weighing.statuses[rows].tolist(),
+        "status": weighing.statuses[rows],
         "class": classes,
-        "subclass": weighing.subclasses[rows].tolist(),
-        "group": list(map(taxonomy.group_of, classes)),
-        "parameters": [" ".join(compress(ALBEDO_AND_ORBIT, used)) for used in is_used],
+        "subclass": weighing.subclasses[rows],
+        "group": list(map(cache(taxonomy.group_of), classes)),
+        "parameters": parameters_used(ALBEDO_AND_ORBIT, weighing.parameters[rows]),
         "note": [note_on(weighing, row) for row in rows.tolist()],
         "conflict": [" ".join(weighing.conflicts[row]) for row in rows.tolist()],
         "asterview_version": [__version__] * len(rows),
-        "family": family_names_of(asteroids),
-        "evidence": list(map(_in_words, evidence_of(weighing, rows))),
-        "published": ["; ".join(map(str, own)) for own in classes_of(asteroids)],
+        "evidence": evidence_in_words(weighing, rows),
     }
 
 
-def _in_words(pieces: list[Evidence]) -> str:
-    parameters = [piece for piece in pieces if piece.kind in ("albedo", "orbit")]
-    observations = pieces[: len(pieces) - len(parameters)]
-    words = list(map(str, observations[:_MOST_OBSERVATIONS_NAMED]))
-    if len(observations) > len(words):
-        words.append(f"{len(observations) - len(words)} more")
-    return "; ".join([*words, *map(str, parameters)])
+def _observed(weighing: Weighing, rows: Positions) -> dict[str, Any]:
+    """Return the columns that say where the observations came from, and which models read them."""
+    own_rows = [weighing.own_rows[row] for row in rows.tolist()]
+    results = weighing.results.take(list(chain.from_iterable(own_rows)))
+    all_sources = results.spectra.sources
+    all_models = tuple(results.models.tolist())
+    sources = []
+    models = []
+    start = 0
+    for count in map(len, own_rows):
+        sources.append(all_sources[start] if count == 1 else counted(count, "observation"))
+        models.append(all_models[start : start + count])
+        start += count
+
+    distinct, numbers = numbered(models)
+    names = object_array(" ".join(one.name for one in dict.fromkeys(own)) for own in distinct)
+    versions = object_array(" ".join(one.version for one in dict.fromkeys(own)) for own in distinct)
+    return {"source": sources, "model": names[numbers], "model_version": versions[numbers]}
 
 
-class _ObservedColumns:
-    """The columns that say where the observations came from, and which models read them."""
-
-    def __init__(self, weighing: Weighing) -> None:
-        results = weighing.results
-        self._own_rows = weighing.own_rows
-        self._sources = results.spectra.sources
-        self._models = results.gathered(lambda block, _: object_array([block.model])).tolist()
-
-    def of(self, rows: Positions) -> dict[str, list[Any]]:
-        sources = []
-        names = []
-        versions = []
-        for row in rows.tolist():
-            own = self._own_rows[row].tolist()
-            is_lone = len(own) == 1
-            sources.append(self._sources[own[0]] if is_lone else counted(len(own), "observation"))
-            models = dict.fromkeys(self._models[position] for position in own)
-            names.append(" ".join(model.name for model in models))
-            versions.append(" ".join(model.version for model in models))
-        return {"source": sources, "model": names, "model_version": versions}
-
-
-def _numbers(weighing: Weighing, rows: Positions) -> dict[str, list[Any]]:
+def _numbers(weighing: Weighing, rows: Positions) -> dict[str, Any]:
     """Return the columns of probabilities, and of what goes with them."""
     space = weighing.space
     has_class = weighing.classes[rows] != ""
@@ -138,14 +136,14 @@ def _numbers(weighing: Weighing, rows: Positions) -> dict[str, list[Any]]:
 
     alone = space.sum_to_classes(weighing.observed[rows], has_albedo=False)
     is_observed = weighing.is_observed[rows]
-    cells["spectrum_class"] = _cells(np.array(space.classes)[alone.argmax(axis=1)], is_observed)
+    cells["spectrum_class"] = _cells(object_array(space.classes)[alone.argmax(axis=1)], is_observed)
     cells["spectrum_probability"] = _cells(alone.max(axis=1), is_observed)
     for name, column in zip(DEMEO_COLUMNS, weighing.demeo_places[rows].T, strict=True):
         cells[name] = _cells(column, np.isfinite(column))
     return cells
 
 
-def _cells(column: NDArray[Any], is_given: NDArray[np.bool_]) -> list[Any]:
+def _cells(column: NDArray[Any], is_given: Bools) -> NDArray[Any]:
     if column.dtype == float:
-        column = column.round(_DIGITS)
-    return list(np.where(is_given, column.astype(object), np.array(None)).tolist())
+        return np.where(is_given, column.round(PROBABILITY_DIGITS), np.nan)
+    return np.where(is_given, column, np.array(None))

@@ -1,6 +1,6 @@
 """The tables of results, of their phases, and of the spectra as the models saw them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, compress, groupby
 from typing import TYPE_CHECKING, Any
@@ -14,11 +14,18 @@ from asterview.classification.model import Model
 from asterview.classification.result import Result
 from asterview.classification.result_columns import ResultBlock, Results
 from asterview.classification.taxonomy import SHIPPED_TAXONOMIES, main_classes_of
-from asterview.spectra.block_sequence import Positions
+from asterview.spectra.block_sequence import Positions, object_array
 from asterview.spectra.spectrum import Floats
 from asterview.spectra.times import format_time
 from asterview.workspace.result_measurements import is_reflectance
-from asterview.workspace.table_formats import Cell, ColumnBatches, Rows, number_cell
+from asterview.workspace.table_formats import (
+    PROBABILITY_DIGITS,
+    Cell,
+    Cells,
+    ColumnBatches,
+    Rows,
+    number_cell,
+)
 
 if TYPE_CHECKING:
     from asterview.workspace.rotation import Rotation
@@ -56,7 +63,6 @@ _SPECTRUM_COLUMNS = IDENTITY_COLUMNS | {
 
 # These are our choices.
 _DIGITS = 6  # After the decimal point.
-_PROBABILITY_DIGITS = 4
 _EPOCH_DIGITS = 7
 _ROWS_AT_ONCE = 8192
 
@@ -66,9 +72,9 @@ def result_rows(results: Sequence[Result]) -> Rows:
     results = Results.of(results)
     headings = result_columns(results)
 
-    def batches() -> Iterator[list[list[Cell]]]:
+    def batches() -> Iterator[list[Cells]]:
         for chunk in results.chunks(_ROWS_AT_ONCE):
-            yield [column.tolist() for column in result_cells(chunk, headings).values()]
+            yield result_cells(chunk, headings)
 
     return Rows(headings, ColumnBatches(batches()))
 
@@ -96,22 +102,24 @@ def result_columns(results: Results) -> dict[str, type]:
     }
 
 
-def result_cells(results: Results, headings: Iterable[str]) -> dict[str, NDArray[np.object_]]:
-    """Return the cells of `result_rows`, column by column. None is an empty cell."""
-    cells = {name: np.full(len(results), None, dtype=object) for name in headings}
+def result_cells(results: Results, headings: Mapping[str, type]) -> list[Cells]:
+    """Return the cells of `result_rows`, column by column."""
+    cells: dict[str, Any] = {}
+    for name, kind in headings.items():
+        cells[name] = np.full(len(results), np.nan if kind is float else None)
     spectra = results.spectra
     asteroids = spectra.asteroids
     classes = results.classes
     cells["source"] = spectra.column("source")
-    cells["number"][:] = [asteroid.number for asteroid in asteroids]
-    cells["name"][:] = [asteroid.name for asteroid in asteroids]
+    cells["number"] = [asteroid.number for asteroid in asteroids]
+    cells["name"] = [asteroid.name for asteroid in asteroids]
     cells["status"] = results.statuses
     cells["class"] = classes
     cells["subclass"] = results.column("subclass")
     cells["spectrum_class"] = results.column("spectrum_class")
-    cells["conflict"][:] = list(map(" ".join, results.column("conflicts").tolist()))
-    cells["note"][:] = results.notes
-    cells["time"][:] = list(map(cache(format_time), spectra.column("time").tolist()))
+    cells["conflict"] = list(map(" ".join, results.column("conflicts").tolist()))
+    cells["note"] = results.notes
+    cells["time"] = list(map(cache(format_time), spectra.column("time").tolist()))
     cells["asterview_version"][:] = __version__
     for block, rows, positions in results.parts():
         model = block.model
@@ -120,20 +128,29 @@ def result_cells(results: Results, headings: Iterable[str]) -> dict[str, NDArray
         cells["taxonomy"][positions] = model.taxonomy.name
         group_of = cache(model.taxonomy.group_of)
         cells["group"][positions] = list(map(group_of, classes[positions].tolist()))
-        cells["parameters"][positions] = _parameters_used(block, rows)
+        cells["parameters"][positions] = parameters_used(
+            model.card.parameters, block.parameter_values[rows]
+        )
 
         has_class = classes[positions] != ""
         rows = rows[has_class]
         positions = positions[has_class]
-        cells["probability"][positions] = block.probability[rows].round(_PROBABILITY_DIGITS)
+        cells["probability"][positions] = block.probability[rows].round(PROBABILITY_DIGITS)
         alone = model.sum_to_classes(block.spectrum_output_probabilities[rows])
-        cells["spectrum_probability"][positions] = alone.max(axis=1).round(_PROBABILITY_DIGITS)
-        chances = block.class_probabilities[rows].round(_PROBABILITY_DIGITS)
+        cells["spectrum_probability"][positions] = alone.max(axis=1).round(PROBABILITY_DIGITS)
+        chances = block.class_probabilities[rows].round(PROBABILITY_DIGITS)
         for name, column in zip(model.classes, chances.T, strict=True):
             cells[f"p_{name}"][positions] = column
         for name, column in _finer_columns(block, rows):
             cells[name][positions] = column
-    return cells
+    return list(map(as_cells, cells.values()))
+
+
+def as_cells(column: NDArray[Any] | list[Any]) -> Cells:
+    """Return a column as `ColumnBatches` hold it, where only floats may be in an array."""
+    if isinstance(column, np.ndarray) and column.dtype != float:
+        return list(column.tolist())
+    return column
 
 
 def _finer_columns(block: ResultBlock, rows: Positions) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -144,7 +161,7 @@ def _finer_columns(block: ResultBlock, rows: Positions) -> Iterator[tuple[str, N
     if model.has_subclasses:
         names = model.card.outputs
         chances = block.output_probabilities[rows]
-        rounded = chances.round(_PROBABILITY_DIGITS)
+        rounded = chances.round(PROBABILITY_DIGITS)
         for name, column in zip(names, rounded.T, strict=True):
             yield f"subclass_p_{name}", column
         verdicts = [block.verdicts[number] for number in block.verdict_numbers[rows].tolist()]
@@ -152,22 +169,18 @@ def _finer_columns(block: ResultBlock, rows: Positions) -> Iterator[tuple[str, N
         yield "subclass_probability", rounded[np.arange(len(rows)), given]
     sets = answer_sets(chances, names, model.taxonomy)
     yield "set", sets.names
-    yield "set_probability", sets.probabilities.round(_PROBABILITY_DIGITS)
+    yield "set_probability", sets.probabilities.round(PROBABILITY_DIGITS)
     if block.demeo_places is not None:
-        places = block.demeo_places[rows].round(_PROBABILITY_DIGITS)
-        cells = places.astype(object)
-        cells[np.isnan(places)] = None
-        yield from zip(DEMEO_COLUMNS, cells.T, strict=True)
+        places = block.demeo_places[rows].round(PROBABILITY_DIGITS)
+        yield from zip(DEMEO_COLUMNS, places.T, strict=True)
 
 
-def _parameters_used(block: ResultBlock, rows: Positions) -> list[str]:
-    """Return, for each row, the names of the parameters that the model was given."""
-    keys = block.model.card.parameters
-    is_known = ~np.isnan(block.parameter_values[rows])
+def parameters_used(keys: Sequence[str], values: Floats) -> NDArray[np.object_]:
+    """Return the names of the parameters that are known, for each row of their values."""
+    is_known = ~np.isnan(values)
     codes = is_known @ 2 ** np.arange(len(keys))
     _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
-    names = [" ".join(compress(keys, is_known[row])) for row in firsts]
-    return [names[place] for place in places.tolist()]
+    return object_array(" ".join(compress(keys, is_known[row])) for row in firsts)[places]
 
 
 def identity_cells(result: Result) -> list[Cell]:

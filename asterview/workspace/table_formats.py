@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from io import BytesIO
 from itertools import groupby, islice, repeat
 from math import isfinite
@@ -15,15 +15,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asterview.errors import AsterViewError
 from asterview.scratch import written_atomically
+from asterview.spectra.block_sequence import object_array
+from asterview.spectra.spectrum import Floats
 from asterview.workspace.latex_text import latex_row, latex_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Cell = str | int | float | None
+Cells = Sequence[Cell] | Floats
+"""Those of one column. In an array, NaN is an empty cell."""
+PROBABILITY_DIGITS = 4
+"""How many decimals a probability has in every table. It is our choice."""
+
+_PROBABILITY_STEPS = 10**PROBABILITY_DIGITS
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_AT_ONCE = 8192
 _MOST_TEXTS_KEPT = 50_000
@@ -62,11 +71,11 @@ class Rows:
 class ColumnBatches:
     """The rows of a long table, held as batches of columns, which are quicker to write."""
 
-    batches: Iterable[Sequence[Sequence[Cell]]]
+    batches: Iterable[Sequence[Cells]]
 
     def __iter__(self) -> Iterator[Sequence[Cell]]:
         for columns in self.batches:
-            yield from zip(*columns, strict=True)
+            yield from zip(*map(_listed, columns), strict=True)
 
 
 Writer = Callable[[Rows, TextIO], None]
@@ -77,13 +86,26 @@ def number_cell(value: float, digits: int) -> float | None:
     return round(float(value), digits) if isfinite(value) else None
 
 
+def probability_cell(probability: float | None) -> float | None:
+    """Return a probability as tables give it, or an empty cell if there is none."""
+    return None if probability is None else round(probability, PROBABILITY_DIGITS)
+
+
+def _listed(cells: Cells) -> Sequence[Cell]:
+    if not isinstance(cells, np.ndarray):
+        return cells
+    listed = cells.astype(object)
+    listed[np.isnan(cells)] = None
+    return list(listed.tolist())
+
+
 def write_delimited(table: Rows, stream: TextIO, delimiter: str) -> None:
     """Write a heading and a line for each row. Text that holds the delimiter is quoted."""
     csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerow(table.columns)
-    writers: dict[type, Callable[[Cell], str]] = {
-        int: _whole_number,
-        float: _CellTexts(delimiter).__getitem__,
-        str: _CellTexts(delimiter).__getitem__,
+    writers: dict[type, Callable[[Any], list[str]]] = {
+        int: _whole_numbers,
+        float: _CellTexts(delimiter).of_numbers,
+        str: _CellTexts(delimiter).of,
     }
     for columns in _column_batches(table):
         count = len(columns[0])
@@ -92,38 +114,58 @@ def write_delimited(table: Rows, stream: TextIO, delimiter: str) -> None:
         typed = zip(table.columns.values(), columns, strict=True)
         for is_uniform, run in groupby(typed, lambda column: _is_uniform(column[1])):
             if is_uniform:
-                joined = delimiter.join(writers[kind](cells[0]) for kind, cells in run)
+                joined = delimiter.join(writers[kind](_listed(cells[:1]))[0] for kind, cells in run)
                 texts.append(repeat(joined, count))
             else:
-                texts += [map(writers[kind], cells) for kind, cells in run]
+                texts += [writers[kind](cells) for kind, cells in run]
         stream.write("\n".join(map(delimiter.join, zip(*texts, strict=True))))
         stream.write("\n")
 
 
-def _is_uniform(cells: Sequence[Cell]) -> bool:
+def _is_uniform(cells: Cells) -> bool:
+    if isinstance(cells, np.ndarray):
+        return len(cells) == 1 or bool(np.isnan(cells).all())
     return cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
 
 
-def _whole_number(cell: Cell) -> str:
-    return "" if cell is None else str(cell)
+def _whole_numbers(cells: Sequence[Cell]) -> list[str]:
+    return ["" if cell is None else f"{cell}" for cell in cells]
 
 
 class _CellTexts(dict[Cell, str]):
     """Cells as they are written. Most repeat from row to row, and are worked out only once."""
 
     def __init__(self, delimiter: str) -> None:
-        self._needs_quotes = re.compile(f'["\n\r{delimiter}]').search
+        self._delimiter = delimiter
+
+    def of(self, cells: Sequence[Cell]) -> list[str]:
+        if len(self) > _MOST_TEXTS_KEPT:
+            self.clear()
+        return list(map(self.__getitem__, cells))
+
+    def of_numbers(self, cells: Cells) -> list[str]:
+        """Most are probabilities, whose texts are looked up for a whole array at once."""
+        if not isinstance(cells, np.ndarray):
+            return self.of(cells)
+        steps = np.rint(cells * _PROBABILITY_STEPS)
+        is_probability = (steps / _PROBABILITY_STEPS == cells) & ~np.signbit(cells) & (cells <= 1)
+        texts = _probability_texts()[np.where(is_probability, steps, 0).astype(np.intp)]
+        texts[~is_probability] = self.of(_listed(cells[~is_probability]))
+        return list(texts.tolist())
 
     def __missing__(self, cell: Cell) -> str:
         text = "" if cell is None else str(cell)
         if isinstance(cell, str) and text.startswith(_FORMULA_STARTS):
             text = f"'{text}"
-        if self._needs_quotes(text):
+        if self._delimiter in text or '"' in text or "\n" in text or "\r" in text:
             text = '"' + text.replace('"', '""') + '"'
-        if len(self) > _MOST_TEXTS_KEPT:
-            self.clear()
         self[cell] = text
         return text
+
+
+@cache
+def _probability_texts() -> NDArray[np.object_]:
+    return object_array(str(step / _PROBABILITY_STEPS) for step in range(_PROBABILITY_STEPS + 1))
 
 
 def write_json(table: Rows, stream: TextIO) -> None:
@@ -258,7 +300,7 @@ def as_frame(table: Rows, row_count: int) -> "pd.DataFrame":
     return pd.DataFrame(columns, copy=False)
 
 
-def _column_batches(table: Rows) -> Iterable[Sequence[Sequence[Cell]]]:
+def _column_batches(table: Rows) -> Iterable[Sequence[Cells]]:
     if isinstance(table.rows, ColumnBatches):
         return table.rows.batches
     return (list(zip(*batch, strict=True)) for batch in _batches(table))

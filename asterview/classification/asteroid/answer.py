@@ -101,7 +101,7 @@ class AsteroidAnswer:
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
         """What each observation says by itself, and then the albedo and the orbit."""
-        return tuple(evidence_of(self._weighing, np.array([self._row]), with_results=True)[0])
+        return tuple(evidence_of(self._weighing, self._row))
 
     @property
     def conflicts(self) -> tuple[str, ...]:
@@ -162,8 +162,8 @@ def place_of(answer: AsteroidAnswer) -> tuple[Weighing, int]:
 def note_on(weighing: Weighing, row: int) -> str:
     """Return what an asteroid's answer lacks, and what conflicts in it."""
     if weighing.is_observed[row]:
-        return "; ".join(_CONFLICT_WORDS[conflict] for conflict in weighing.conflicts[row])
-    own_rows = weighing.own_rows[row].tolist()
+        return "; ".join(map(_CONFLICT_WORDS.__getitem__, weighing.conflicts[row]))
+    own_rows = weighing.own_rows[row]
     lack = "it has no spectrum or colours"
     if own_rows:
         lack = f"no observation could be used ({weighing.results[own_rows[0]].remarks[0]})"

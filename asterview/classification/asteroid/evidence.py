@@ -1,7 +1,8 @@
 """What each piece of evidence says by itself, as values and in words."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from asterview.classification.asteroid.weighing import Weighing
 from asterview.classification.priors import weighed
 from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN, Result
 from asterview.spectra.block_sequence import Positions, object_array
-from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum import Spectrum
 
 Kind = Literal["spectrum", "colours", "albedo", "orbit"]
+_PARAMETER_KINDS: tuple[Kind, ...] = ("albedo", "orbit")
+_MOST_OBSERVATIONS_NAMED = 12  # In one cell of a table. Our choice.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,79 +60,105 @@ class Evidence:
     result: Result | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
-        if self.probability is None:
-            return f"{self.title}: refused"
-        shown = min(self.probability, HIGHEST_PROBABILITY_SHOWN)
-        words = f"{self.title}: {self.class_} {shown:.2f}"
-        if self.role != "counted":
-            return f"{words} ({self.role})"
-        return f"{words} (conflicts)" if self.conflicts else words
+        return _in_words(self.title, self.class_, self.probability, self.role, self.conflicts)
 
 
-def evidence_of(
-    weighing: Weighing, rows: Positions, with_results: bool = False
-) -> list[list[Evidence]]:
-    """Return the pieces of some asteroids: the observations, and then the albedo and the orbit."""
+class _Pieces(NamedTuple):
+    """Pieces of evidence as columns, in the order of the fields of `Evidence` that are shown."""
+
+    titles: list[str]
+    classes: list[str]
+    probabilities: list[float | None]
+    roles: list[Role]
+    conflicts: list[bool]
+
+
+def evidence_of(weighing: Weighing, row: int) -> list[Evidence]:
+    """Return the pieces of an asteroid: the observations, and then the albedo and the orbit."""
+    positions = weighing.own_rows[row]
+    observations = zip(*_observations(weighing, positions), strict=True)
+    pieces = []
+    for result, shown in zip(weighing.results.take(positions), observations, strict=True):
+        kind: Kind = "colours" if result.spectrum.instrument == "colours" else "spectrum"
+        pieces.append(Evidence(kind, *shown, result=result))
+    for kind in _PARAMETER_KINDS:
+        _, known = _parameters(weighing, kind, np.array([row]))
+        pieces += [Evidence(kind, *shown) for shown in zip(*known, strict=True)]
+    return pieces
+
+
+def evidence_in_words(weighing: Weighing, rows: Positions) -> list[str]:
+    """Return the pieces of each of many asteroids as one text, without making any `Evidence`."""
     own_rows = [weighing.own_rows[row] for row in rows.tolist()]
-    positions = np.concatenate([np.empty(0, np.intp), *own_rows])
-    observations = iter(_observations(weighing, positions, with_results))
-    space = weighing.space
-    by_albedo = weighed(space.shares, weighing.factors.albedo[rows])
-    by_orbit = weighed(space.shares, weighing.factors.orbit[rows])
-    albedo_says = _likeliest(space.sum_to_classes(by_albedo, True), space.classes)
-    orbit_says = _likeliest(space.sum_to_classes(by_orbit, False), space.classes)
-
-    found = []
-    for row, own, albedo, orbit in zip(
-        rows.tolist(), own_rows, albedo_says, orbit_says, strict=True
-    ):
-        pieces = [next(observations) for _ in range(len(own))]
-        conflicts = weighing.conflicts[row]
-        if weighing.has_albedo[row]:
-            title = f"albedo {weighing.parameters[row, 0]:.2g}"
-            pieces.append(Evidence("albedo", title, *albedo, "counted", "albedo" in conflicts))
-        if weighing.has_orbit[row]:
-            pieces.append(Evidence("orbit", "orbit", *orbit, "counted", "orbit" in conflicts))
-        found.append(pieces)
-    return found
+    observations = map(_in_words, *_observations(weighing, list(chain.from_iterable(own_rows))))
+    all_words = [list(islice(observations, len(own))) for own in own_rows]
+    for words in all_words:
+        if len(words) > _MOST_OBSERVATIONS_NAMED:
+            words[_MOST_OBSERVATIONS_NAMED:] = [f"{len(words) - _MOST_OBSERVATIONS_NAMED} more"]
+    for kind in _PARAMETER_KINDS:
+        places, known = _parameters(weighing, kind, rows)
+        for place, text in zip(places.tolist(), map(_in_words, *known), strict=True):
+            all_words[place].append(text)
+    return list(map("; ".join, all_words))
 
 
-def _observations(weighing: Weighing, positions: Positions, with_results: bool) -> list[Evidence]:
+def _in_words(
+    title: str, class_: str, probability: float | None, role: Role, conflicts: bool
+) -> str:
+    if probability is None:
+        return f"{title}: refused"
+    words = f"{title}: {class_} {min(probability, HIGHEST_PROBABILITY_SHOWN):.2f}"
+    if role != "counted":
+        return f"{words} ({role})"
+    return f"{words} (conflicts)" if conflicts else words
+
+
+def _observations(weighing: Weighing, positions: list[int]) -> _Pieces:
     results = weighing.results.take(positions)
-    said: list[tuple[str, float | None]] = [("", None)] * len(results)
+    classes = np.empty(len(results), dtype=object)
+    probabilities = np.empty(len(results), dtype=object)
     for block, rows, places in results.parts():
         model = block.model
         names = model.classes
         if model.taxonomy.name != weighing.space.taxonomy.name:
             names = tuple(f"{name} group" for name in names)
         chances = model.sum_to_classes(block.spectrum_output_probabilities[rows])
-        for place, likeliest in zip(places.tolist(), _likeliest(chances, names), strict=True):
-            said[place] = likeliest
+        classes[places] = object_array(names)[chances.argmax(axis=1)]
+        probabilities[places] = chances.max(axis=1)
+    roles = weighing.roles[positions]
+    classes[roles == "refused"] = ""
+    probabilities[roles == "refused"] = None
+    return _Pieces(
+        results.spectra.mapped(_title).tolist(),
+        classes.tolist(),
+        probabilities.tolist(),
+        roles.tolist(),
+        (weighing.dissent[positions] | (roles == "outvoted")).tolist(),
+    )
 
-    spectra = results.spectra
-    pieces = []
-    for place, (title, instrument, role, dissents) in enumerate(
-        zip(
-            spectra.mapped(_title).tolist(),
-            spectra.column("instrument").tolist(),
-            weighing.roles[positions].tolist(),
-            weighing.dissent[positions].tolist(),
-            strict=True,
-        )
-    ):
-        kind: Kind = "colours" if instrument == "colours" else "spectrum"
-        class_, probability = ("", None) if role == "refused" else said[place]
-        conflicts = dissents or role == "outvoted"
-        result = results[place] if with_results else None
-        pieces.append(Evidence(kind, title, class_, probability, role, conflicts, result))
-    return pieces
+
+def _parameters(weighing: Weighing, kind: Kind, rows: Positions) -> tuple[Positions, _Pieces]:
+    """Return the places among `rows` of those that have an albedo, or an orbit, and its pieces."""
+    is_albedo = kind == "albedo"
+    places = np.flatnonzero((weighing.has_albedo if is_albedo else weighing.has_orbit)[rows])
+    rows = rows[places]
+    if is_albedo:
+        factors = weighing.factors.albedo[rows]
+        titles = [f"albedo {albedo:.2g}" for albedo in weighing.parameters[rows, 0].tolist()]
+    else:
+        factors = weighing.factors.orbit[rows]
+        titles = ["orbit"] * len(rows)
+    space = weighing.space
+    chances = space.sum_to_classes(weighed(space.shares, factors), has_albedo=is_albedo)
+    return places, _Pieces(
+        titles,
+        object_array(space.classes)[chances.argmax(axis=1)].tolist(),
+        chances.max(axis=1).tolist(),
+        ["counted"] * len(rows),
+        [kind in weighing.conflicts[row] for row in rows.tolist()],
+    )
 
 
 def _title(spectrum: Spectrum) -> str:
     """Return the name of a file, or that of a survey without its file's."""
     return spectrum.short_source.partition(": ")[0]
-
-
-def _likeliest(chances: Floats, names: tuple[str, ...]) -> list[tuple[str, float]]:
-    classes = object_array(names)[chances.argmax(axis=1)]
-    return list(zip(classes.tolist(), chances.max(axis=1).tolist(), strict=True))

@@ -64,33 +64,43 @@ def disagree(one: Floats, other: Floats) -> Bools:
 
 def dissenters(observations: Observations) -> Bools:
     """Return which observations disagree with the mean of their asteroid's others."""
-    asteroid = observations.asteroid
-    votes = observations.trust > 0
-    chances = observations.probabilities * votes[:, None]
-    voters = np.bincount(asteroid, votes)[asteroid]
-    others = (_sums(asteroid, chances)[asteroid] - chances) / np.maximum(voters - 1, 1)[:, None]
-    return np.asarray(votes & (voters > 1) & disagree(chances, others))
+    voters = _voters(observations)
+    rows = np.flatnonzero((observations.trust > 0) & (voters > 1))
+    _, asteroid = np.unique(observations.asteroid[rows], return_inverse=True)
+    chances = observations.probabilities[rows]
+    others = (_sums(asteroid, chances)[asteroid] - chances) / (voters[rows, None] - 1)
+    dissents = np.zeros(len(voters), dtype=bool)
+    dissents[rows] = disagree(chances, others)
+    return dissents
 
 
 def outvoted(observations: Observations) -> Bools:
     """Return the dissenters that are a minority. Of two that disagree, neither is outvoted."""
     asteroid = observations.asteroid
     dissents = dissenters(observations)
-    voters = np.bincount(asteroid, observations.trust > 0)[asteroid]
-    return np.asarray(dissents & (2 * np.bincount(asteroid, dissents)[asteroid] < voters))
+    is_minority = 2 * np.bincount(asteroid, dissents)[asteroid] < _voters(observations)
+    return np.asarray(dissents & is_minority)
+
+
+def _voters(observations: Observations) -> Floats:
+    """Return, for each observation, how many of its asteroid's have a say."""
+    asteroid = observations.asteroid
+    return np.asarray(np.bincount(asteroid, observations.trust > 0)[asteroid], dtype=float)
 
 
 def pooled(observations: Observations, unobserved: Floats) -> Floats:
     """Return asteroids by classes: what each one's observations say together.
 
-    A lone observation keeps its probabilities. `unobserved` has a row for each asteroid, which
-    stands where no observation has a say.
+    A lone, sound observation keeps its probabilities. `unobserved` has a row for each asteroid,
+    which stands where no observation has a say.
     """
     answers = unobserved.copy()
-    has_a_say = observations.trust > 0
-    if not has_a_say.any():
+    is_lone = (observations.trust == 1) & (_voters(observations) == 1)
+    answers[observations.asteroid[is_lone]] = observations.probabilities[is_lone]
+    is_pooled = (observations.trust > 0) & ~is_lone
+    if not is_pooled.any():
         return answers
-    own = observations.take(has_a_say)
+    own = observations.take(is_pooled)
 
     keys = [own.asteroid, own.kind, own.night]
     nights = _pool(keys, own.probabilities, own.trust, _SHARED_IN_A_NIGHT)

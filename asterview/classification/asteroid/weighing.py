@@ -164,11 +164,12 @@ class Weighing:
         return found
 
     @cached_property
-    def own_rows(self) -> list[Positions]:
+    def own_rows(self) -> list[list[int]]:
         """The positions in `results` of each asteroid's observations."""
-        owners = self.observations.asteroid
-        ends = np.cumsum(np.bincount(owners, minlength=len(self)))
-        return np.split(np.argsort(owners, stable=True), ends[:-1])
+        own_rows: list[list[int]] = [[] for _ in range(len(self))]
+        for position, owner in enumerate(self.observations.asteroid.tolist()):
+            own_rows[owner].append(position)
+        return own_rows
 
     def _any_of_own(self, holds: Bools) -> Bools:
         return np.asarray(np.bincount(self.observations.asteroid, holds, len(self)) > 0)

@@ -3,10 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,13 @@ from asterview.readers.headings import Role
 from asterview.readers.layout import Layout, build_table, find_layout
 from asterview.readers.preamble import roles_of
 from asterview.readers.table import Table
+from asterview.threads import in_threads
 
-_HEAD_LINES = 2000  # Our choice. The table's layout is learned from these.
+# These are our choices.
+_HEAD_LINES = 2000  # The table's layout is learned from these.
+_USUAL_PREAMBLE_LINES = 150
+_SAMPLING_STEP = 13  # A prime, so that it meets each of Gaia's 16 bands.
+
 _COMMENT = re.compile(rf"(?:^[ \t]*|(?<=\d)[ \t]+){REMARK}", re.MULTILINE)
 _NULLS = [*cells.NULLS, *cells.SPREADSHEET_ERRORS, "NaN", "NULL"]
 
@@ -70,14 +76,11 @@ def read_chunks(first: bytes, rest: Iterator[bytes]) -> Iterator[Table | None]:
         yield None
         return
     unreadable = [0] * len(head.layout.numeric)
-    lines_above = head.layout.first_row
-    for chunk in chain([first], rest):
-        body, _ = _body(chunk, head.encoding, lines_above)
-        lines_above = 0
-        try:
-            columns = _parse(body, head)
-        except ReadError:
-            yield None  # A quoted cell may go on in the next chunk.
+    # No thread starts unless the caller, having seen the first chunk, wants more.
+    first_columns = _parse_chunk(first, head, head.layout.first_row)
+    for columns in chain([first_columns], in_threads(partial(_parse_chunk, head=head), rest)):
+        if columns is None:
+            yield None
             return
         for place, is_numeric in enumerate(head.layout.numeric):
             if is_numeric:
@@ -86,18 +89,45 @@ def read_chunks(first: bytes, rest: Iterator[bytes]) -> Iterator[Table | None]:
         yield build_table(head.layout, columns, max(unreadable))
 
 
+def _parse_chunk(chunk: bytes, head: _Head, lines_above: int = 0) -> list[NDArray[Any]] | None:
+    body, _ = _body(chunk, head.encoding, lines_above)
+    try:
+        # In pieces, pandas would warn of stray text, and a thread cannot silence it safely.
+        return _parse(body, head, in_pieces=False)
+    except ReadError:
+        return None  # A quoted cell may go on in the next chunk.
+
+
 def _head_of(data: bytes) -> _Head | None:
     """Return None for a table with cells such as `0.95 ± 0.01`, which pandas cannot part."""
     encoding = encoding_of(data)
     next_line = partial(open_text(data, encoding).readline, limits.MAX_LINE_CHARACTERS)
-    rows, separator = rows_of(list(islice(iter(next_line, ""), _HEAD_LINES)))
+    lines = list(islice(iter(next_line, ""), _HEAD_LINES))
+    if len(lines) == _HEAD_LINES:
+        # Below a preamble of the usual length, a sample of the lines says as much as all of them.
+        sample = lines[:_USUAL_PREAMBLE_LINES] + lines[_USUAL_PREAMBLE_LINES::_SAMPLING_STEP]
+        with suppress(ReadError):
+            head = _head_in(sample, encoding)
+            if head and head.layout.first_row < _USUAL_PREAMBLE_LINES - 1:
+                return head
+    return _head_in(lines, encoding)
+
+
+def _head_in(lines: list[str], encoding: str) -> _Head | None:
+    rows, separator = rows_of(lines)
     if cells.with_error_bars_apart(rows) is not rows:
         return None
     return _Head(encoding, separator, find_layout(rows, separator == BLANKS))
 
 
-def _body(data: bytes, encoding: str, lines_above: int) -> tuple[TextIO, bool]:
+def _body(data: bytes, encoding: str, lines_above: int) -> tuple[IO[Any], bool]:
     """Return the text below some lines without its comments, and whether it had any."""
+    if encoding.startswith("utf_8") and data.isascii() and b"\r" not in data:
+        plain = io.BytesIO(data)  # pandas is quicker with bytes, and these need no decoding.
+        for _ in range(lines_above):
+            plain.readline()
+        if data.find(b"#", plain.tell()) < 0:
+            return plain, False
     stream = open_text(data, encoding)
     marks_above = sum(stream.readline().count("#") for _ in range(lines_above))
     if b"#" not in data or data.count(b"#") <= marks_above:
@@ -106,7 +136,7 @@ def _body(data: bytes, encoding: str, lines_above: int) -> tuple[TextIO, bool]:
     return io.StringIO(text), comment_count > 0
 
 
-def _parse(body: TextIO, head: _Head) -> list[NDArray[Any]]:
+def _parse(body: IO[Any], head: _Head, in_pieces: bool = True) -> list[NDArray[Any]]:
     import pandas as pd
 
     layout = head.layout
@@ -125,6 +155,7 @@ def _parse(body: TextIO, head: _Head) -> list[NDArray[Any]]:
             dtype=dict.fromkeys(of_text, object),
             keep_default_na=False,
             na_values=dict.fromkeys(of_numbers, _NULLS),
+            low_memory=in_pieces,
         )
     except ValueError as error:
         raise ReadError(f"the table is damaged: {str(error).strip()}") from error

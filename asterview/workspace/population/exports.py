@@ -10,7 +10,14 @@ from asterview.workspace.population.columns import Column
 from asterview.workspace.population.family import FamilyStudy
 from asterview.workspace.population.table import Population
 from asterview.workspace.result_tables import result_cells, result_columns
-from asterview.workspace.table_formats import Cell, ColumnBatches, ColumnNote, Rows, number_cell
+from asterview.workspace.table_formats import (
+    Cell,
+    Cells,
+    ColumnBatches,
+    ColumnNote,
+    Rows,
+    number_cell,
+)
 
 _DIGITS = 6  # After the decimal point. Our choice.
 _SHARE_DIGITS = 4
@@ -52,12 +59,11 @@ def population_rows(population: Population, rows: Positions) -> Rows:
     headings = result_columns(population.results)
     added = {key: one for key, one in population.columns.items() if key not in headings}
 
-    def batches() -> Iterator[list[list[Cell]]]:
+    def batches() -> Iterator[list[Cells]]:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[start : start + _ROWS_AT_ONCE]
             cells = result_cells(population.results.take(some), headings)
-            columns = [column.tolist() for column in cells.values()]
-            yield columns + [_cells(population, key, some) for key in added]
+            yield cells + [_cells(population, key, some) for key in added]
 
     kinds = {key: str if column.is_text else float for key, column in added.items()}
     notes = {key: ColumnNote(_meaning_of(key)) for key in headings}
@@ -81,13 +87,10 @@ def _meaning_of(heading: str) -> str:
     return _RESULT_MEANINGS.get(heading, "")
 
 
-def _cells(population: Population, key: str, rows: Positions) -> list[Cell]:
+def _cells(population: Population, key: str, rows: Positions) -> Cells:
     if key not in population.values:
         return list(population.texts(key, rows))
-    values = population.values[key][rows].astype(np.float64).round(_DIGITS)
-    cells = values.astype(object)
-    cells[np.isnan(values)] = None
-    return list(cells)
+    return np.round(population.values[key][rows].astype(np.float64), _DIGITS)
 
 
 def member_rows(studies: Sequence[FamilyStudy], rows: Sequence[Positions] = ()) -> Rows:
