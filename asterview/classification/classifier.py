@@ -71,7 +71,7 @@ def classify_spectra(
         for_each = map if instrument == "ground" else in_threads
         progress("Classifying", done, len(spectra))
         for block in for_each(classify, own.chunks(_ROWS_AT_ONCE[instrument])):
-            blocks.append(block)
+            blocks.append(block.with_unmet(taxonomy) if taxonomy and obstacle else block)
             done += len(block)
             progress("Classifying", done, len(spectra))
         order.append(positions)

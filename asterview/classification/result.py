@@ -107,6 +107,9 @@ class Result:
     demeo_place : DemeoPlace or None
         Its place on Bus-DeMeo's diagram, if the answer is in that taxonomy and the spectrum runs
         from the visible to 2.3 micron.
+    unmet_taxonomy : str
+        The name of the taxonomy that was asked for, if no model has it for this spectrum. The
+        result is then refused, and `model` is the one that screened the spectrum.
 
     Examples
     --------
@@ -128,6 +131,8 @@ class Result:
     ({}, (), True)
     >>> result.spectrum_class, result.conflicts, result.spectrum_output_probabilities.ndim
     ('V', (), 1)
+    >>> result.unmet_taxonomy
+    ''
     >>> result.spectrum_probability == result.spectrum_probabilities["V"] > 0.9
     True
     >>> np.array_equal(result.seen.reflectance, result.spectrum.reflectance)
@@ -160,6 +165,7 @@ class Result:
     spectrum_class: str = ""
     conflicts: tuple[Conflict, ...] = ()
     demeo_place: DemeoPlace | None = None
+    unmet_taxonomy: str = ""
 
     @property
     def group(self) -> str:
@@ -300,7 +306,7 @@ def summary_of(result: Result) -> dict[str, object]:
         "Spectrum alone": spectrum_verdict_in_words(result),
         "Subclass": result.subclass,
         "90% set": set_in_words(result),
-        "Taxonomy": result.model.taxonomy.name,
+        "Taxonomy": result.unmet_taxonomy or result.model.taxonomy.name,
         "Model": result.model.name,
         "Note": result.note,
     }

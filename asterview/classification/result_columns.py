@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -64,6 +64,11 @@ class ResultBlock:
 
     def __getitem__(self, row: int) -> Result:
         return _RowOfBlock.at(self, row)
+
+    def with_unmet(self, taxonomy: str) -> "ResultBlock":
+        """Return the same rows, marked as asked for in a taxonomy that no model has for them."""
+        verdicts = tuple(verdict._replace(unmet_taxonomy=taxonomy) for verdict in self.verdicts)
+        return replace(self, verdicts=verdicts)
 
 
 class _RowOfBlock(Result):

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     doubted: bool = False
     spectrum_class: str = ""
     conflicts: tuple[Conflict, ...] = ()
+    unmet_taxonomy: str = ""
 
     @property
     def is_reflectance(self) -> bool:

@@ -117,7 +117,7 @@ def plainly_typed(text: str) -> str:
 def designation(text: str) -> str | None:
     """Return the standard spelling of a provisional designation, or None for other text."""
     if match := _DESIGNATION.fullmatch(text):
-        return " ".join(part for part in match.groups() if part).upper()
+        return " ".join(filter(None, match.groups())).upper()
     if _PACKED.fullmatch(text):
         from mpc_designation import MPCDesignationError, unpack
 
@@ -144,10 +144,10 @@ def in_ascii(name: str) -> str:
 def tidy_name(text: str) -> str:
     """Restore the capitals that archives drop, and keep those that a person chose."""
     text = text.strip().replace("''", "'")  # Gaia doubles apostrophes.
-    if standard := designation(text if text.isascii() else plainly_typed(text)):
-        return standard
     if text.isalpha() and (text.islower() or text.isupper()):
         return text.capitalize()
+    if standard := designation(text if text.isascii() else plainly_typed(text)):
+        return standard
     if text.islower():
         return re.sub(r"(?<![^ -])\w", lambda letter: letter[0].upper(), text)
     return text

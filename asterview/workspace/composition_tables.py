@@ -8,7 +8,7 @@ from asterview.analysis.composition.groups import GROUPS
 from asterview.analysis.composition.minerals import MINERALS
 from asterview.analysis.measurements import Measured
 from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN
-from asterview.workspace.table_formats import Cell, Rows
+from asterview.workspace.table_formats import Cell, Rows, probability_cell
 
 _ANSWER_COLUMNS: dict[str, type] = {
     "source": str,
@@ -20,7 +20,6 @@ _ANSWER_COLUMNS: dict[str, type] = {
     "subgroup": str,
 }
 _BAND_PARAMETERS = (BAND_1, BAND_2, AREA_RATIO)
-_PROBABILITY_DIGITS = 4
 
 
 def composition_rows(compositions: Iterable[Composition]) -> Rows:
@@ -36,11 +35,11 @@ def composition_rows(compositions: Iterable[Composition]) -> Rows:
                 *_answer_cells(found, found.probability),
                 *_value_cells(minerals_of(found).values()),
                 _note(found),
-                _rounded(found.subgroup_probabilities.get(found.subgroup)),
+                probability_cell(found.subgroup_probabilities.get(found.subgroup)),
                 round(found.temperature, 1) if found.temperature else None,
                 *_value_cells(map(found.band_parameters.get, _BAND_PARAMETERS)),
                 "; ".join(sample.name for sample in found.samples),
-                *(_rounded(found.probabilities.get(group)) for group in GROUPS),
+                *(probability_cell(found.probabilities.get(group)) for group in GROUPS),
             ]
 
     return Rows(columns, rows())
@@ -76,11 +75,7 @@ def _value_cells(quantities: Iterable[Measured | None]) -> Iterator[Cell]:
 def _answer_cells(found: Composition, probability: float | None) -> list[Cell]:
     asteroid = found.spectrum.asteroid
     identity = (found.spectrum.source, asteroid.number, asteroid.name)
-    return [*identity, found.status, found.meteorite, _rounded(probability), found.subgroup]
-
-
-def _rounded(probability: float | None) -> float | None:
-    return None if probability is None else round(probability, _PROBABILITY_DIGITS)
+    return [*identity, found.status, found.meteorite, probability_cell(probability), found.subgroup]
 
 
 def _note(found: Composition) -> str:

@@ -143,6 +143,8 @@ def result_cells(results: Results, headings: Mapping[str, type]) -> list[Cells]:
             cells[f"p_{name}"][positions] = column
         for name, column in _finer_columns(block, rows):
             cells[name][positions] = column
+    unmet = results.column("unmet_taxonomy")
+    cells["taxonomy"] = np.where(unmet == "", cells["taxonomy"], unmet)
     return list(map(as_cells, cells.values()))
 
 

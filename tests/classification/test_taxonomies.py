@@ -65,6 +65,16 @@ def test_a_wide_spectrum_goes_to_the_visible_model_only_if_it_covers_the_visible
     assert refused.answer_set is None and asterview.measure(refused).status != "refused"
 
 
+def test_a_refused_row_names_the_taxonomy_that_was_asked_for():
+    given = [spectrum("S"), asterview.example("flux_asteroid"), spectrum("S", "visnir")]
+    results = asterview.classify(given, taxonomy="bus-demeo")
+    assert [result.unmet_taxonomy for result in results] == ["Bus-DeMeo", "Bus-DeMeo", ""]
+    for held in (results, pickle.loads(pickle.dumps(list(results)))):
+        table = asterview.to_frame(held)
+        assert list(table["model"]) == ["visible", "visible", "visnir"]
+        assert list(table["taxonomy"]) == ["Bus-DeMeo"] * 3
+
+
 def test_a_fault_in_the_spectrum_is_named_before_the_taxonomy():
     assert one(spectrum("S"), "bus-demeo").refusal is asterview.Refusal.TAXONOMY
     assert one(asterview.example("flux_asteroid"), "bus-demeo").refusal is asterview.Refusal.FLUX

@@ -13,7 +13,7 @@ from asterview.workspace.asteroid_tables import answer_rows
 from asterview.workspace.composition_tables import minerals_of, with_errors
 from asterview.workspace.measurement_tables import QUANTITIES, quantities_of
 from asterview.workspace.paper.targets import Observation, Target
-from asterview.workspace.table_formats import Cell, Rows, number_cell
+from asterview.workspace.table_formats import Cell, Rows, number_cell, probability_cell
 
 _ANSWER_COLUMNS: dict[str, type] = {
     "number": int,
@@ -45,7 +45,6 @@ _METEORITE_COLUMNS: dict[str, type] = {
     "subgroup_probability": float,
 }
 _WAVELENGTH_DIGITS = 3
-_PROBABILITY_DIGITS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,16 +116,12 @@ def _cells(line: Line) -> dict[str, Cell]:
         "slope_anchor": number_cell(measurements.anchor, _WAVELENGTH_DIGITS),
         "composition_status": composition.status,
         "meteorite": composition.meteorite,
-        "meteorite_probability": _rounded(composition.probability),
+        "meteorite_probability": probability_cell(composition.probability),
         "subgroup": composition.subgroup,
-        "subgroup_probability": _rounded(subgroup_chance),
+        "subgroup_probability": probability_cell(subgroup_chance),
         "note": "; ".join(dict.fromkeys(filter(None, notes))),
     }
     for name, quantity in line.quantities.items():
         if quantity:
             cells[name], cells[f"{name}_error"] = quantity.rounded()
     return cells
-
-
-def _rounded(probability: float | None) -> float | None:
-    return None if probability is None else round(probability, _PROBABILITY_DIGITS)

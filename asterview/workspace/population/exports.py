@@ -90,7 +90,7 @@ def _meaning_of(heading: str) -> str:
 def _cells(population: Population, key: str, rows: Positions) -> Cells:
     if key not in population.values:
         return list(population.texts(key, rows))
-    return np.round(population.values[key][rows].astype(np.float64), _DIGITS)
+    return np.asarray(population.values[key][rows], np.float64).round(_DIGITS)
 
 
 def member_rows(studies: Sequence[FamilyStudy], rows: Sequence[Positions] = ()) -> Rows:
