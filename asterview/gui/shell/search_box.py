@@ -70,4 +70,5 @@ class SearchBox(QLineEdit):
         self._offer([])
         if self.text().strip():
             self.selectAll()
+            self.setModified(False)  # So that Ctrl+Z takes back the search, and not its typing.
             self.searched.emit(self.text())
