@@ -27,6 +27,8 @@ def dark_palette() -> QPalette:
     colours = {role.Base: "#1e2023", role.AlternateBase: "#26292d", role.Highlight: "#308cc6"}
     for part, colour in {**colours, role.PlaceholderText: "#a0a0a0"}.items():
         palette.setColor(part, QColor(colour))
+    for part in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor("#85888c"))
     return palette
 
 

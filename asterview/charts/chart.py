@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -127,6 +128,27 @@ def span_of(*arrays: Floats, margin: float = 0.06, clip: float = 0, least: float
     reach = max(width, least) * (0.5 + margin)
     middle = (low + high) / 2
     return float(middle - reach), float(middle + reach)
+
+
+def spaced(wanted: Sequence[float], y_range: Range, lines: int) -> Floats:
+    """Return heights for labels, as near to those wanted as they can be without touching.
+
+    `lines` says how many labels would fill the range.
+    """
+    bottom, top = y_range
+    line = (top - bottom) / lines
+    order = np.argsort(wanted, stable=True)
+    below = line * np.arange(len(order))  # The room that the labels under each one take.
+    # Labels that would touch become a run, which is centred on the heights that they want.
+    runs: list[list[float]] = []
+    for foot in np.take(wanted, order) - below:
+        runs.append([foot])
+        while len(runs) > 1 and fmean(runs[-2]) > fmean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    feet = np.array([fmean(run) for run in runs for _ in run])
+    levels = np.empty(len(order))
+    levels[order] = below + feet.clip(bottom + line / 2, top - line * (len(order) - 0.5))
+    return levels
 
 
 def level_line(y: float, colour: str = GREY) -> Marks:

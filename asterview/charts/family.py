@@ -51,7 +51,7 @@ def _members(study: FamilyStudy, first_id: int) -> Column:
     is_sure = population.values["own_probability"] >= SURE
     ringed = rows[: min(len(study.interlopers), _MOST_RINGS)]
     panels = []
-    for up, label in ((e, f"{kind}e"), (i, f"{kind}i (°)"), ("H", "Size, as H (mag)")):
+    for up, label in ((e, f"{kind}e"), (i, f"{kind}i (°)"), ("H", "H (mag)")):
         y = population.values[up]
         marks = []
         for some, opacity in ((rows[~is_sure], _UNSURE_OPACITY), (rows[is_sure], 1)):
@@ -99,7 +99,7 @@ def _albedos(coloured: list[tuple[FamilyStudy, str]]) -> Column:
             counts, edges = np.histogram(study.albedos.clip(max=_ALBEDO_BINS[-1]), _ALBEDO_BINS)
             steps = np.pad((100 * counts / len(study.albedos)).repeat(2), 1)
             marks.append(Marks("line", edges.repeat(2), steps, colour, size=1.5))
-    caption = "" if marks else "none is held"
+    caption = "" if marks else "no albedo is known"
     panel = Panel("Members (%)", marks, span_of(*(one.y for one in marks)), caption)
     return Column("Albedo", span_of(_ALBEDO_BINS), [panel], width=4)
 

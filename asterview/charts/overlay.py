@@ -9,6 +9,7 @@ import numpy as np
 
 from asterview.analysis.overlay import Curve, Overlay
 from asterview.charts.chart import (
+    GREY,
     LARGEST_ERROR_DRAWN,
     SERIES_COLOURS,
     Chart,
@@ -17,11 +18,13 @@ from asterview.charts.chart import (
     Panel,
     Range,
     level_line,
+    spaced,
     span_of,
 )
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.classification.model import Model
 from asterview.spectra.spectrum import Floats
+from asterview.wording import shortened
 
 Arrangement = Literal["overlaid", "offset", "ratio"]
 
@@ -69,7 +72,7 @@ def overlay_chart(
     if arrangement == "ratio":
         divisor = curves[reference]
         curves = [curve.divided_by(divisor.level_at(curve.wavelength)) for curve in curves]
-        y_label = f"Ratio to {_shortened(names[reference])}"
+        y_label = f"Ratio to {shortened(names[reference], _LONGEST_NAME)}"
         marks.append(level_line(1))
     elif arrangement == "offset":
         step = _offset_for(curves)
@@ -94,9 +97,13 @@ def overlay_chart(
         marks += _curve_marks(curve, colour)
     key = dict(zip(names, colours, strict=True))
     if arrangement == "offset" or sum(map(len, names)) > _LONGEST_KEY:
-        ends = [curve.values[-1] if arrangement == "offset" else np.inf for curve in curves]
-        marks += _names_beside(key, high, _spaced(ends, y_range))
-        longest = max(len(_shortened(name)) for name in names)
+        if arrangement == "offset":
+            ends = [curve.values[-1] for curve in curves]
+            levels = spaced(ends, y_range, _LINES_OF_NAMES)
+        else:
+            levels = np.linspace(y_range[1], y_range[0], _LINES_OF_NAMES + 1)[1 : len(names) + 1]
+        marks += _names_beside(key, high, levels)
+        longest = min(max(map(len, names)), _LONGEST_NAME)
         high = low + (high - low) / (1 - _MARGIN_FOR_A_CHARACTER * (longest + 2))
         key = {}
     panel = Panel(y_label, marks, y_range, key=key)
@@ -149,35 +156,14 @@ def _curve_marks(curve: Curve, colour: str) -> Iterator[Marks]:
     yield Marks("dots", x, y, colour, size=6)
 
 
-def _spaced(wanted: Sequence[float], y_range: Range) -> Floats:
-    """Return heights for names, as near to those wanted as they can be without touching."""
-    bottom, top = y_range
-    line = (top - bottom) / _LINES_OF_NAMES
-    levels = np.array(wanted)
-    ceiling = top - line
-    for rank, position in enumerate(np.argsort(-levels, stable=True)):
-        floor = bottom + (len(levels) - rank) * line
-        levels[position] = min(max(levels[position], floor), ceiling)
-        ceiling = levels[position] - line
-    return levels
-
-
 def _names_beside(colours: dict[str, str], left: float, levels: Floats) -> Iterator[Marks]:
     for (name, colour), level in zip(colours.items(), levels, strict=True):
         at = np.array([left]), np.array([level])
-        yield Marks("text", *at, colour, size=0.88, texts=[_shortened(name)])
+        yield Marks("text", *at, colour, size=0.88, texts=[shortened(name, _LONGEST_NAME)])
 
 
 def _foot_note(mean: ClassMean, left: float, y_range: Range) -> Marks:
     text = f"shaded: {mean.model.taxonomy.name} {mean.name}, mean ± 1σ"
     bottom, top = y_range
     foot = np.array([bottom + 0.03 * (top - bottom)])
-    return Marks("text", np.array([left]), foot, size=0.88, opacity=0.55, texts=[text])
-
-
-def _shortened(name: str) -> str:
-    """Cut a long name in its middle, since the files of a series differ at their ends."""
-    if len(name) <= _LONGEST_NAME:
-        return name
-    half = _LONGEST_NAME // 2
-    return f"{name[: half - 1]}…{name[-half:]}"
+    return Marks("text", np.array([left]), foot, GREY, size=0.88, texts=[text])

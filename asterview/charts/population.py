@@ -24,7 +24,8 @@ def scatter(across: str, up: str, population: Population, rows: Positions) -> Ch
     marks = class_dots(population, rows, across, up, "class", dot_size(len(rows)))
     key = dict(sorted((dots.texts[0] or "refused", dots.colour) for dots in marks))
     y_range = _first_view([dots.y for dots in marks], _OUTLYING_PERCENT)
-    panel = Panel(population.columns[up].label, marks, y_range, key=key, blends_dots=True)
+    caption = "no row has both of these values" if len(rows) and not marks else ""
+    panel = Panel(population.columns[up].label, marks, y_range, caption, key, blends_dots=True)
     outlying = _OUTLYING_PERCENT_IN_A if across in ("a", "proper_a") else _OUTLYING_PERCENT
     x_range = _first_view([dots.x for dots in marks], outlying)
     column = Column(population.columns[across].label, x_range, [panel])

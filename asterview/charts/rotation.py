@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from asterview.analysis.rotation.traits import Trait
-from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, span_of
+from asterview.charts.chart import GREY, Chart, Column, Ids, Marks, Panel, Range, spaced, span_of
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN
 from asterview.spectra.gaia import is_of_known_release, near_uv_factors
@@ -23,8 +23,9 @@ _SCALING_ROUNDS = 20
 _SMALLEST_STEP = 0.01
 _SCATTERS_PER_STEP = 4
 _MOST_LABELS = 30
-_ROOM_FOR_LABELS = 0.48  # Of the range of wavelength.
-_RED_END_CHANNELS = 6
+_LINES_OF_LABELS = 32
+_ROOM_FOR_LEADERS = 0.08  # Of the range of wavelength, as is the next.
+_ROOM_FOR_LABELS = 0.42
 _FAINT = 0.35
 
 # Spectra without a phase stand in a shaded strip, to the right of the others.
@@ -65,10 +66,11 @@ def _stack_column(rotation: Rotation, channels: Floats, curves: Floats, lifts: F
     lifted = curves + lifts[:, None]
     marks = list(_lines(rotation.series, channels, lifted))
     low, high = span_of(channels, margin=0.02)
-    if len(curves) <= _MOST_LABELS:
-        marks.extend(_labels(rotation, channels, curves, lifts))
-        high += _ROOM_FOR_LABELS * (high - low)
     y_range = span_of(lifted, margin=0.03)
+    if len(curves) <= _MOST_LABELS:
+        left = high + _ROOM_FOR_LEADERS * (high - low)
+        marks.extend(_labels(rotation, channels, lifted, left, y_range))
+        high = left + _ROOM_FOR_LABELS * (high - low)
     panel = Panel("Reflectance, stacked by phase", marks, y_range, y_ticks=False)
     return Column(WAVELENGTH, (low, high), [panel], width=7)
 
@@ -91,13 +93,16 @@ def _trend_column(rotation: Rotation) -> Column:
     series = rotation.series
     if series.combined:
         label = f"p({series.combined.class_})"
+        kind = "group" if series.combined.by_group else "class"
+        caption = f"probability of {kind} {series.combined.class_}"
         chances = np.array(series.combined.chances, float)
     else:
-        label = "p(the class)"
+        label = "Probability"
+        caption = "no spectrum has a class"
         chances = np.full(len(rotation.phases.values), np.nan)
     no_errors = 0 * chances  # NaN where the chance is.
     panels = [
-        Panel(label, _against_phase(rotation, chances, no_errors), (-0.08, 1.2)),
+        Panel(label, _against_phase(rotation, chances, no_errors), (-0.08, 1.3), caption),
         _trend(rotation, series.slopes, "Log slope"),
         _trend(rotation, series.depths, "Depth"),
     ]
@@ -159,20 +164,27 @@ def _lines(series: RotationSeries, channels: Floats, curves: Floats) -> Iterator
         yield Marks("line", np.tile(x, len(rows)), y, colour, ids=ids)
 
 
-def _labels(rotation: Rotation, channels: Floats, curves: Floats, lifts: Floats) -> Iterator[Marks]:
-    """Yield each spectrum's label, evenly spaced from the height of a typical red end."""
+def _labels(
+    rotation: Rotation, channels: Floats, lifted: Floats, left: float, y_range: Range
+) -> Iterator[Marks]:
+    """Yield each spectrum's label, as near to its red end as the others allow, and a line to it."""
     phases = rotation.phases
-    red_ends = [curve[np.isfinite(curve)][-_RED_END_CHANNELS:] for curve in curves]
-    level = np.mean(span_of(*red_ends, clip=25))
-    for row, (result, curve) in enumerate(zip(rotation.series.results, curves, strict=True)):
-        if result.probability is None or not np.isfinite(curve).any():
+    texts = []
+    ends = []
+    for row, (result, curve) in enumerate(zip(rotation.series.results, lifted, strict=True)):
+        known = np.flatnonzero(np.isfinite(curve))
+        if result.probability is None or not len(known):
             continue
         text = f"{result.class_} {min(result.probability, HIGHEST_PROBABILITY_SHOWN):.0%}"
         if np.isfinite(phases.values[row]):
             doubt = "" if phases.linked[row] else "?"
             text = f"{phases.values[row]:.2f}{doubt}  {text}"
-        height = np.array([level + lifts[row]])
-        yield Marks("text", channels[-1:], height, size=0.8, texts=[text])
+        texts.append(text)
+        ends.append((channels[known[-1]], curve[known[-1]]))
+    levels = spaced([y for _, y in ends], y_range, _LINES_OF_LABELS)
+    for (x, y), level in zip(ends, levels, strict=True):
+        yield Marks("line", np.array([x, left]), np.array([y, level]), GREY, opacity=0.5)
+    yield Marks("text", np.full(len(texts), left), levels, size=0.8, texts=texts)
 
 
 def _trend(rotation: Rotation, traits: list[Trait], title: str) -> Panel:

@@ -15,11 +15,11 @@ from asterview.charts.chart import (
     Panel,
     Range,
     level_line,
+    spaced,
     span_of,
 )
 from asterview.charts.class_means import Comparison, compare
 from asterview.classification.explanation import Explanation
-from asterview.classification.model import Model
 from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN, Result
 from asterview.spectra.filters import bands_at
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
@@ -31,6 +31,8 @@ WAVELENGTH = "Wavelength (µm)"
 _LIKELIEST_SHOWN = 2
 _MOST_POINTS_DRAWN = 1500
 _MANY_POINTS = 60
+_LINES_OF_LETTERS = 19
+_MOST_WAY_MADE = 0.03  # Of the range of wavelength.
 _HIGHEST_MASKED_VALUE = 100
 _RESIDUAL_PERCENTILE = 98
 _SMALLEST_RESIDUAL_REACH = 0.03
@@ -129,7 +131,7 @@ def _reflectance(result: Result, shown: Comparison, letters: Sequence[str]) -> P
     y_range = span_of(always_shown, own_range, *means, margin=0.1)
     marks = [
         Marks("shade", gaps[:, 0], gaps[:, 1], opacity=0.06),
-        *_class_means(result.model, shown, letters),
+        *_class_means(result, shown, letters, y_range),
         Marks("rings", x[masked], shown.values[masked], size=6, opacity=0.7),
         *points(x[used], shown.values[used], shown.errors[used]),
         *_step_marks(result.steps, y_range),
@@ -171,18 +173,27 @@ def _band_names(spectrum: Spectrum, y_range: Range) -> Iterator[Marks]:
         yield Marks("text", x, foot, size=1.15, texts=[band.name for band in bands])
 
 
-def _class_means(model: Model, shown: Comparison, letters: Sequence[str]) -> Iterator[Marks]:
-    for position, letter in enumerate(letters):
-        colour = model.taxonomy.colour_of(letter)
+def _class_means(
+    result: Result, shown: Comparison, letters: Sequence[str], y_range: Range
+) -> Iterator[Marks]:
+    """Yield each class's mean and spread, and then their letters, clear of each other."""
+    colours = [result.model.taxonomy.colour_of(letter) for letter in letters]
+    lefts = []
+    ends = []
+    for letter, colour in zip(letters, colours, strict=True):
         mean, spread = shown.means[letter]
         known = np.isfinite(mean)
         x = shown.grid[known]
         y = mean[known]
         yield Marks("band", x, y, colour, opacity=0.2, spread=spread[known])
         yield Marks("line", x, y, colour, size=2)
-        # The letters take turns among three places, so that those of close means stay apart.
-        beside = x[-1:] + 0.018 * np.ptp(x) * (position % 3)
-        yield Marks("text", beside, y[-1:], colour, size=1.15, texts=[letter])
+        # A letter makes way for the last points, if they reach only a little beyond the mean.
+        last_point = result.spectrum.wavelength[-1]
+        lefts.append(np.clip(last_point, x[-1], x[-1] + _MOST_WAY_MADE * np.ptp(x)))
+        ends.append(y[-1])
+    levels = spaced(ends, y_range, max(_LINES_OF_LETTERS, len(letters)))
+    for letter, colour, left, level in zip(letters, colours, lefts, levels, strict=True):
+        yield Marks("text", np.array([left]), np.array([level]), colour, size=1.15, texts=[letter])
 
 
 def _residuals(result: Result, shown: Comparison) -> Panel:
@@ -196,8 +207,8 @@ def _residuals(result: Result, shown: Comparison) -> Panel:
     return Panel(
         "Residual",
         [level_line(0, result.colour), *dots],
-        (-1.35 * reach, 1.6 * reach),
-        f"minus the {result.class_} mean",
+        (-1.35 * reach, 2.2 * reach),  # With room for the caption.
+        f"the points minus the {result.class_} mean",
         height=2,
     )
 
@@ -224,6 +235,6 @@ def _evidence(result: Result, explanation: Explanation | None) -> Panel:
         "Evidence",
         marks,
         span_of(always_shown, heights, room_for_caption, margin=0.1),
-        f"log-odds of {result.class_} lost by hiding each {part}",
+        f"how much each {part} favours {result.class_}, in log-odds",
         height=2,
     )

@@ -9,13 +9,11 @@ from asterview.analysis.composition.groups import MEANINGS, SUBGROUPS
 from asterview.analysis.composition.minerals import MINERALS
 from asterview.analysis.measurements import band_title
 from asterview.charts.chart import SERIES_COLOURS
-from asterview.gui.spectrum.bars import Bar, Bars
+from asterview.gui.spectrum.bars import Bar, Bars, likeliest_bars
 from asterview.gui.widgets.style import percent, plain_label, section, sentence
 from asterview.workspace.composition_tables import minerals_of
 
-# Our choice.
-_MOST_BARS = 4
-_LEAST_FOR_A_BAR = 0.01
+_IN_FULL = {"fa": "fayalite", "fs": "ferrosilite", "wo": "wollastonite"}
 _CENTRES = {"1": BAND_1, "2": BAND_2}
 
 
@@ -25,13 +23,14 @@ class CompositionAnswer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.headline = plain_label(size=1.4, bold=True)
-        self.meaning = plain_label(dim=True)
+        self.meaning = plain_label()
         self.groups = Bars()
         self.subgroups = Bars()
         self.minerals = plain_label()
         self.bands = plain_label()
         self.samples = plain_label()
         self.remarks = plain_label(size=0.9, dim=True)
+        self.source = plain_label(size=0.9, dim=True)
         self._subgroup_section = section("Ordinary chondrite", self.subgroups)
         self._sections = {
             self.minerals: section("Minerals", self.minerals),
@@ -42,7 +41,7 @@ class CompositionAnswer(QWidget):
         layout.setSpacing(4)
         for widget in (self.headline, self.meaning, self.groups, self._subgroup_section):
             layout.addWidget(widget)
-        for widget in (*self._sections.values(), self.remarks):
+        for widget in (*self._sections.values(), self.remarks, self.source):
             layout.addWidget(widget)
         layout.addStretch(1)
 
@@ -51,12 +50,14 @@ class CompositionAnswer(QWidget):
         self.headline.setText("No composition")
         self.meaning.setText(sentence(reason))
         self.remarks.clear()
+        self.source.clear()
         self.groups.show_bars([])
         for part in (self._subgroup_section, *self._sections.values()):
             part.hide()
 
     def show_composition(self, found: Composition) -> None:
         """Show what was found, and leave out the parts that have nothing."""
+        self.source.setText(f"Spectrum: {found.spectrum.short_source}")
         if found.probability is not None:
             doubt = " (uncertain)" if found.status == "uncertain" else ""
             self.headline.setText(f"{found.meteorite}  {percent(found.probability)}{doubt}")
@@ -70,10 +71,9 @@ class CompositionAnswer(QWidget):
             self.remarks.clear()
 
         colour = SERIES_COLOURS[0]
-        likeliest = list(found.probabilities.items())[:_MOST_BARS]
-        self.groups.show_bars(
-            [Bar(name, chance, colour) for name, chance in likeliest if chance >= _LEAST_FOR_A_BAR]
-        )
+        likeliest = likeliest_bars(found.probabilities, lambda _: colour)
+        self.groups.show_bars(likeliest)
+        self.groups.setVisible(len(likeliest) > 1)  # One bar would only repeat the headline.
         chances = found.subgroup_probabilities
         self.subgroups.show_bars(
             [Bar(name, chances[name], colour) for name in SUBGROUPS if chances]
@@ -92,9 +92,10 @@ class CompositionAnswer(QWidget):
 def _mineral_lines(found: Composition) -> list[str]:
     lines = []
     for name, value in minerals_of(found).items():
-        if value:
-            unit = "" if name == "olivine" else " mol %"
-            lines.append(f"{MINERALS[name].capitalize()} {value}{unit}")
+        if value and name in _IN_FULL:
+            lines.append(f"{MINERALS[name]} ({_IN_FULL[name]}) {value} mol %")
+        elif value:
+            lines.append(f"{MINERALS[name].capitalize()} {value}")
     return lines
 
 

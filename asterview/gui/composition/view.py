@@ -116,9 +116,9 @@ class CompositionView(QWidget):
         return field
 
     def _lay_out(self) -> None:
-        shoulders = ("&Band I", self.band_1, "II", self.band_2)
+        shoulders = ("&Band I (µm)", self.band_1, "II", self.band_2)
         controls = row_of(
-            *shoulders, "&Kelvin", self.temperature, self.automatic, None, self.library
+            *shoulders, "Temperature (&K)", self.temperature, self.automatic, None, self.library
         )
         controls.setContentsMargins(8, 0, 8, 4)
         plots = QWidget()

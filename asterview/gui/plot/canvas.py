@@ -16,7 +16,7 @@ from asterview.gui.widgets import style
 from asterview.spectra.spectrum import Floats
 
 # These three are in pixels, and are our choice.
-_AXIS_WIDTH = 58
+_AXIS_WIDTH = 62
 _TICK_LENGTH = 4
 _PICKING_PIXELS = 10  # A click picks the nearest point if it is nearer than this.
 _AXIS_OPACITY = 0.45
@@ -28,7 +28,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """The widget that shows a chart.
 
     A click picks, a drag with Shift draws a box, and a double click undoes any zoom. With
-    `has_handles`, the points that have ids can be dragged along x.
+    `has_handles`, the points that have ids can be dragged along x. Without `shows_keys`, only an
+    export has the keys to the colours.
     """
 
     picked = Signal(object)  # ids
@@ -36,9 +37,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     handle_moved = Signal(int, float)  # id, x
     handle_dropped = Signal()
 
-    def __init__(self, has_handles: bool = False) -> None:
+    def __init__(self, has_handles: bool = False, shows_keys: bool = True) -> None:
         super().__init__()
         self.has_handles = has_handles
+        self.shows_keys = shows_keys
         self.chart = Chart("", [])
         self.selected = _NOTHING
         self.plots: list[_Plot] = []
@@ -186,9 +188,9 @@ class _PanelView(pg.ViewBox):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.save()
         painter.setFont(self.canvas.font())
-        ink = self.canvas.palette().text().color()
-        panel_painter = PanelPainter(painter, self.rect(), self.to_pixels, ink)
-        panel_painter.paint(self.panel, self.canvas.selected)
+        panel_painter = PanelPainter(painter, self.rect(), self.to_pixels, self.canvas.palette())
+        panel = self.panel if self.canvas.shows_keys else replace(self.panel, key={})
+        panel_painter.paint(panel, self.canvas.selected)
         painter.restore()
 
     def mouseClickEvent(self, event: Any) -> None:

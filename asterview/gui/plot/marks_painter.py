@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QPen
 
 from asterview.charts.chart import GREY, INK, Ids, Marks, Panel
 from asterview.charts.density import density_picture
@@ -28,13 +28,16 @@ _SMALLEST_BOLD_SCALE = 1  # Text is bold unless it is smaller than the widget's 
 
 
 class PanelPainter:
-    """The painter of one panel, within `box`. `ink` is the theme's colour for text."""
+    """The painter of one panel, within `box`. `palette` has the theme's colours."""
 
-    def __init__(self, painter: QPainter, box: QRectF, to_pixels: ToPixels, ink: QColor) -> None:
+    def __init__(
+        self, painter: QPainter, box: QRectF, to_pixels: ToPixels, palette: QPalette
+    ) -> None:
         self.painter = painter
         self.box = box
         self.to_pixels = to_pixels
-        self.ink = ink
+        self.palette = palette
+        self.ink = palette.text().color()
 
     def paint(self, panel: Panel, selected: Ids) -> None:
         """Paint the marks, then those with selected ids again, then the caption and the key."""
@@ -102,7 +105,7 @@ class PanelPainter:
         box = self.box.adjusted(8, 0, -4, 0)
         font = painter.font()
         painter.setFont(style.scaled_font(font, 0.88))
-        painter.setPen(QColor(GREY))
+        painter.setPen(style.legible(QColor(GREY), self.palette))
         painter.drawText(box, Qt.AlignmentFlag.AlignRight, panel.caption)
         painter.setFont(style.scaled_font(font, 0.95, bold=True))
         metrics = painter.fontMetrics()
@@ -111,8 +114,11 @@ class PanelPainter:
             width = metrics.horizontalAdvance(f"● {name}   ")
             if corner.x() + width > box.right():
                 corner = QPointF(box.left(), corner.y() + metrics.height())
+            start = corner + QPointF(0, metrics.ascent())
             painter.setPen(self._colour_of(colour))
-            painter.drawText(corner + QPointF(0, metrics.ascent()), f"● {name}")
+            painter.drawText(start, "●")
+            painter.setPen(style.legible(self._colour_of(colour), self.palette))
+            painter.drawText(start + QPointF(metrics.horizontalAdvance("● "), 0), name)
             corner += QPointF(width, 0)
 
     def _paint_dots(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
@@ -181,7 +187,7 @@ class PanelPainter:
     def _paint_text(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
         bold = marks.size >= _SMALLEST_BOLD_SCALE
         self.painter.setFont(style.scaled_font(self.painter.font(), marks.size, bold))
-        self.painter.setPen(colour)
+        self.painter.setPen(style.legible(colour, self.palette))
         drop = self.painter.fontMetrics().capHeight() / 2
         for left, middle, text in zip(x, y, marks.texts, strict=True):
             self.painter.drawText(QPointF(left + 4, middle + drop), text)

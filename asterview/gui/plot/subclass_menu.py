@@ -14,9 +14,9 @@ class SubclassMenu(QToolButton):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setText("Sub")
+        self.setText("Subclasses")
         self.setAccessibleName("Means of subclasses")
-        self.setToolTip("The means of subclasses")
+        self.setToolTip("Plot the mean of a subclass")
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.choices = QMenu(self)
         self.choices.triggered.connect(self._on_choice)

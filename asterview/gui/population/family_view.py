@@ -34,7 +34,8 @@ from asterview.workspace.workspace import Workspace
 
 _LETTERS_IN_A_BOX = 16
 _HOW = (
-    "Classes are from each member's own spectrum and albedo. Pale is unsure; rings are interlopers."
+    "Each member is classified by its spectrum and albedo alone.\n"
+    "Pale dots have an uncertain class, and rings mark likely interlopers."
 )
 
 
@@ -56,22 +57,22 @@ class FamilyView(QWidget):
 
         self.boxes = (_family_box("Type a name"), _family_box("none"))
         self._soon = QTimer(self, singleShot=True, interval=0)
+        self._how = plain_label(size=0.88, dim=True)
         self.problem = ProblemLabel()
         self.data_button = QPushButton("Get the data…")
         self.export_button = QPushButton("Export the members…")
-        self.export_button.setEnabled(False)
         self.members = Canvas()
         self.members.setToolTip("Click a dot, or drag with Shift, to select")
         self.traits = Canvas()
         self.panes = (FamilyPane(), FamilyPane())
         self._lay_out()
         self._connect()
+        self._show([])
 
     def _lay_out(self) -> None:
         words = QSplitter(childrenCollapsible=False)
         for pane in self.panes:
             words.addWidget(pane)
-            pane.hide()
         right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         right.addWidget(self.traits)
         right.addWidget(words)
@@ -81,11 +82,10 @@ class FamilyView(QWidget):
         whole.addWidget(right)
         whole.setSizes([470, 800])
         first, second = self.boxes
-        how = plain_label(_HOW, size=0.9, dim=True)
         buttons = (self.data_button, self.export_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 2)
-        layout.addLayout(row_of("Famil&y", first, "&beside", second, how, *buttons))
+        layout.addLayout(row_of("Famil&y", first, "&Compare with", second, self._how, *buttons))
         layout.addWidget(self.problem)
         layout.addWidget(whole, 1)
 
@@ -129,7 +129,7 @@ class FamilyView(QWidget):
         if self._missing:
             titles = {"gaia": "Gaia's spectra", "families": "a table of families"}
             lacking = " and ".join(titles[key] for key in self._missing)
-            self.problem.complain(f"a family's view needs {lacking}")
+            self.problem.complain(f"to study a family, first download {lacking}")
         else:
             self._study()
 
@@ -189,6 +189,7 @@ class FamilyView(QWidget):
 
     def _show(self, studies: list[FamilyStudy]) -> None:
         self.studies = studies
+        self._how.setText(_HOW if studies else "")
         self.export_button.setEnabled(bool(studies))
         for canvas in (self.members, self.traits):
             canvas.setVisible(bool(studies))

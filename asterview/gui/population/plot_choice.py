@@ -1,5 +1,6 @@
 """The controls that say what the Population tab plots."""
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -13,7 +14,7 @@ _ANY_COLUMNS = "any"
 
 
 class PlotChoice(QWidget):
-    """A list of the usual plots, and a list of columns for each axis. They follow each other."""
+    """A list of the usual plots, with a list of columns for each axis of any other."""
 
     changed = Signal()
 
@@ -28,7 +29,12 @@ class PlotChoice(QWidget):
         self.up.setAccessibleName("Vertical axis")
         self.across.setAccessibleName("Horizontal axis")
         self._axes = ("a", "e")
-        layout = row_of("&Plot", self.kind, self.up, "against", self.across)
+        self._is_chosen = False
+        self._columns = QWidget(visible=False)
+        columns = row_of(self.up, "against", self.across)
+        columns.setContentsMargins(0, 0, 0, 0)
+        self._columns.setLayout(columns)
+        layout = row_of("&Plot", self.kind, self._columns)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.kind.activated.connect(self._on_kind)
@@ -43,13 +49,16 @@ class PlotChoice(QWidget):
             for place, key in enumerate(population.values):
                 box.addItem(population.columns[key].heading, key)
                 box.setItemData(place, population.columns[key].label, Qt.ItemDataRole.ToolTipRole)
-        if not set(self._axes) <= population.values.keys():
-            self.choose("a", "e")
+        if not (self._is_chosen and set(self._axes) <= population.values.keys()):
+            lacks_orbits = len(population) and np.isnan(population.values["a"]).all()
+            self.choose(*(("slope", "depth") if lacks_orbits else ("a", "e")))
+            self._is_chosen = False
         self._show_axes()
 
     def choose(self, across: str, up: str) -> None:
         """Set both axes, without a signal."""
         self._axes = (across, up)
+        self._is_chosen = True
         usual = [key for key, chart in POPULATION_CHARTS.items() if chart.axes == self._axes]
         self.kind.setCurrentIndex(self.kind.findData(usual[0] if usual else _ANY_COLUMNS))
         self._show_axes()
@@ -62,12 +71,12 @@ class PlotChoice(QWidget):
         return POPULATION_CHARTS[kind].draw(population, rows)
 
     def _show_axes(self) -> None:
-        usual = POPULATION_CHARTS.get(self.kind.currentData())
         for box, key in zip((self.across, self.up), self._axes, strict=True):
             box.setCurrentIndex(box.findData(key))
-            box.setEnabled(usual is None or usual.axes is not None)
+        self._columns.setVisible(self.kind.currentData() == _ANY_COLUMNS)
 
     def _on_kind(self) -> None:
+        self._is_chosen = True
         usual = POPULATION_CHARTS.get(self.kind.currentData())
         if usual and usual.axes:
             self._axes = usual.axes
@@ -75,5 +84,5 @@ class PlotChoice(QWidget):
         self.changed.emit()
 
     def _on_axis(self) -> None:
-        self.choose(self.across.currentData(), self.up.currentData())
+        self._axes = (self.across.currentData(), self.up.currentData())
         self.changed.emit()

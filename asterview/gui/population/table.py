@@ -29,7 +29,12 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CLASS_COLUMNS = ("class", "own_class")
 _ROW_PADDING = 6  # Pixels.
 _COLUMN_PADDING = 20  # Pixels, with room for the mark of the order.
-_WIDE_CELLS = {"name": "Schwarzschild", "family": "Nysa-Polana", "status": "uncertain"}
+_WIDE_CELLS = {
+    "name": "Simulated V type",
+    "published": "M, X, Xk, Xc",
+    "family": "Flora, Baptistina",
+    "status": "uncertain",
+}
 _USUAL_CELL = "0.000"
 
 

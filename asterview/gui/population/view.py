@@ -60,7 +60,7 @@ class PopulationView(QWidget):
         self._meeting_filter = _NO_ROWS
         self._rows = _NO_ROWS  # Those of them whose class is not hidden.
 
-        self.canvas = Canvas()
+        self.canvas = Canvas(shows_keys=False)  # The switches of the classes are its key.
         self.canvas.setToolTip("Click a dot, or drag with Shift, to select")
         self.table = PopulationTable()
         self.switches = ClassSwitches()
@@ -231,7 +231,7 @@ class PopulationView(QWidget):
             found = population.by_class(self._rows, "novelty")
             words += ": " + ", ".join(f"{len(found.get(one, ())):,} {one}" for one in NOVELTIES)
         if population.without_orbit:
-            words += f"; no orbit is held for {counted(population.without_orbit, 'asteroid')}"
+            words += f"; no orbit is known for {counted(population.without_orbit, 'asteroid')}"
         if self.shows_catalogue and self._shortfall:
             words += f"; {self._shortfall}"
         self.count.setText(sentence(words))

@@ -22,6 +22,11 @@ _TIME = _HEADING.index("UTC")
 _GROUP = _HEADING.index("Group")
 _AIRMASS = _HEADING.index("Airmass")
 _PHASE_ANGLE = _HEADING.index("Sun (°)")
+_TIPS = {
+    _PHASE: "Rotational phase. One with ? is too uncertain to be compared with the others",
+    _GROUP: "Spectra are compared if they have the same group",
+    _PHASE_ANGLE: "Solar phase angle",
+}
 _WIDEST_PHASE = "0.000?"  # It sets the column's width until the phases are shown.
 
 
@@ -38,6 +43,7 @@ class RotationTable(TextTable):
         self.setEditTriggers(
             TextTable.EditTrigger.DoubleClicked | TextTable.EditTrigger.EditKeyPressed
         )
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setToolTip("Double-click a time or a group to change it")
         self.itemChanged.connect(self._on_edit)
 
@@ -60,7 +66,12 @@ class RotationTable(TextTable):
             ]
             rows.append(cells)
         with QSignalBlocker(self):
+            for column in (_AIRMASS, _PHASE_ANGLE):
+                self.showColumn(column)  # A hidden one would not be given its width.
             self.show_rows(_HEADING, rows, editable=(_TIME, _GROUP))
+            for column, tip in _TIPS.items():
+                if heading := self.horizontalHeaderItem(column):
+                    heading.setToolTip(tip)
             self.setColumnHidden(_AIRMASS, bool(np.isnan(airmasses).all()))
             self.setColumnHidden(_PHASE_ANGLE, bool(np.isnan(phase_angles).all()))
 

@@ -62,8 +62,6 @@ class RotationView(QWidget):
         self.epoch = self._spin_field(digits=16)
         self.origin = plain_label(dim=True)
         self.headline = plain_label(size=1.1, bold=True)
-        self.combined = plain_label(size=1.1)
-        self.combined.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.evidence = plain_label(size=0.9)
         self.evidence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.evidence.setMargin(4)
@@ -128,14 +126,14 @@ class RotationView(QWidget):
         below = QSplitter()
         below.addWidget(self.table)
         below.addWidget(words)
-        below.setSizes([540, 460])
+        below.setSizes([610, 400])
         whole = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         whole.addWidget(self.canvas)
         whole.addWidget(below)
-        whole.setSizes([420, 125])
+        whole.setSizes([420, 140])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 0)
-        layout.addLayout(row_of(self.headline, self.combined))
+        layout.addWidget(self.headline)
         controls = ("&Period (h)", self.period, self.origin, self.near_uv, self.ask_button)
         layout.addLayout(row_of(*controls, "Phase &0 (JD)", self.epoch))
         layout.addWidget(whole, 1)
@@ -159,7 +157,7 @@ class RotationView(QWidget):
 
     def _show_nothing(self, error: Exception) -> None:
         self.headline.setText(sentence(str(error)))
-        for label in (self.combined, self.origin, self.evidence):
+        for label in (self.origin, self.evidence):
             label.clear()
         self.ask_button.hide()
         self.table.setRowCount(0)
@@ -169,8 +167,6 @@ class RotationView(QWidget):
         self.entries = entries
         self.rotation = phased(series, self._show_spin())
         self.period.setPlaceholderText(f"{series.period.value:.10g}" if series.period else "")
-        name = f"{series.asteroid}: " if series.asteroid.key else ""
-        self.combined.setText(f"{name}{series.combined.in_words()}" if series.combined else "")
         correctable = sum(is_of_known_release(result.spectrum) for result in series.results)
         self.near_uv.setVisible(0 < correctable < len(entries))
         self.ask_button.setVisible(series.could_ask)

@@ -1,5 +1,6 @@
 """The look of a line in the list: a badge, two lines of text and the probability."""
 
+import re
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -23,6 +24,7 @@ _MARGIN = 8
 _INDENT = 22
 _ARROW_WIDTH = 13
 _ARROW_REACH = 4
+_FILE_SUFFIX = re.compile(r"\.[a-z]{3,4}$")
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,7 @@ def paint_line(painter: QPainter, option: QStyleOptionViewItem, line: Line, face
     chance = "" if face.probability is None else f" {style.percent(face.probability)}"
     painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, chance)
     taken = painter.fontMetrics().horizontalAdvance(chance)
-    style.paint_text(painter, box.adjusted(0, 0, -taken, 0), face.title)
+    _paint_title(painter, box.adjusted(0, 0, -taken, 0), face.title)
     box.translate(0, box.height())
     painter.setFont(style.scaled_font(option.font, _SUBTITLE_SIZE))
     dim = style.faded(ink, _SUBTITLE_OPACITY)
@@ -138,3 +140,10 @@ def paint_line(painter: QPainter, option: QStyleOptionViewItem, line: Line, face
         box.setLeft(box.left() + _ARROW_WIDTH)
     style.paint_text(painter, box, face.subtitle)
     painter.restore()
+
+
+def _paint_title(painter: QPainter, box: QRectF, title: str) -> None:
+    """Paint a title. A long one keeps its end, where the files of a series differ."""
+    if painter.fontMetrics().horizontalAdvance(title) >= int(box.width()):
+        title = _FILE_SUFFIX.sub("", title)
+    style.paint_text(painter, box, title, Qt.TextElideMode.ElideMiddle)

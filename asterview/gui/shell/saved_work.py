@@ -90,6 +90,7 @@ class SavedWork(QObject):
         self.close()
         self._copy = UnsavedCopy()
         self._document.become(Document(Snapshot(choices=self._document.choices)))
+        self.said.emit("")
 
     def close(self) -> None:
         """Leave the copy only if it holds what dropping the same files would not bring back.

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSplitter,
     QStackedWidget,
+    QWidget,
 )
 
 from asterview import __version__, folders
@@ -35,6 +36,7 @@ from asterview.gui.shell.entry_list import EntryList
 from asterview.gui.shell.export_actions import EXPORTS, Exporter
 from asterview.gui.shell.menus import Menus
 from asterview.gui.shell.saved_work import SavedWork
+from asterview.gui.shell.text_box_keys import TextBoxKeys
 from asterview.gui.shell.toolbar import Toolbar
 from asterview.gui.shell.warm_up import warm_up, warm_up_answers
 from asterview.gui.shell.window_state import Memory
@@ -72,6 +74,7 @@ class MainWindow(QMainWindow):
         self.view = self.tabs.spectrum
         self.toolbar = Toolbar(self.jobs)
         self.menus = Menus(self.menuBar())
+        self._text_box_keys = TextBoxKeys(self)
         self.status = JobStatus(self.jobs, *loader.LANES, *population.LANES, rotation.LANE)
 
         self.loader = loader.Loader(self.workspace, self.jobs, self.list)
@@ -264,26 +267,26 @@ class MainWindow(QMainWindow):
         menus.redo.triggered.connect(self.editor.redo)
         menus.add(menu, "&Paste", "Ctrl+V", self.paste)
         menu.addSeparator()
-        menus.add(menu, "&Search", "Ctrl+L", self.toolbar.search.setFocus)
-        menus.add_for_rows(menu, "&Filter the list", "Ctrl+F", self.list.filter.setFocus)
+        menus.add(menu, "&Search", "Ctrl+L", partial(_type_in, self.toolbar.search))
+        menus.add_for_rows(menu, "&Filter the list", "Ctrl+F", self._go_to_filter, True)
         menus.add_for_rows(menu, "&Group the selected rows", "Ctrl+J", self.editor.group)
         menus.add_for_rows(menu, "&Remove the selected rows", "Del", self.editor.remove)
         menu.addSeparator()
         menus.add_for_rows(menu, "&Merge the selected rows", "Ctrl+Shift+M", self.editor.merge)
-        menus.add_for_rows(menu, "&Join held visible spectra", "", self.editor.join_visible)
+        menus.add_for_rows(menu, "&Join downloaded visible spectra", "", self.editor.join_visible)
         menus.add_for_rows(menu, "Remove &thermal tails…", "", self.editor.remove_tails)
 
     def _fill_tools_menu(self, menu: QMenu) -> Sequence[QAction]:
         """Fill the menu, and return its actions that the toolbar has too."""
         menus = self.menus
-        models = menus.add(menu, "&Models…", "Ctrl+M", self.dialogs.offer_models)
+        menus.add(menu, "&Models…", "Ctrl+M", self.dialogs.offer_models)
         retraining = menus.add(menu, "&Retrain…", "Ctrl+T", self.dialogs.offer_retraining)
         data = menus.add(menu, "&Data…", "Ctrl+D", self.dialogs.offer_data)
         menu.addSeparator()
         menus.add_for_rows(menu, "&Similar asteroids…", "Ctrl+K", self._offer_similar)
         menus.add(menu, "Reduce a &night…", "Ctrl+Shift+R", self.dialogs.offer_reduction)
         menus.add(menu, "&Flux to reflectance…", "Ctrl+R", self.dialogs.offer_reflectance)
-        return [models, retraining, data]
+        return [retraining, data]
 
     def _connect(self) -> None:
         self.welcome.open_button.clicked.connect(self.choose_files)
@@ -304,8 +307,6 @@ class MainWindow(QMainWindow):
         self.tabs.browsing_changed.connect(self._show_state)
         self.dialogs.data_changed.connect(self.tabs.forget_catalogue)
         self.dialogs.models_changed.connect(self.tabs.forget_catalogue)
-        self.view.plot.edits.buttons["Undo"].clicked.connect(self.editor.undo)
-        self.view.plot.edits.buttons["Redo"].clicked.connect(self.editor.redo)
         self.view.answer.flux_button.clicked.connect(lambda: self.dialogs.offer_reflectance())
         self.view.answer.anyway_button.clicked.connect(lambda: self.status.say("Classified anyway"))
         self.view.details.columns.clicked.connect(self.loader.preview_current)
@@ -320,6 +321,14 @@ class MainWindow(QMainWindow):
         self.prompts.fetcher.failed.connect(self.status.say)
         self.dialogs.overlay_wanted.connect(lambda: self.tabs.turn_to(tabs.SPECTRUM))
         self.jobs.failed.connect(self.report_error)
+
+    def _go_to_filter(self) -> None:
+        if self.tabs.title == tabs.POPULATION:
+            _type_in(self.tabs.population.filter)
+        elif self.tabs.title == tabs.FAMILIES:
+            _type_in(self.tabs.families.boxes[0])
+        else:
+            _type_in(self.list.filter)
 
     def _finish_typing(self) -> None:
         field = self.focusWidget()
@@ -371,3 +380,7 @@ class MainWindow(QMainWindow):
         else:
             self.pages.setCurrentWidget(self.welcome)
             self.welcome.offer(self.work.offers())
+
+
+def _type_in(box: QWidget) -> None:
+    box.setFocus(Qt.FocusReason.ShortcutFocusReason)  # For this reason, Qt selects its text.

@@ -12,8 +12,9 @@ from asterview.classification.refusals import is_flux
 from asterview.classification.result import Refusal, Result
 from asterview.classification.track_record import TrackRecord
 from asterview.gui.spectrum.asteroid_headline import AsteroidHeadline
-from asterview.gui.spectrum.bars import Badge, Bar, Bars, beside_badge
+from asterview.gui.spectrum.bars import Badge, Bar, Bars, beside_badge, likeliest_bars
 from asterview.gui.spectrum.facts import FactsPanel
+from asterview.gui.widgets.fold import Fold
 from asterview.gui.widgets.style import percent, plain_label, scaled_font, section, sentence
 from asterview.spectra.parameters import ORBIT, PARAMETERS
 
@@ -21,9 +22,7 @@ if TYPE_CHECKING:
     from asterview.classification.asteroid.answer import AsteroidAnswer
 
 _HEADLINE_SIZE = 1.7
-_BARS_SHOWN = 4
 _BARS_OF_THE_SPECTRUM_ALONE = 2
-_LEAST_FOR_A_SUBCLASS = 0.01
 # These are our choices. Support is in log-odds of the class.
 _NOTABLE_SUPPORT = 0.15
 _SHARE_OF_THE_STRONGEST = 0.6  # A range with less support than this is not named.
@@ -48,6 +47,7 @@ class AnswerPanel(QScrollArea):
         self.badge = Badge()
         self.headline = plain_label(size=_HEADLINE_SIZE, bold=True)
         self.verdict = plain_label()
+        self.taxonomy = plain_label(size=0.88, dim=True)
         self.answer_set = plain_label()
         self.answer_set.setToolTip("The fewest classes that together are at least 90% likely")
         self.meaning = plain_label()
@@ -56,7 +56,7 @@ class AnswerPanel(QScrollArea):
         self.anyway_button.setToolTip("The class is marked as forced. Undo takes it back")
         self.probabilities = Bars()
         self.subclasses = Bars()
-        self.place = plain_label(dim=True)
+        self.place = plain_label()
         self.spectrum_alone = Bars()
         self.votes = Bars()
         self.drivers = plain_label()
@@ -65,15 +65,14 @@ class AnswerPanel(QScrollArea):
         self.facts = FactsPanel()
         self.measurements = plain_label()
         self._measured = section("Measurements", self.measurements)
-        self.model = plain_label(size=0.88, dim=True)
+        self.model = plain_label()
         self._chances = section("Probabilities", self.probabilities)
-        self._finer = section("Subclasses", self.subclasses, self.place)
+        self._finer = section("Subclasses", self.subclasses)
         self._alone = section("From the spectrum alone", self.spectrum_alone)
-        self._reasons = [
-            section("Members' votes", self.votes),
-            section("What drove it", self.drivers, self.parameters),
-            section("How far to trust it", self.record),
-        ]
+        self._reasons = section("What drove it", self.drivers, self.parameters)
+        self._trust = Fold("How far to trust it", self.record)
+        self._votes = section("Votes of its members", self.votes)
+        self._workings = Fold("Model details", self.model, self.place, self._votes)
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -85,6 +84,7 @@ class AnswerPanel(QScrollArea):
             leading.hide()
         layout.addLayout(beside_badge(self.badge, self.headline, self.verdict))
         for widget in (
+            self.taxonomy,
             self.answer_set,
             self.meaning,
             self.flux_button,
@@ -92,11 +92,11 @@ class AnswerPanel(QScrollArea):
             self._chances,
             self._finer,
             self._alone,
-            self.facts,
             self._measured,
-            *self._reasons,
-            self.facts.also_known,
-            self.model,
+            self._reasons,
+            self.facts,
+            self._trust,
+            self._workings,
         ):
             layout.addWidget(widget)
         layout.addStretch(1)
@@ -105,17 +105,16 @@ class AnswerPanel(QScrollArea):
     def show_result(self, result: Result) -> None:
         """Show what a result says by itself, and clear what jobs will fill in."""
         model = result.model
-        self.model.setText(
-            f"Model {model.name}: {model.card.title}; {model.taxonomy.name} classes."
-        )
+        self.model.setText(f"Model {model.name}: {model.card.title}.")
+        self.taxonomy.setText(f"{model.taxonomy.name} classes")
         self.badge.show_class(result.class_ or "–", result.colour, result.status == "ok")
         self.flux_button.setVisible(is_flux(result))
         can_be_forced = result.signal_to_noise > 0 and result.refusal is not Refusal.TAXONOMY
         self.anyway_button.setVisible(result.status == "refused" and can_be_forced)
         self._show_finer_answer(result)
-        for widget in (self._chances, self._measured, *self._reasons):
+        self._show_bars(result)
+        for widget in (self._measured, self._reasons, self._trust, self._votes):
             widget.setVisible(result.probability is not None)
-        self._alone.setVisible(bool(result.parameters))
         if result.refusal:
             self._measured.hide()
         if result.probability is None:
@@ -125,7 +124,6 @@ class AnswerPanel(QScrollArea):
             return
         self.headline.setText(percent(result.probability))
         self.verdict.setText(_verdict(result))
-        self._show_bars(result)
         for label in (self.drivers, self.parameters, self.record, self.measurements):
             label.clear()
 
@@ -135,9 +133,11 @@ class AnswerPanel(QScrollArea):
         if answer:
             self.lead.show_answer(answer)
             subject = "These colours" if result.spectrum.filters else "This spectrum"
-            self._own_title.setText(f"{subject}, in {result.model.taxonomy.name} classes")
+            classes = f", in {result.model.taxonomy.name} classes" if result.class_ else ""
+            self._own_title.setText(subject + classes)
         self.lead.setVisible(is_led)
         self._own_title.setVisible(is_led)
+        self.taxonomy.setVisible(bool(result.class_) and not is_led)
         self.badge.make_small(is_led)
         self.headline.setFont(scaled_font(self.font(), 1 if is_led else _HEADLINE_SIZE, bold=True))
         if result.class_:
@@ -145,7 +145,7 @@ class AnswerPanel(QScrollArea):
         self.meaning.setVisible(bool(self.meaning.text()))
 
     def _show_finer_answer(self, result: Result) -> None:
-        """Show the answer set and the subclasses, where they say more than the class does."""
+        """Show the answer set, if it says more than the class, and the principal components."""
         answer = result.answer_set
         is_one_class = answer is None or answer.classes == (result.class_,)
         self.answer_set.setVisible(not is_one_class)
@@ -153,17 +153,20 @@ class AnswerPanel(QScrollArea):
             self.answer_set.setText(f"{percent(answer.probability)} for {answer.name}")
         self.place.setText(sentence(str(result.demeo_place)) if result.demeo_place else "")
         self.place.setVisible(result.demeo_place is not None)
-        self._finer.setVisible(bool(result.subclass and (result.demeo_place or not is_one_class)))
 
     def _show_bars(self, result: Result) -> None:
         colour_of = result.model.taxonomy.colour_of
-        for bars, chances, count in (
-            (self.probabilities, result.probabilities, _BARS_SHOWN),
-            (self.subclasses, result.subclass_probabilities, _subclasses_worth_a_bar(result)),
-            (self.spectrum_alone, result.spectrum_probabilities, _BARS_OF_THE_SPECTRUM_ALONE),
-        ):
-            ranked = sorted(chances.items(), key=lambda item: -item[1])
-            bars.show_bars([Bar(name, chance, colour_of(name)) for name, chance in ranked[:count]])
+        classes = likeliest_bars(result.probabilities, colour_of)
+        subclasses = likeliest_bars(result.subclass_probabilities, colour_of)
+        alone = likeliest_bars(result.spectrum_probabilities, colour_of)
+        self.probabilities.show_bars(classes)
+        self.subclasses.show_bars(subclasses)
+        self.spectrum_alone.show_bars(alone[:_BARS_OF_THE_SPECTRUM_ALONE])
+        # One bar would only repeat the headline, and subclasses may only repeat their classes.
+        self._chances.setVisible(len(classes) > 1)
+        are_finer = any(bar.letter not in result.probabilities for bar in subclasses)
+        self._finer.setVisible(len(subclasses) > 1 and are_finer)
+        self._alone.setVisible(bool(result.parameters and alone))
         votes = []
         for member, (name, chance) in result.votes.items():
             votes.append(Bar(name, chance, colour_of(name), member))
@@ -181,11 +184,6 @@ class AnswerPanel(QScrollArea):
         self.parameters.setVisible(bool(result.model.card.parameters))
         trained = _TRAINING_SET_WORDS[explanation.in_training_set]
         self.record.setText(f"{_record(result, explanation.track_record)}\n{trained}")
-
-
-def _subclasses_worth_a_bar(result: Result) -> int:
-    chances = result.subclass_probabilities.values()
-    return min(sum(chance >= _LEAST_FOR_A_SUBCLASS for chance in chances), _BARS_SHOWN)
 
 
 def _verdict(result: Result) -> str:
@@ -250,11 +248,11 @@ def _record(result: Result, record: TrackRecord | None) -> str:
     least, most = map(percent, record.probability)
     chances = least if least == most else f"{least} to {most}"
     text = (
-        f"Right on {record.accuracy:.0%} of {record.count} held-out spectra to which it gave "
-        f"{chances}, of S/N "
-        f"{low:.0f}–{high:.0f} (this one: {result.signal_to_noise:.0f})"
+        f"In a test, the model was right on {record.accuracy:.0%} of {record.count} similar "
+        f"spectra that it was not trained on. They had probabilities of {chances} and an S/N of "
+        f"{low:.0f}–{high:.0f}; this one's S/N is {result.signal_to_noise:.0f}."
     )
     if record.class_accuracy is not None:
         called = f"the {record.class_count} that it called {result.class_}"
-        text += f", and on {record.class_accuracy:.0%} of {called}"
-    return f"{text}. Test: {record.trial}."
+        text += f" It was right on {record.class_accuracy:.0%} of {called}."
+    return f"{text}\nThe test: {record.trial}."

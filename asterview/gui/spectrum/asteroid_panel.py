@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from asterview.catalog.asteroid_record import AsteroidRecord
 from asterview.gui.spectrum.asteroid_headline import AsteroidHeadline
-from asterview.gui.spectrum.bars import Bar, Bars
+from asterview.gui.spectrum.bars import Bars, likeliest_bars
 from asterview.gui.spectrum.evidence_list import EvidenceList, Piece
 from asterview.gui.spectrum.facts import FactsPanel
 from asterview.gui.widgets.fold import Fold
@@ -14,7 +14,6 @@ from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import ALBEDO_AND_ORBIT, ORBIT
 from asterview.workspace.dossiers import MOST_OBSERVATIONS, Dossier
 
-_BARS_SHOWN = 5
 _TOO_MANY = (
     f"It has over {MOST_OBSERVATIONS} observations. File > Export > Asteroids weighs them all."
 )
@@ -32,7 +31,8 @@ class AsteroidPanel(QScrollArea):
         self.top = AsteroidHeadline()
         self.evidence = EvidenceList()
         self.probabilities = Bars()
-        self.facts = FactsPanel(folded=True)
+        self.facts = FactsPanel()
+        self.facts.classes_fold.title.setChecked(True)
         self._pieces = section("What each says by itself", self.evidence)
         self._chances = Fold("Probabilities", self.probabilities)
         body = QWidget()
@@ -48,16 +48,16 @@ class AsteroidPanel(QScrollArea):
         """Show a dossier, or nothing while it is being worked out."""
         answer = dossier.answer if dossier else None
         self._pieces.setVisible(bool(dossier and dossier.evidence))
-        self._chances.setVisible(bool(answer and answer.class_))
         if dossier is None or answer is None:
+            self._chances.hide()
             self.top.show_none("No class" if dossier else "", _TOO_MANY if dossier else "")
             self.facts.show_known([], AsteroidRecord(Asteroid()), [])
             return
         self.top.show_answer(answer)
         self.evidence.show_dossier(dossier)
-        ranked = sorted(answer.probabilities.items(), key=lambda item: -item[1])[:_BARS_SHOWN]
-        colour_of = answer.taxonomy.colour_of
-        self.probabilities.show_bars([Bar(name, odds, colour_of(name)) for name, odds in ranked])
+        bars = likeliest_bars(answer.probabilities, answer.taxonomy.colour_of)
+        self.probabilities.show_bars(bars)
+        self._chances.setVisible(len(bars) > 1)
         observed = list(dossier.rows.classified())
         editable = ALBEDO_AND_ORBIT if observed else ()
         self.facts.show_known(observed, dossier.record_of(answer.asteroid), editable)

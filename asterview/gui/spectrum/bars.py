@@ -1,6 +1,6 @@
 """Painted pieces of the answer: the big class badge, and rows of probability bars."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from asterview.classification.taxonomy import NO_CLASS_COLOUR
 from asterview.gui.widgets import style
+
+# Both are our choice.
+_MOST_BARS = 4
+_LEAST_FOR_A_BAR = 0.01
 
 
 class Badge(QWidget):
@@ -49,6 +53,12 @@ class Bar:
     probability: float
     colour: str
     caption: str = ""
+
+
+def likeliest_bars(chances: Mapping[str, float], colour_of: Callable[[str], str]) -> list[Bar]:
+    """Return a bar for each of the few classes that are likely enough to be worth one."""
+    ranked = sorted(chances.items(), key=lambda item: -item[1])[:_MOST_BARS]
+    return [Bar(name, odds, colour_of(name)) for name, odds in ranked if odds >= _LEAST_FOR_A_BAR]
 
 
 class Bars(QWidget):

@@ -1,4 +1,4 @@
-"""Below the plot: trim, mask, smooth and renormalise the spectrum, and undo that."""
+"""Below the plot: trim, mask, smooth and renormalise the spectrum."""
 
 from typing import Any
 
@@ -21,17 +21,12 @@ _TIPS = {
     "Mask": "Leave this range out",
     "Normalise": "To 1 in the middle of this range",
     "Smooth": f"A running mean over {_SMOOTHED_SHARE:.0%} of the spectrum",
-    "As read": "Take back every edit of this spectrum",
-    "Undo": "",
-    "Redo": "",
+    "Reset": "Take back every edit of this spectrum",
 }
 
 
 class EditBar(QWidget):
-    """A range of wavelengths, and the buttons that edit the current row's spectrum.
-
-    The window gives Undo and Redo the actions of its Edit menu.
-    """
+    """A range of wavelengths, and the buttons that edit the current row's spectrum."""
 
     refused = Signal(object)  # error
     range_changed = Signal()
@@ -51,12 +46,10 @@ class EditBar(QWidget):
         self.buttons["Mask"].clicked.connect(lambda: self._edit_range(mask=self.span))
         self.buttons["Normalise"].clicked.connect(self._normalise)
         self.buttons["Smooth"].clicked.connect(self._smooth)
-        self.buttons["As read"].clicked.connect(self._revert)
-        *edits, revert, undo, redo = self.buttons.values()
-        row = row_of("Ran&ge", self.low, "to", self.high, *edits, None, revert, undo, redo)
-        row.setContentsMargins(8, 0, 8, 4)
+        self.buttons["Reset"].clicked.connect(self._revert)
+        row = row_of("Ran&ge (µm)", self.low, "to", self.high, *self.buttons.values())
+        row.setContentsMargins(0, 0, 0, 0)
         self.setLayout(row)
-        workspace.document.watch(self._show_history)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -74,7 +67,7 @@ class EditBar(QWidget):
     def show_entry(self, entry: Entry) -> None:
         """Make the buttons act on this row."""
         self._entry = entry
-        self.buttons["As read"].setEnabled(not entry.is_as_read)
+        self.buttons["Reset"].setEnabled(not entry.is_as_read)
         are_colours = bool(entry.spectrum and entry.spectrum.filters)
         for name in ("Smooth", "Normalise"):
             self.buttons[name].setEnabled(not are_colours)
@@ -82,15 +75,10 @@ class EditBar(QWidget):
     def _wavelength_box(self, name: str) -> QDoubleSpinBox:
         box = QDoubleSpinBox(decimals=3, maximum=_LONGEST_WAVELENGTH, singleStep=0.01)
         box.setAccessibleName(name)
-        box.setToolTip("In µm. Or drag over the plot with Shift")
+        box.setSpecialValueText(" ")  # An empty string would show the 0 that stands for no range.
+        box.setToolTip("Type a wavelength, or hold Shift and drag over the plot")
         box.valueChanged.connect(lambda: self.range_changed.emit())
         return box
-
-    def _show_history(self, id_to_show: int | None) -> None:
-        document = self._workspace.document
-        for verb, step in (("Undo", document.step_to_undo), ("Redo", document.step_to_redo)):
-            self.buttons[verb].setEnabled(bool(step))
-            self.buttons[verb].setToolTip(f"{verb} the {step}" if step else "")
 
     def _normalise(self) -> None:
         low, high = self.span

@@ -85,7 +85,7 @@ class _PieceButton(QAbstractButton):
             if piece.evidence.conflicts:
                 painter.setPen(style.warning_colour(self.palette()))
             else:
-                painter.setPen(self.palette().placeholderText().color())
+                painter.setPen(style.dim_colour(self.palette()))
             painter.drawText(box, at_right, piece.remark)
 
 
@@ -130,8 +130,14 @@ class EvidenceList(QWidget):
         for button in self.buttons[len(self.pieces) :]:
             button.hide()
         left_out = len(observations) - _MOST_OBSERVATIONS
-        self.more.setText(f"The list has {counted(left_out, 'more observation')}")
-        self.more.setVisible(left_out > 0)
+        notes = []
+        if left_out > 0:
+            notes.append(f"The list has {counted(left_out, 'more observation')}.")
+        taxonomy = dossier.answer.taxonomy.name
+        if any(entry.result and entry.result.model.taxonomy.name != taxonomy for entry in entries):
+            notes.append(f"These are {taxonomy} classes, unlike those in the list.")
+        self.more.setText(" ".join(notes))
+        self.more.setVisible(bool(notes))
 
     def _on_click(self, button: _PieceButton) -> None:
         self.chosen.emit(button.piece)

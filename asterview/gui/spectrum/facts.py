@@ -81,28 +81,24 @@ class ParameterRow(QWidget):
 
 
 class FactsPanel(QWidget):
-    """An asteroid's record, with the files' and the user's values in place of the tables'.
-
-    With `folded`, the parameters are shown only when they are asked for.
-    """
+    """An asteroid's record, with the files' and the user's values in place of the tables'."""
 
     parameter_changed = Signal(object, str, object)  # entry, key, value
 
-    def __init__(self, folded: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._entries: Sequence[Entry] = ()
         self.family = plain_label()
         self.published = plain_label()
         self.others = plain_label(size=0.88)
         self.rows = {key: ParameterRow(key) for key in STORED}
-        details = Fold if folded else section
         self._family = section("Family", self.family)
-        self._classes = section("Published classes", self.published)
-        self._parameters = details("Parameters", *self.rows.values())
-        self.also_known = details("Also known", self.others)
+        self.classes_fold = Fold("Published classes", self.published)
+        self._parameters = Fold("Parameters", *self.rows.values())
+        self._others = Fold("Other properties", self.others)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self._family, self._classes, self._parameters, self.also_known):
+        for widget in (self._family, self.classes_fold, self._parameters, self._others):
             layout.addWidget(widget)
         for row in self.rows.values():
             row.changed.connect(self._on_change)
@@ -117,7 +113,9 @@ class FactsPanel(QWidget):
         self._family.setVisible(bool(record.family))
         lines = [f"{one.class_}  ({one.taxonomy}; {one.reference})" for one in record.classes]
         self.published.setText("\n".join(lines))
-        self._classes.setVisible(bool(record.classes))
+        letters = ", ".join(dict.fromkeys(one.class_ for one in record.classes))
+        self.classes_fold.title.setText(f"Published classes: {letters}")
+        self.classes_fold.setVisible(bool(record.classes))
 
         facts = dict(record.parameters)
         switched_off: dict[str, bool] = {}
@@ -131,15 +129,14 @@ class FactsPanel(QWidget):
         self._entries = entries
         others = parameter_lines(facts, left_out=editable)
         self.others.setText("\n".join(others))
-        self.also_known.setVisible(bool(others))
+        self._others.setVisible(bool(others))
         self._parameters.setVisible(bool(editable))
 
     def reveal(self, key: str) -> QWidget:
         """Unfold a parameter, and return what shows it. One that can be edited gets the focus."""
         is_editable = not self.rows[key].isHidden()
-        holder = self._parameters if is_editable else self.also_known
-        if isinstance(holder, Fold):
-            holder.title.setChecked(True)
+        holder = self._parameters if is_editable else self._others
+        holder.title.setChecked(True)
         if is_editable:
             self.rows[key].value.setFocus()
         return holder

@@ -45,9 +45,11 @@ class OverlayPlot(QWidget):
         self.reference.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.reference.setMaximumWidth(200)
         self.anchor = QDoubleSpinBox(maximum=_LONGEST_ANCHOR, singleStep=0.05, suffix=" µm")
-        self.anchor.setSpecialValueText("shared")
+        self.anchor.setSpecialValueText("automatic")
         self.anchor.setKeyboardTracking(False)
-        self.anchor.setToolTip("Where the spectra are 1. With 0 it is a wavelength that they share")
+        self.anchor.setToolTip(
+            "Where the spectra are 1. Type 0 to use a wavelength that they share"
+        )
         self.label = LabelBox(workspace)
         self.notes = plain_label(size=0.88, dim=True)
 
@@ -105,6 +107,7 @@ class OverlayPlot(QWidget):
             if arrangement == "ratio":
                 notes += self._without_ratio(reference)
         self.notes.setText(" ".join(map(sentence, notes)))
+        self.notes.setVisible(bool(notes))
         self.canvas.show_chart(chart)
 
     def _left_out(self) -> list[str]:
@@ -117,9 +120,9 @@ class OverlayPlot(QWidget):
         return notes
 
     def _on_the_scale(self, overlay: Overlay) -> list[str]:
-        where = f"{overlay.anchor:g} µm"
         if not (overlay.matched or overlay.apart):
-            return [f"each is 1 at {where}"]
+            return []
+        where = f"{overlay.anchor:g} µm"
         notes = [f"not all cover {where}" if self.anchor.value() else "they share no wavelength"]
         if overlay.matched:
             notes.append(f"scaled to the others where they overlap: {self._named(overlay.matched)}")

@@ -27,7 +27,7 @@ class SpectrumPlot(QWidget):
         self.switches.switched.connect(self._on_switch)
         self.subclasses = SubclassMenu()
         self.subclasses.switched.connect(self._on_switch)
-        self.diagram = QCheckBox("PCs")
+        self.diagram = QCheckBox("PC diagram")
         self.diagram.setToolTip("Its place on Bus-DeMeo's principal-component diagram")
         self.diagram.clicked.connect(lambda: self._draw(keep_view=False))
         self.edits = EditBar(workspace)
@@ -35,15 +35,14 @@ class SpectrumPlot(QWidget):
         self.edits.range_changed.connect(lambda: self._draw(keep_view=True))
         self.canvas.boxed.connect(self._on_box)
         self.continuum.clicked.connect(lambda: self._draw(keep_view=False))
-        bottom = row_of(
-            "Mean ± 1σ", self.switches, self.subclasses, None, self.diagram, self.continuum
-        )
-        bottom.setContentsMargins(8, 0, 8, 0)
+        bottom = QVBoxLayout()
+        bottom.setContentsMargins(8, 0, 8, 4)
+        bottom.addLayout(row_of("Means", self.switches, self.subclasses, None, self.continuum))
+        bottom.addLayout(row_of(self.edits, None, self.diagram))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.canvas, 1)
         layout.addLayout(bottom)
-        layout.addWidget(self.edits)
 
     def show_result(self, result: Result) -> None:
         """Switch on the likeliest classes, and those that the user switched on before."""

@@ -66,7 +66,9 @@ class PreparationBar(QWidget):
     def _show_offers(self, offers: _Offers) -> None:
         words = []
         if offers.visible:
-            words.append(f"a visible spectrum is held: {offers.visible.short_source}")
+            words.append(
+                f"a visible spectrum of it is on this computer: {offers.visible.short_source}"
+            )
         if offers.has_tail:
             words.append("the rise at the red end looks like a thermal tail")
         self.offer.setText(" ".join(map(sentence, words)))

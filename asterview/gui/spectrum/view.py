@@ -148,7 +148,7 @@ class EntryView(QWidget):
 
     def _show_problem(self, entry: Entry | None, dossier: Dossier | None) -> None:
         self.problem_page.show_entry(entry)
-        if dossier and dossier.answer:
+        if dossier and dossier.answer and dossier.answer.class_:
             self.asteroid.show_dossier(dossier)
             self._turn_to(self.problem_page, self.asteroid)
         else:
@@ -168,10 +168,10 @@ class EntryView(QWidget):
         self.plot.show_result(result)
         self.answer.show_result(result)
         self._turn_to(self._row_page, self.answer)
-        if result.class_:
-            self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
         if is_reflectance(result):
             self._jobs.submit(_LANE, lambda _: measure(result), self.answer.show_measurements)
+        if result.class_:
+            self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
 
     def _show_what_is_known(self, entry: Entry, result: Result, dossier: Dossier | None) -> None:
         record = dossier.record_of(entry.asteroid) if dossier else AsteroidRecord(entry.asteroid)

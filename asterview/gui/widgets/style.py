@@ -1,18 +1,27 @@
 """Colours, and the small pieces that every panel shares."""
 
+from functools import cache
+
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from asterview.gui.widgets.wrapping_label import WrappingLabel
+
 # A probability beyond these would be rounded to 100% or 0%.
 _NEARLY_CERTAIN = 0.995
 _NEARLY_IMPOSSIBLE = 0.005
+
+_LEAST_CONTRAST = 4.5  # Between text and its background: that of WCAG's level AA.
 
 # The rest are our choice.
 _DARK_THEME_LIGHTNESS = 128  # of 255: a theme whose background is below this is dark
 _LIGHT_BADGE_BRIGHTNESS = 0.56  # of 1: a brighter badge takes black text
 _OUTLINED_BADGE_OPACITY = 0.18
 _FOCUS_OPACITY = 0.2
+_DIM_OPACITY = 0.7
+_STEP_TOWARDS_INK = 0.1
 _BADGE_TEXT_HEIGHT = 0.6  # as a share of the badge's
 _WIDEST_BADGE_TEXT = 0.86  # as a share of the badge's width
 
@@ -22,6 +31,38 @@ def faded(colour: QColor, opacity: float) -> QColor:
     colour = QColor(colour)
     colour.setAlphaF(opacity)
     return colour
+
+
+def dim_colour(palette: QPalette) -> QColor:
+    """Return the colour of words that matter less, but that can still be read with ease."""
+    return faded(palette.windowText().color(), _DIM_OPACITY)
+
+
+def legible(colour: QColor, palette: QPalette) -> QColor:
+    """Return a colour for text on a plot: this one, darkened or lightened if it is too faint."""
+    return QColor(
+        _legible(colour.rgb(), palette.text().color().rgb(), palette.base().color().rgb())
+    )
+
+
+@cache
+def _legible(colour: int, ink: int, background: int) -> int:
+    start = np.array(QColor(colour).getRgbF())
+    end = np.array(QColor(ink).getRgbF())
+    for share in np.arange(0, 1, _STEP_TOWARDS_INK):
+        mixed = QColor.fromRgbF(*(start + share * (end - start)))
+        if contrast(mixed, QColor(background)) >= _LEAST_CONTRAST:
+            return mixed.rgb()
+    return ink
+
+
+def contrast(first: QColor, second: QColor) -> float:
+    """Return the contrast ratio of two colours, from 1 to 21, with sRGB taken as a power law."""
+    luminances = []
+    for colour in (first, second):
+        linear = np.array([colour.redF(), colour.greenF(), colour.blueF()]) ** 2.2
+        luminances.append(float(linear @ (0.2126, 0.7152, 0.0722)) + 0.05)
+    return max(luminances) / min(luminances)
 
 
 def warning_colour(palette: QPalette) -> QColor:
@@ -110,17 +151,9 @@ def _text_colour_on(colour: QColor) -> QColor:
 
 def plain_label(text: str = "", size: float = 1.0, bold: bool = False, dim: bool = False) -> QLabel:
     """Make a label that wraps, can be copied from, and never reads its text as markup."""
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
+    label = WrappingLabel(dim_colour if dim else None)
     label.setText(text)
-    label.setWordWrap(True)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     label.setFont(scaled_font(label.font(), size, bold))
-    policy = label.sizePolicy()
-    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # A long path must not widen a panel.
-    label.setSizePolicy(policy)
-    if dim:
-        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
 
 

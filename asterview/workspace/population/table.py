@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from asterview.catalog.families import PREFIX, family_called
 from asterview.classification.priors import Conflict
-from asterview.classification.result import Result, Status
+from asterview.classification.result import HIGHEST_PROBABILITY_SHOWN, Result, Status
 from asterview.classification.result_columns import Results
 from asterview.classification.taxonomy import NO_CLASS_COLOUR, label_choices, main_classes_of
 from asterview.errors import SearchError
@@ -146,7 +146,9 @@ class Population:
         """Return one cell as a person reads it."""
         if key in self.values:
             value = self.values[key][row]
-            return "" if np.isnan(value) else f"{value:.{self.columns[key].digits}f}"
+            if key in ("probability", "own_probability") or key.startswith(("p_", "own_p_")):
+                value = np.minimum(value, HIGHEST_PROBABILITY_SHOWN)
+            return "" if np.isnan(value) else f"{value:z.{self.columns[key].digits}f}"
         if key == "name":
             spectrum = self.results[row].spectrum
             return spectrum.asteroid.name or spectrum.short_source

@@ -16,7 +16,8 @@ def tab(window, drop, settle, tmp_path):
 
 
 def test_the_answer_follows_the_list(window, tab, drop):
-    assert tab.answer.headline.text().startswith("OC") and "Fa 2" in tab.answer.minerals.text()
+    assert tab.answer.headline.text().startswith("OC")
+    assert "Fa (fayalite) 2" in tab.answer.minerals.text()
     assert [bar.letter for bar in tab.answer.subgroups.bars] == ["H", "L", "LL"]
     assert window.tabs.chart.panels[1].key.keys() == {"OC mean"}
     drop(asterview.example("visible_S"))

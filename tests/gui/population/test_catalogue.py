@@ -37,6 +37,7 @@ def test_a_discovery_from_the_opening_page(held, window, qtbot, settle, tmp_path
     rows = exported(window, settle, tmp_path / "v.csv")
     assert {int(row["number"]): row["novelty"] for row in rows} == {41: "known", 42: "new"}
 
+    qtbot.keyClicks(view.plot.kind, "Two")
     qtbot.keyClicks(view.plot.up, "Albedo")
     assert drawn(view.canvas, "dots").tolist() == [0.3, 0.3]
 

@@ -25,7 +25,7 @@ def numbers(view):
 
 
 def test_filter_sort_and_export(window, view, qtbot, settle, tmp_path):
-    assert "no orbit is held for 2 asteroids" in view.count.text()
+    assert "no orbit is known for 2 asteroids" in view.count.text()
     type_into(qtbot, view.filter, "a > 2.25  S/N>30 e<=0,08")
     qtbot.mouseClick(view.switches.buttons["X"], LEFT)
     assert numbers(view) == [3, 5, 6, 7]
@@ -72,7 +72,7 @@ def test_the_catalogue_is_offered_and_opens_once_it_is_there(window, qtbot, sett
     window.dialogs.data.import_path(str(data_folder))
     settle()
     view = window.tabs.population
-    assert view.count.text().startswith("150 of 150 spectra; no orbit is held for 30 asteroids;")
+    assert view.count.text().startswith("150 of 150 spectra; no orbit is known for 30 asteroids;")
     view.plot.kind.setCurrentIndex(2)
     qtbot.keyClick(view.plot.kind, Qt.Key.Key_Down)
     assert np.nansum(drawn(view.canvas, "dots")) == pytest.approx(100)

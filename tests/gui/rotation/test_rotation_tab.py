@@ -20,7 +20,7 @@ def test_the_period_updates_live_and_selection_is_linked(window, rotation_tab, q
         "no period is known" in rotation_tab.origin.text() and column(rotation_tab, 0) == [""] * 3
     )
     assert rotation_tab.headline.text() == "Rotation cannot be tested: no period is known"
-    assert "V type" in rotation_tab.combined.text()
+    assert rotation_tab.canvas.chart.panels[2].caption == "probability of class V"
     type_into(qtbot, rotation_tab.period, "4,001")
     settle()
     assert column(rotation_tab, 0) == ["0.000", "0.250", "0.750"]

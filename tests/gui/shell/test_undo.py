@@ -151,7 +151,7 @@ def test_an_opened_spectrum_can_go_back_to_how_it_was_read(
     window.work.save(tmp_path / "w.asterview")
     window.work.start_anew()
     drop(tmp_path / "w.asterview")
-    qtbot.mouseClick(window.view.plot.edits.buttons["As read"], LEFT)
+    qtbot.mouseClick(window.view.plot.edits.buttons["Reset"], LEFT)
     assert not window.list.current.spectrum.mask.any() and window.isWindowModified()
     undo()
     assert window.list.current.spectrum.mask.any() and not window.isWindowModified()

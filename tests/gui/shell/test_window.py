@@ -38,7 +38,8 @@ def test_a_drop_is_plotted_classified_and_explained(window, drop, tmp_path):
     ]
     assert "basalt" in answer.meaning.text()
     assert "µm" in answer.drivers.text()
-    assert "held-out" in answer.record.text() and "was in the training set" in answer.record.text()
+    assert "not trained on" in answer.record.text()
+    assert "was in the training set" in answer.record.text()
     assert drawn(plot.canvas, "dots") == pytest.approx(points()[1], abs=0.01)
     assert drawn(plot.canvas, "errors", "spread") == pytest.approx(0.005, rel=0.02)
     assert "V" in plot.switches.checked

@@ -17,7 +17,7 @@ def test_selected_rows_are_overlaid_offset_or_divided(window, qtbot, drop, settl
     canvas = overlay.canvas
     assert overlay.isVisible() and not window.view.answer.isVisible()
     assert list(canvas.chart.panels[0].key) == ["a.txt", "b.txt"]
-    assert overlay.notes.text() == "Each is 1 at 0.55 µm."
+    assert overlay.canvas.chart.panels[0].y_label == "Reflectance (1 at 0.55 µm)"
     overlaid = drawn(canvas, "line")
 
     qtbot.keyClicks(overlay.arrangement, "Of")

@@ -14,7 +14,11 @@ def test_the_class_follows_edits_and_their_undoing(window, qtbot, drop, settle, 
     assert "1 µm band at 0.9" in window.view.answer.measurements.text()
 
     def click(name):
-        qtbot.mouseClick(plot.edits.buttons[name], LEFT)
+        history = {"Undo": window.menus.undo, "Redo": window.menus.redo}
+        if name in history:
+            history[name].trigger()
+        else:
+            qtbot.mouseClick(plot.edits.buttons[name], LEFT)
         settle()
         return window.list.current.result
 

@@ -12,7 +12,7 @@ def test_a_refusal_can_be_overruled_and_taken_back(window, qtbot, drop, settle, 
     settle()
     assert answer.verdict.text().startswith("Classified anyway")
     assert not answer.anyway_button.isVisible()
-    qtbot.mouseClick(window.view.plot.edits.buttons["Undo"], LEFT)
+    window.menus.undo.trigger()
     settle()
     assert answer.headline.text() == "Refused"
     assert answer.anyway_button.isVisible()

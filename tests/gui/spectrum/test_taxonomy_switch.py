@@ -10,11 +10,11 @@ def test_the_switch_changes_the_taxonomy_and_undo_takes_it_back(
     assert window.toolbar.model_box.findText("visible-mahlke") < 0
     qtbot.keyClicks(box, "m")
     settle()
-    assert answer.badge.letter == "X" and "Mahlke classes" in answer.model.text()
+    assert answer.badge.letter == "X" and "Mahlke classes" in answer.taxonomy.text()
     assert {"E", "M", "P", "Ch"} <= window.view.plot.switches.buttons.keys()
     window.workspace.undo()
     settle()
-    assert box.currentText() == "Automatic" and "Bus classes" in answer.model.text()
+    assert box.currentText() == "Automatic" and "Bus classes" in answer.taxonomy.text()
 
     window.workspace.choose(taxonomy="bus-demeo")
     settle()
