@@ -31,8 +31,9 @@ assert icon.read().save(str(ICON))
 
 # Collecting astroquery's submodules would import astroquery.gaia, which goes online.
 datas = [(str(ROOT / part), f"asterview/bundled/{part}") for part in ("docs", "models", "resources")]
-# The manual begins with the README, which links to the other two.
-datas += [(str(ROOT / name), "asterview/bundled") for name in ("README.md", "LICENSE", "CITATION.cff")]
+# The manual shows these too.
+for name in ("README.md", "CHANGELOG.md", "LICENSE", "CITATION.cff"):
+    datas.append((str(ROOT / name), "asterview/bundled"))
 # specutils and asdf are here because specreduce needs them.
 for package in ("astroquery", "pyvo", "anyascii", "specutils", "mpc_designation", "asdf", "asdf_standard"):
     datas += collect_data_files(package, excludes=["**/tests"])

@@ -15,7 +15,7 @@ RESOURCES = _BUNDLE / "resources"
 CITATION = _BUNDLE / "CITATION.cff"
 EXAMPLES = RESOURCES / "examples"
 README = _BUNDLE / "README.md"
-"""The manual's first page. The others are in `docs` beside it."""
+MANUAL_INDEX = (_BUNDLE / "docs" / "index.md").resolve()
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[. ]", re.IGNORECASE)
 
 

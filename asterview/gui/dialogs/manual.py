@@ -1,4 +1,4 @@
-"""The manual: the README and the pages of `docs/`, as they come with the program."""
+"""The viewer of the manual's pages, as they come with the program."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextFrameFormat,
     QTextTable,
 )
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QListWidget,
+    QListWidgetItem,
     QPushButton,
     QSplitter,
     QTextBrowser,
@@ -31,20 +33,13 @@ from PySide6.QtWidgets import (
 
 from asterview import folders
 from asterview.gui.widgets.style import row_of
+from asterview.manual_contents import manual_pages, manual_sections
 
-_LINK_TO_PAGE = re.compile(r"^\| \[[^]]+\]\((docs/[\w-]+\.md)\)", re.MULTILINE)
 # In pixels.
 _MARGIN = 18
 _CELL_PADDING = 4
 _ABOVE_HEADING = 16
 _AROUND_PARAGRAPH = 7
-
-
-def manual_pages() -> list[Path]:
-    """List the pages: the README, those in its table of contents, and then any others."""
-    root = folders.README.parent
-    in_order = [root / page for page in _LINK_TO_PAGE.findall(folders.README.read_text("utf-8"))]
-    return list(dict.fromkeys([folders.README, *in_order, *sorted(root.glob("docs/*.md"))]))
 
 
 def anchor_of(heading: str) -> str:
@@ -58,7 +53,7 @@ class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Page")
-        self.page = folders.README
+        self.page = folders.MANUAL_INDEX
 
     def show_page(self, page: Path, anchor: str = "") -> None:
         """Show a file of the manual, from its top or from a heading."""
@@ -105,6 +100,8 @@ class PageView(QTextBrowser):
                 mark.setAnchorNames([anchor_of(block.text())])
                 cursor.movePosition(cursor.MoveOperation.NextCharacter, cursor.MoveMode.KeepAnchor)
                 cursor.mergeCharFormat(mark)
+            if style.hasProperty(QTextFormat.Property.BlockCodeFence):
+                style.setBackground(self.palette().window())
             style.setNonBreakableLines(False)  # Long lines of code wrap, and nothing scrolls aside.
             cursor.setBlockFormat(style)
 
@@ -159,7 +156,7 @@ class ManualWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("AsterView's manual")
-        self.resize(1040, 660)
+        self.resize(1100, 660)
         self._pages = manual_pages()
         self._visited: list[tuple[Path, int]] = []  # Each page that was left, and its scroll.
         self.contents = QListWidget()
@@ -167,7 +164,8 @@ class ManualWindow(QDialog):
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.contents.addItems([_title_of(page) for page in self._pages])
+        self._items: dict[Path, QListWidgetItem] = {}
+        self._list_pages()
         self.view = PageView()
         self.back_button = QPushButton("&Back", autoDefault=False)
         self.back_button.setShortcut(QKeySequence.StandardKey.Back)
@@ -178,18 +176,18 @@ class ManualWindow(QDialog):
         splitter.addWidget(self.contents)
         splitter.addWidget(self.view)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([210, 830])
+        splitter.setSizes([220, 880])
         layout = QVBoxLayout(self)
         layout.addLayout(row_of(self.back_button, None, self.find_box))
         layout.addWidget(splitter, 1)
 
-        self.contents.currentRowChanged.connect(self._on_row)
+        self.contents.currentItemChanged.connect(self._on_item)
         self.view.anchorClicked.connect(self.follow)
         self.back_button.clicked.connect(self._go_back)
         self.find_box.returnPressed.connect(self._find_next)
         finding = self.addAction("Find", QKeySequence(QKeySequence.StandardKey.Find))
         finding.triggered.connect(lambda: self.find_box.setFocus())
-        self._show(folders.README)
+        self._show(folders.MANUAL_INDEX)
 
     def follow(self, link: QUrl) -> None:
         """Go where a link on the current page points."""
@@ -205,18 +203,35 @@ class ManualWindow(QDialog):
         self._visited.append((self.view.page, self.view.verticalScrollBar().value()))
         self._show(page, anchor)
 
+    def _list_pages(self) -> None:
+        """List the index, and then each of its sections under a heading."""
+        self._list_page("Contents", folders.MANUAL_INDEX)
+        bold = self.contents.font()
+        bold.setBold(True)
+        for section in manual_sections():
+            heading = QListWidgetItem(section.title, self.contents)
+            heading.setFont(bold)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            for title, page in section.pages.items():
+                self._list_page(title, page)
+
+    def _list_page(self, title: str, page: Path) -> None:
+        item = QListWidgetItem(title, self.contents)
+        item.setData(Qt.ItemDataRole.UserRole, str(page))
+        self._items[page] = item
+
     def _show(self, page: Path, anchor: str = "") -> None:
         self.view.show_page(page, anchor)
-        self.contents.setCurrentRow(self._row_of(page))
+        if page in self._items:
+            self.contents.setCurrentItem(self._items[page])
+        else:  # Such as the licence.
+            self.contents.setCurrentRow(-1)
         self.back_button.setEnabled(bool(self._visited))
 
-    def _row_of(self, page: Path) -> int:
-        """Return a page's row in the list, or -1 for a file such as the licence."""
-        return next((row for row, one in enumerate(self._pages) if one.samefile(page)), -1)
-
-    def _on_row(self, row: int) -> None:
-        if row >= 0 and row != self._row_of(self.view.page):
-            self.turn_to(self._pages[row])
+    def _on_item(self, item: QListWidgetItem | None) -> None:
+        page = item.data(Qt.ItemDataRole.UserRole) if item else None
+        if page and Path(page) != self.view.page:
+            self.turn_to(Path(page))
 
     def _go_back(self) -> None:
         page, scroll = self._visited.pop()
@@ -229,7 +244,7 @@ class ManualWindow(QDialog):
         words = self.find_box.text().strip()
         if not words or self.view.find(words):
             return
-        after = self._row_of(self.view.page) + 1
+        after = self._pages.index(self.view.page) + 1 if self.view.page in self._pages else 0
         for page in (*self._pages[after:], *self._pages[:after]):
             document = QTextDocument()
             document.setMarkdown(page.read_text("utf-8"))
@@ -238,7 +253,3 @@ class ManualWindow(QDialog):
                 self.view.find(words)
                 return
         self.find_box.selectAll()
-
-
-def _title_of(page: Path) -> str:
-    return page.read_text("utf-8").partition("\n")[0].lstrip("# ")

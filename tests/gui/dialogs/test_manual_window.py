@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextDocument
 
 from asterview import folders
-from asterview.gui.dialogs.manual import manual_pages
+from asterview.manual_contents import manual_pages
 from tests.gui.using import LEFT, type_into
 
 
@@ -45,17 +45,29 @@ def test_every_link_and_picture_leads_to_something_that_the_wheel_has(manual):
 def test_a_link_goes_to_its_heading_and_back_returns(manual, qtbot, monkeypatch):
     view = manual.view
     view.verticalScrollBar().setValue(300)
-    view.anchorClicked.emit(QUrl("docs/data.md#your-own-collections"))
+    view.anchorClicked.emit(QUrl("data.md#your-own-collections"))
     assert manual.contents.currentItem().text() == "Data and credits"
     top = view.cursorForPosition(view.viewport().rect().topLeft()).block()
     assert "Your own collections" in (top.text(), top.next().text())
     qtbot.mouseClick(manual.back_button, LEFT)
-    assert (view.page, view.verticalScrollBar().value()) == (folders.README, 300)
+    assert (view.page, view.verticalScrollBar().value()) == (folders.MANUAL_INDEX, 300)
 
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     view.anchorClicked.emit(QUrl("http://127.0.0.1/page"))
-    assert (len(opened), view.page) == (1, folders.README)
+    assert (len(opened), view.page) == (1, folders.MANUAL_INDEX)
+
+
+def test_the_list_turns_to_a_guide_and_the_keys_pass_over_headings(manual, qtbot):
+    assert manual.view.page == folders.MANUAL_INDEX
+    (tutorial,) = manual.contents.findItems("Tutorial", Qt.MatchFlag.MatchExactly)
+    place = manual.contents.visualItemRect(tutorial).center()
+    qtbot.mouseClick(manual.contents.viewport(), LEFT, pos=place)
+    assert manual.view.page.name == "tutorial.md"
+    qtbot.keyClick(manual.contents, Qt.Key.Key_Down)
+    assert manual.view.page.parts[-2:] == ("how-to", "classify.md")
+    manual.view.anchorClicked.emit(QUrl("../formats.md"))
+    assert manual.contents.currentItem().text() == "File formats"
 
 
 def test_find_goes_on_through_the_pages(manual, qtbot):

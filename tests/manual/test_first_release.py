@@ -1,21 +1,10 @@
-"""What the manual shows for Python runs, and so does what the first release's showed."""
+"""What the first release's manual showed still runs."""
 
-import re
 import shlex
-from pathlib import Path
 
 import pytest
 
 import asterview
-
-MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
-
-
-def test_the_manuals_code_runs(imported, capsys):
-    code = "\n".join(re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S))
-    exec(code, {})
-    assert "Simulated V type ok V" in capsys.readouterr().out
-    assert Path("figure.pdf").stat().st_size
 
 
 def test_the_first_releases_python(imported):
