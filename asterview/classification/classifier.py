@@ -190,8 +190,7 @@ def _from_spectra_alone(
 
 def _input_for(model: Model, spectra: Spectra) -> _ModelInput:
     grid = model.card.grid
-    # The rows of a block of bands are neither smoothed nor levelled, so `prepared` keeps them.
-    preparations: list[Prepared] = spectra.mapped(lambda one: prepared(one, model)).tolist()
+    preparations = prepared(spectra, model)
     changed = {}
     for row in spectra.positions_of_objects().tolist():
         if preparations[row].spectrum is not spectra[row]:
@@ -205,15 +204,21 @@ def _input_for(model: Model, spectra: Spectra) -> _ModelInput:
         return _ModelInput(preparations, changed, fits, strangeness)
     # Flux without its ends might pass for reflectance.
     is_suspect[list(sunlit(fits, strangeness, model))] = False
+    cut_rows = []
     for row in np.flatnonzero(is_suspect).tolist():
         shorter = without_bad_ends(preparations[row], fits[row : row + 1], model)
         if shorter is not preparations[row]:
             preparations[row] = shorter
             changed[row] = shorter.spectrum
-            fit = grid.resample([shorter.spectrum])
-            fits.values[row] = fit.values
-            fits.errors[row] = fit.errors
-    return _ModelInput(preparations, changed, fits, shapes.strangeness(fits, model))
+            cut_rows.append(row)
+    if cut_rows:
+        refits = grid.resample([changed[row] for row in cut_rows])
+        fits.values[cut_rows] = refits.values
+        fits.errors[cut_rows] = refits.errors
+        shorter_strangeness = shapes.strangeness(refits, model)
+        strangeness.residual[cut_rows] = shorter_strangeness.residual
+        strangeness.distance[cut_rows] = shorter_strangeness.distance
+    return _ModelInput(preparations, changed, fits, strangeness)
 
 
 def _with_changes(spectra: Spectra, changed: dict[int, Spectrum]) -> Spectra:

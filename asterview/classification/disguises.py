@@ -11,9 +11,10 @@ import numpy as np
 from asterview.classification import shapes
 from asterview.classification.model import Model, load_model
 from asterview.classification.model_choice import suitable_kind
+from asterview.spectra.joined_points import JoinedPoints, joined_points
 from asterview.spectra.medians import median
 from asterview.spectra.resampling import Resampled
-from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.spectra.spectrum import Bools, Floats, Spectrum
 from asterview.spectra.spectrum_columns import Spectra
 
 UPSIDE_DOWN = "it looks upside down, as if the Sun were divided by the asteroid"
@@ -29,6 +30,7 @@ _SHORTEST_EVEN_SPAN = 1.3  # The last wavelength over the first.
 _EXACTLY_ONE = 5e-4
 _NEARLY_ONE = 0.015
 _TOP_QUANTILE = 0.85
+_CHANNELS_IN_AN_END = 3
 _LEVEL_LINE = 0.002
 _SHALLOWEST_BAND = 0.05
 _DEEPEST_HYDRATION = 0.075  # A Ch type's band at 0.7 micron can lie under a level hull.
@@ -46,58 +48,84 @@ def disguises(
     misfits = strangeness.misfit[rows]
     is_upside_down = misfits / shapes.misfit_upside_down(fits, model) > _BETTER_UPSIDE_DOWN
 
-    doubts = {}
-    suspects: dict[int, Spectrum] = {}  # Those that may have a wavenumber axis, by row of `fits`.
-    gains_needed = np.full(len(rows), model.limits.better_as_wavenumber or np.inf)
-    channels = model.wavelengths
-    for i, (row, covered) in enumerate(zip(rows.tolist(), fits.covered, strict=True)):
-        curve = fits.values[i][covered]
-        spectrum = spectra[row]
-        used = ~spectrum.mask
-        wavelength, values = spectrum.wavelength[used], spectrum.reflectance[used]
-        if len(values) < _FEWEST_POINTS or not len(curve):
+    ground = [spectra[row] for row in rows.tolist()]
+    is_judged = np.zeros(len(rows), dtype=bool)
+    lacks_continuum = is_judged.copy()
+    is_even = is_judged.copy()
+    is_fitted = fits.covered.any(axis=1)
+    for batch in joined_points(ground):
+        is_used = batch.is_used & batch.runs.spread(is_fitted[batch.rows])
+        points = batch.where(is_used, _FEWEST_POINTS)
+        if not points:
             continue
-        if _lacks_continuum(wavelength, values, channels[covered], curve):
-            doubts[row] = _NO_CONTINUUM
-            continue
-        if is_upside_down[i]:
-            doubts[row] = UPSIDE_DOWN
-        is_far = strangeness.distance[row] >= _DISTANCE_WORTH_A_SECOND_FIT
-        if _is_even_in_reciprocal(spectrum.wavelength):
-            suspects[i] = spectrum
-            gains_needed[i] = _BETTER_WHEN_EVEN
-        elif is_far and curve.max() >= _LEAST_RELIEF * curve.min():
-            suspects[i] = spectrum
+        is_judged[points.rows] = True
+        lacks_continuum[points.rows] = _lack_continuum(points, model.wavelengths, fits[points.rows])
+        whole = batch.where(batch.runs.spread(is_judged[batch.rows]), _FEWEST_POINTS)
+        is_even[whole.rows] = _are_even_in_reciprocal(whole)
 
-    if suspects:
-        chosen = np.array(list(suspects))
+    doubts = dict.fromkeys(rows[is_judged & is_upside_down].tolist(), UPSIDE_DOWN)
+    doubts |= dict.fromkeys(rows[lacks_continuum].tolist(), _NO_CONTINUUM)
+    is_far = strangeness.distance[rows] >= _DISTANCE_WORTH_A_SECOND_FIT
+    lowest, highest = _extremes(fits)
+    is_suspect = is_even | (is_far & (highest >= _LEAST_RELIEF * lowest))
+    chosen = np.flatnonzero(is_suspect & is_judged & ~lacks_continuum)
+    if len(chosen):
         # Many real spectra droop at their blue end, which says nothing about their axis.
         without_blue = shapes.without_ends(fits[chosen], shapes.BLUE_DROOP, 0)
         as_given = np.minimum(misfits[chosen], shapes.strangeness(without_blue, model).misfit)
-        as_wavenumber = _misfits_as_wavenumber(list(suspects.values()))
-        for row in rows[chosen[as_given > gains_needed[chosen] * as_wavenumber]].tolist():
+        as_wavenumber = _misfits_as_wavenumber([ground[place] for place in chosen.tolist()])
+        usual_gain = model.limits.better_as_wavenumber or np.inf
+        gains_needed = np.where(is_even[chosen], _BETTER_WHEN_EVEN, usual_gain)
+        for row in rows[chosen[as_given > gains_needed * as_wavenumber]].tolist():
             doubts[row] = _WAVENUMBER
     return doubts
 
 
-def _lacks_continuum(wavelength: Floats, values: Floats, at: Floats, curve: Floats) -> bool:
+def _extremes(fits: Resampled) -> tuple[Floats, Floats]:
+    """Return each curve's lowest and highest value in the channels that were measured."""
+    lowest = np.where(fits.covered, fits.values, np.inf).min(axis=1)
+    return lowest, _highest(fits, fits.covered)
+
+
+def _highest(fits: Resampled, channels: Bools) -> Floats:
+    return np.asarray(np.where(channels, fits.values, -np.inf).max(axis=1))
+
+
+def _lack_continuum(points: JoinedPoints, channels: Floats, fits: Resampled) -> Bools:
     """Whether the hull of the points, that of their curve, or their trend lies level at 1."""
-    if abs(values.max() - 1) < _EXACTLY_ONE:
-        touching = wavelength[values > 1 - _EXACTLY_ONE]
-        if np.ptp(touching) > 0.5 * np.ptp(wavelength) and values.min() < 1 - _NEARLY_ONE:
-            return True
-    if curve.min() > (1 - _SHALLOWEST_BAND) * curve.max():
-        return False
-    top = np.sort(curve)[int(_TOP_QUANTILE * len(curve))]
-    level_hull = min(curve[:3].max(), curve[-3:].max()) > (1 - 2 * _NEARLY_ONE) * top
-    if level_hull and curve.min() < (1 - _DEEPEST_HYDRATION) * top:
-        scale = median(values / np.interp(wavelength, at, curve))
-        if abs(scale * top - 1) < _NEARLY_ONE:
-            return True
-    if abs(values.mean() - 1) > _LEVEL_LINE:
-        return False
-    slope = np.polyfit(wavelength, values, 1)[0]
-    return bool(abs(slope) * np.ptp(wavelength) < 2 * _LEVEL_LINE)
+    runs, wavelength, values = points.runs, points.wavelength, points.reflectance
+    lacks = np.zeros(len(points), dtype=bool)
+    for run, own in runs.chosen(np.abs(runs.maxima(values) - 1) < _EXACTLY_ONE):
+        touching = wavelength[own][values[own] > 1 - _EXACTLY_ONE]
+        touches_widely = np.ptp(touching) > 0.5 * np.ptp(wavelength[own])
+        lacks[run] = touches_widely and values[own].min() < 1 - _NEARLY_ONE
+
+    lowest, highest = _extremes(fits)
+    has_band = lowest <= (1 - _SHALLOWEST_BAND) * highest
+    top, ends = _top_and_ends(fits)
+    has_level_hull = ends > (1 - 2 * _NEARLY_ONE) * top
+    is_deep = lowest < (1 - _DEEPEST_HYDRATION) * top
+    for run, own in runs.chosen(has_band & has_level_hull & is_deep):
+        covered = fits[run : run + 1].covered[0]
+        curve = np.interp(wavelength[own], channels[covered], fits.values[run, covered])
+        lacks[run] |= abs(median(values[own] / curve) * top[run] - 1) < _NEARLY_ONE
+
+    for run, own in runs.chosen(has_band & (np.abs(runs.means(values) - 1) <= _LEVEL_LINE)):
+        slope = np.polyfit(wavelength[own], values[own], 1)[0]
+        lacks[run] |= abs(slope) * np.ptp(wavelength[own]) < 2 * _LEVEL_LINE
+    return lacks
+
+
+def _top_and_ends(fits: Resampled) -> tuple[Floats, Floats]:
+    """Return the level of each curve's higher parts, and the height of the lower of its ends."""
+    covered = fits.covered
+    places = covered.cumsum(axis=1)
+    counts = places[:, -1:]
+    ordered = np.sort(np.where(covered, fits.values, np.inf))
+    top = np.take_along_axis(ordered, (_TOP_QUANTILE * counts).astype(np.intp), axis=1)
+    blue = _highest(fits, covered & (places <= _CHANNELS_IN_AN_END))
+    red = _highest(fits, covered & (places > counts - _CHANNELS_IN_AN_END))
+    return top[:, 0], np.minimum(blue, red)
 
 
 def _misfits_as_wavenumber(spectra: list[Spectrum]) -> Floats:
@@ -125,10 +153,13 @@ def _with_turned_axis(spectrum: Spectrum) -> Spectrum:
     )
 
 
-def _is_even_in_reciprocal(wavelength: Floats) -> bool:
+def _are_even_in_reciprocal(points: JoinedPoints) -> Bools:
     """Whether the points would be evenly spaced as wavenumbers, as no grating spaces them."""
-    reciprocal = 1 / wavelength
-    spacing = reciprocal[:-1] - reciprocal[1:]
-    typical = median(spacing)
-    even = wavelength[1:][np.abs(spacing - typical) < _EVEN_SPACING * typical]
-    return bool(2 * len(even) > len(spacing) and even[-1] > _SHORTEST_EVEN_SPAN * even[0])
+    spacing, between = points.runs.within(-np.diff(1 / points.wavelength), span=2)
+    typical = between.spread(between.medians(spacing))
+    is_typical = np.abs(spacing - typical) < _EVEN_SPACING * typical
+    are_even = 2 * between.count(is_typical) > between.lengths
+    for run, own in between.chosen(are_even):
+        even = points.wavelength[points.runs.slices[run]][1:][is_typical[own]]
+        are_even[run] = even[-1] > _SHORTEST_EVEN_SPAN * even[0]
+    return are_even

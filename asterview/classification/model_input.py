@@ -3,6 +3,7 @@
 The user's spectrum stays as it is, so that plots and measurements still show these things.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import isnan
@@ -17,7 +18,8 @@ from asterview.spectra.edits import without_smoothing
 from asterview.spectra.medians import median
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
-from asterview.spectra.steps import Step, levelled
+from asterview.spectra.spectrum_columns import Spectra
+from asterview.spectra.steps import Levelled, Step, levelled
 
 # The limits are our choices, made on the ground surveys (see docs/models.md).
 # The shares of the range that may go at the blue and the red end, the smallest cut first.
@@ -55,19 +57,53 @@ class Prepared:
     doubts: tuple[str, ...] = ()
 
 
-def prepared(spectrum: Spectrum, model: Model) -> Prepared:
-    """Return a spectrum without the user's smoothing, steps, a thermal tail or phase reddening."""
+def prepared(spectra: Spectra, model: Model) -> list[Prepared]:
+    """Return spectra without the user's smoothing, steps, a thermal tail or phase reddening.
+
+    The rows of a block of bands are neither smoothed nor levelled, so they stay as they are.
+    """
+    preparations: list[Prepared] = spectra.mapped(lambda one: _unsmoothed(one, model)).tolist()
+    ground = {}
+    for row in spectra.positions_of_objects().tolist():
+        spectrum = preparations[row].spectrum
+        if spectrum.instrument == "ground" and not (spectrum.flux_unit or preparations[row].doubts):
+            ground[row] = spectrum
+    outcomes = _levelled_if_better(list(ground.values()), model)
+    for (row, spectrum), (level, steps) in zip(ground.items(), outcomes, strict=True):
+        preparations[row] = _at_usual_phase_angle(_without_tail(spectrum, level, steps), model)
+    return preparations
+
+
+def _unsmoothed(spectrum: Spectrum, model: Model) -> Prepared:
+    """Return a spectrum as it was measured, with a doubt if it is of another Gaia release."""
     spectrum = without_smoothing(spectrum)
     release = gaia.release_of(spectrum)
     known_release = model.accepts.release or gaia.RELEASE
     if release and release != known_release:
         doubt = f"this is {release}, and the models know only {known_release}"
         return Prepared(spectrum, doubts=(doubt,))
-    if spectrum.instrument != "ground" or spectrum.flux_unit:
-        return Prepared(spectrum)
-    level, steps = levelled(spectrum)
-    if level is not spectrum and _is_stranger(level, spectrum, model):
-        level, steps = spectrum, ()
+    return Prepared(spectrum)
+
+
+def _levelled_if_better(spectra: Sequence[Spectrum], model: Model) -> list[Levelled]:
+    """Take out steps, unless a spectrum then fits worse: its step was the flank of a deep band."""
+    outcomes = levelled(spectra)
+    rows = [row for row, spectrum in enumerate(spectra) if outcomes[row].spectrum is not spectrum]
+    if not rows:
+        return outcomes
+    both = [outcomes[row].spectrum for row in rows] + [spectra[row] for row in rows]
+    fits = model.card.grid.resample(both)
+    # A step passes for noise, which would excuse the spectrum that has it.
+    same_noise = np.where(fits.covered, np.tile(fits.errors[: len(rows)], (2, 1)), np.nan)
+    misfits = shapes.strangeness(Resampled(fits.values, same_noise), model).misfit
+    for row, after, before in zip(rows, *np.split(misfits, 2), strict=True):
+        if after > _STRANGER_WHEN_LEVEL * before:
+            outcomes[row] = Levelled(spectra[row], ())
+    return outcomes
+
+
+def _without_tail(spectrum: Spectrum, level: Spectrum, steps: tuple[Step, ...]) -> Prepared:
+    """Return a spectrum's `level` copy with any thermal tail masked, and its steps as doubts."""
     treatment = "" if level is spectrum else ", which was taken out for the model"
     doubts = tuple(f"it has {step.in_words()}{treatment}" for step in steps)
     onset = thermal_onset(level) if _rises_at_red_end(level) else None
@@ -76,7 +112,7 @@ def prepared(spectrum: Spectrum, model: Model) -> Prepared:
         level = _masked_outside(level, 0, onset)
         remark = f"the rise beyond {onset:.2f} micron looks thermal, and was masked for the model"
         remarks.append(remark)
-    return _at_usual_phase_angle(Prepared(level, steps, tuple(remarks), doubts), model)
+    return Prepared(level, steps, tuple(remarks), doubts)
 
 
 def _at_usual_phase_angle(given: Prepared, model: Model) -> Prepared:
@@ -99,18 +135,9 @@ def _at_usual_phase_angle(given: Prepared, model: Model) -> Prepared:
     return replace(given, spectrum=corrected, remarks=(*given.remarks, remark))
 
 
-def _is_stranger(level: Spectrum, stepped: Spectrum, model: Model) -> bool:
-    """Whether a spectrum fits worse without its step, which was then the flank of a deep band."""
-    fits = model.card.grid.resample([level, stepped])
-    # A step passes for noise, which would excuse the spectrum that has it.
-    same_noise = np.where(fits.covered, fits.errors[0], np.nan)
-    after, before = shapes.strangeness(Resampled(fits.values, same_noise), model).misfit
-    return bool(after > _STRANGER_WHEN_LEVEL * before)
-
-
 def _rises_at_red_end(spectrum: Spectrum) -> bool:
     """Whether the last window stands well over the others. The models learned milder tails."""
-    if spectrum.wavelength.max(initial=0) < _TAIL_WINDOWS[-1][0]:
+    if not len(spectrum.wavelength) or spectrum.wavelength[-1] < _TAIL_WINDOWS[-1][0]:
         return False
     used = ~spectrum.mask
     edges = np.searchsorted(spectrum.wavelength[used], _TAIL_WINDOWS).tolist()

@@ -3,6 +3,7 @@
 A classifier gives a class to anything, so each test here looks at the spectrum itself.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from asterview.classification.disguises import UPSIDE_DOWN
 from asterview.classification.model import Model
 from asterview.classification.result import Refusal, Result
 from asterview.spectra.filters import FEWEST_BANDS, MOST_BANDS
+from asterview.spectra.joined_points import JoinedPoints, joined_points
 from asterview.spectra.medians import median, off_line_noise
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
@@ -98,6 +100,7 @@ def refusals(
 
     flux_units = spectra.column("flux_unit").tolist()
     instruments = spectra.column("instrument").tolist()
+    ground_rows = []
     for row, coverage in enumerate(shapes.coverage(fits, model).tolist()):
         if flux_units[row]:
             words = f"it is flux ({flux_units[row]}), not reflectance: {_DIVIDE}"
@@ -108,11 +111,13 @@ def refusals(
         elif coverage < model.accepts.coverage:
             reasons[row] = _too_little_coverage(coverage, model)
         elif instruments[row] == "ground":
-            fault = _fault_in_points(spectra[row], fits[row : row + 1], model.wavelengths)
-            if fault:
-                reasons[row] = fault
-        if row in reasons and instruments[row] == "ground":
-            reasons[row] = _with_advice_on_filters(reasons[row], spectra[row])
+            ground_rows.append(row)
+    ground = [spectra[row] for row in ground_rows]
+    for place, fault in _faults_in_points(ground, fits[ground_rows], model.wavelengths).items():
+        reasons[ground_rows[place]] = fault
+    for row, reason in reasons.items():
+        if instruments[row] == "ground":
+            reasons[row] = _with_advice_on_filters(reason, spectra[row])
     return reasons
 
 
@@ -224,36 +229,63 @@ def _is_jagged(spectra: Resampled, sigmas: float, order: int) -> Bools:
     return np.asarray(np.nansum(jumps, axis=1) > sigmas * uses_only_measured.sum(axis=1))
 
 
-def _fault_in_points(spectrum: Spectrum, fit: Resampled, wavelengths: Floats) -> Reason | None:
-    """Find what the smooth fit hides: noise, lines and ripples."""
-    covered = fit.covered[0]
-    channels = wavelengths[covered]
-    curve = fit.values[0, covered]
-    inside = (spectrum.wavelength >= channels[0]) & (spectrum.wavelength <= channels[-1])
-    inside &= ~spectrum.mask
-    if inside.sum() < _FEWEST_POINTS_TO_JUDGE:
-        return None
-    curve_at_points = np.interp(spectrum.wavelength[inside], channels, curve)
-    ratio = spectrum.reflectance[inside] / np.maximum(curve_at_points, _SMALLEST_CURVE)
-    ratio /= median(ratio)
-    noise = median(off_line_noise(ratio))
-    relief_in_sigmas = median(np.abs(curve - median(curve)) / fit.errors[0, covered])
-    if noise > _NOISY and relief_in_sigmas < _FEATURELESS_SIGMAS:
-        return _NOISE
-    if median(np.abs(ratio - 1)) > _RIPPLE_DEPTH + _RIPPLE_TIMES_NOISE * noise:
-        return _RIPPLES
-    if _oxygen_band_depth(spectrum) > _OXYGEN_DEPTH + _OXYGEN_TIMES_NOISE * noise:
-        return _OXYGEN
-    return None
+def _faults_in_points(
+    spectra: Sequence[Spectrum], fits: Resampled, wavelengths: Floats
+) -> dict[int, Reason]:
+    """Find what the smooth fits hide: noise, lines and ripples."""
+    noise = np.full(len(spectra), np.nan)
+    ripples = noise.copy()
+    oxygen = noise.copy()
+    for batch in joined_points(spectra):
+        oxygen[batch.rows] = _oxygen_band_depths(batch)
+        covered = fits[batch.rows].covered
+        first = batch.runs.spread(np.where(covered, wavelengths, np.inf).min(axis=1))
+        last = batch.runs.spread(np.where(covered, wavelengths, -np.inf).max(axis=1))
+        is_inside = (batch.wavelength >= first) & (batch.wavelength <= last)
+        points = batch.where(batch.is_used & is_inside, _FEWEST_POINTS_TO_JUDGE)
+        if points:
+            curves = fits.values[points.rows]
+            noise[points.rows], ripples[points.rows] = _about_curves(points, wavelengths, curves)
+
+    faults = {}
+    for row in np.flatnonzero(oxygen > _OXYGEN_DEPTH + _OXYGEN_TIMES_NOISE * noise).tolist():
+        faults[row] = _OXYGEN
+    for row in np.flatnonzero(ripples > _RIPPLE_DEPTH + _RIPPLE_TIMES_NOISE * noise).tolist():
+        faults[row] = _RIPPLES
+    for row in np.flatnonzero(noise > _NOISY).tolist():
+        if _is_featureless(fits[row : row + 1]):
+            faults[row] = _NOISE
+    return faults
 
 
-def _oxygen_band_depth(spectrum: Spectrum) -> float:
-    """Masked spikes count here, because a sharp band is easily taken for one."""
-    offset = np.abs(spectrum.wavelength - _OXYGEN_CENTRE)
-    is_real = spectrum.reflectance > 0
+def _about_curves(points: JoinedPoints, channels: Floats, curves: Floats) -> tuple[Floats, Floats]:
+    """Return each spectrum's noise from point to point, and its points' distance from its curve."""
+    runs = points.runs
+    on_curve = np.empty(len(points.wavelength))
+    for own, curve in zip(runs.slices, curves, strict=True):
+        on_curve[own] = np.interp(points.wavelength[own], channels, curve)
+    ratio = points.reflectance / np.maximum(on_curve, _SMALLEST_CURVE)
+    ratio /= runs.spread(runs.medians(ratio))
+    noise, inner = runs.within(off_line_noise(ratio), span=3)
+    return inner.medians(noise), runs.medians(np.abs(ratio - 1))
+
+
+def _is_featureless(fit: Resampled) -> bool:
+    curve, errors = fit.values[fit.covered], fit.errors[fit.covered]
+    return median(np.abs(curve - median(curve)) / errors) < _FEATURELESS_SIGMAS
+
+
+def _oxygen_band_depths(batch: JoinedPoints) -> Floats:
+    """Return the depths, or NaN. Masked spikes count: a sharp band is easily taken for one."""
+
+    def levels(is_chosen: Bools, fewest: int) -> Floats:
+        points = batch.where(is_chosen & (batch.reflectance > 0), fewest)
+        medians = np.full(len(batch), np.nan)
+        medians[batch.rows.searchsorted(points.rows)] = points.runs.medians(points.reflectance)
+        return medians
+
+    offset = np.abs(batch.wavelength - _OXYGEN_CENTRE)
     nearest, farthest = _OXYGEN_SIDES
-    band = spectrum.reflectance[is_real & (offset < _OXYGEN_HALF_WIDTH)]
-    sides = spectrum.reflectance[is_real & (offset > nearest) & (offset < farthest)]
-    if len(band) < _FEWEST_IN_THE_BAND or len(sides) < _FEWEST_AT_THE_SIDES:
-        return 0.0
-    return 1 - median(band) / median(sides)
+    band = levels(offset < _OXYGEN_HALF_WIDTH, _FEWEST_IN_THE_BAND)
+    sides = levels((offset > nearest) & (offset < farthest), _FEWEST_AT_THE_SIDES)
+    return 1 - band / sides

@@ -69,7 +69,8 @@ def strangeness(spectra: Resampled, model: Model) -> Strangeness:
     values = np.maximum(spectra.values, _SMALLEST_VALUE)
     offsets = np.log(values) - shapes.mean
     relative_errors = spectra.errors / np.maximum(values, _LEAST_VALUE_FOR_AN_ERROR)
-    weights = np.nan_to_num(1 / (relative_errors**2 + model.limits.systematic_error**2))
+    covered = spectra.covered
+    weights = np.where(covered, 1 / (relative_errors**2 + model.limits.systematic_error**2), 0)
     basis = np.vstack([shapes.components, np.full(values.shape[1], _SPREAD_OF_SCALE)])
 
     # The normal equations of all spectra come from one matrix product.
@@ -80,7 +81,7 @@ def strangeness(spectra: Resampled, model: Model) -> Strangeness:
     amounts = np.linalg.solve(normal_matrices, projections[..., None])[..., 0]
 
     squares = (weights * (offsets - amounts @ basis) ** 2).sum(axis=1)
-    residual = np.sqrt(squares / np.maximum(spectra.covered.sum(axis=1), 1))
+    residual = np.sqrt(squares / np.maximum(covered.sum(axis=1), 1))
     return Strangeness(residual, distance=np.linalg.norm(amounts, axis=1))
 
 
@@ -158,12 +159,12 @@ def exaggerates_a_class(spectrum: Resampled, model: Model) -> bool:
     log_wavelengths = np.log(model.wavelengths[covered])
     if len(logs) < _FEWEST_CHANNELS or logs[-1] - logs[0] > _REDDEST * np.ptp(log_wavelengths):
         return False
-    for name in model.classes:
-        class_logs = np.log(model.card.templates[name].mean)[covered]
-        basis = np.stack([class_logs, log_wavelengths, np.ones(len(logs))], axis=1)
-        amounts = np.linalg.lstsq(basis, logs)[0]
-        depth, added_slope, _ = amounts
-        fits = np.std(logs - basis @ amounts) < _LARGEST_SHARE_UNEXPLAINED * np.std(logs)
-        if fits and 0 <= depth < _DEEPEST and added_slope > _BLUEST_ADDED_SLOPE:
-            return True
-    return False
+    class_logs = np.log([model.card.templates[name].mean for name in model.classes])[:, covered]
+    # For each class, its channels by the three things that are fitted.
+    bases = np.stack(np.broadcast_arrays(class_logs, log_wavelengths, 1.0), axis=2)
+    amounts = np.linalg.pinv(bases) @ logs
+    depths, added_slopes, _ = amounts.T
+    unexplained = np.std(logs - np.vecdot(bases, amounts[:, None]), axis=1)
+    fits = unexplained < _LARGEST_SHARE_UNEXPLAINED * np.std(logs)
+    is_plausible = (depths >= 0) & (depths < _DEEPEST) & (added_slopes > _BLUEST_ADDED_SLOPE)
+    return bool((fits & is_plausible).any())

@@ -1,11 +1,11 @@
 """Files to spectra.
 
 `files` finds the files, a module of `formats` parses each into tables, `roles` decides what
-the columns are, `series` puts them together, and `building` makes the spectra.
+the columns are, `series` puts them together, and `table_spectra` makes the spectra.
 """
 
 from asterview.readers.files import File
-from asterview.readers.inputs import Input, Problem, Reading, read_file, read_inputs, table_behind
+from asterview.readers.inputs import Input, Problem, Reading, read_inputs, table_behind
 from asterview.readers.table import ReadOptions
 
 __all__ = [
@@ -14,7 +14,6 @@ __all__ = [
     "Problem",
     "ReadOptions",
     "Reading",
-    "read_file",
     "read_inputs",
     "table_behind",
 ]

@@ -9,13 +9,14 @@ from pathlib import Path
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
+from asterview.readers.drafts import Draft, finished
 from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
 from asterview.readers.large_files import TableReader, reading_ahead
 from asterview.readers.large_gaia_tables import read_large_gaia_table
 from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
-from asterview.readers.table_spectra import build_spectra
+from asterview.readers.table_spectra import drafts_of
 from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.spectrum_columns import Spectra
 from asterview.wording import counted
@@ -73,12 +74,9 @@ class _Found:
     inside: str = ""
 
 
-def read_file(
-    file: File,
-    options: ReadOptions | None = None,
-    progress: Progress = silent,
-    tables_of: TableReader = read_tables,
-) -> Spectra:
+def _drafts_in(
+    file: File, options: ReadOptions, progress: Progress, tables_of: TableReader
+) -> list[Draft]:
     """Return the spectra in one file, with a note on any part of it that holds none.
 
     Only a very large file reports its `progress`.
@@ -88,27 +86,25 @@ def read_file(
     ReadError
         If it holds no spectrum, or if a part of it can be read in more than one way.
     """
-    options = options or ReadOptions()
     if spectra := read_large_gaia_table(file, options, progress):
-        return spectra
-    parts = []
+        return [Draft(spectra)]
+    drafts = []
     failures: list[tuple[Table, NotASpectrumError]] = []
     for table in tables_of(file):
         try:
-            parts.append(build_spectra(file, table, options))
+            drafts += drafts_of(file, table, options)
         except NotASpectrumError as error:
             failures.append((table, error))
         except ReadError as error:
             if table.part:
                 error.args = (f"[{table.part}] {error}",)
             raise
-    spectra = Spectra.joined(parts)
-    if not spectra:
+    if not any(draft.spectra for draft in drafts):
         causes = [error for table, error in failures if table.columns]
         raise causes[0] if causes else NotASpectrumError(_NO_TABLE)
     if failures:
-        return spectra.with_notes(_notes_on(failures))
-    return spectra
+        return [draft.with_notes(_notes_on(failures)) for draft in drafts]
+    return drafts
 
 
 def _notes_on(failures: list[tuple[Table, NotASpectrumError]]) -> list[str]:
@@ -132,9 +128,10 @@ def read_inputs(
     inputs: Iterable[Input], options: ReadOptions | None = None, progress: Progress = silent
 ) -> Reading:
     """Read files, folders and archives. A bad one is recorded, and the others still load."""
+    options = options or ReadOptions()
     reading = Reading()
     all_found = _find_all(inputs, reading.problems, progress)
-    parts = []
+    drafts = []
     with reading_ahead(found.file for found in all_found) as tables_of:
         for done, found in enumerate(all_found):
             progress("Reading", done, len(all_found))
@@ -143,16 +140,16 @@ def read_inputs(
                 reading.skipped.append(file.source)
                 continue
             try:
-                spectra = read_file(file, options, progress, tables_of)
+                own = _drafts_in(file, options, progress, tables_of)
             except ReadError as error:
                 if _is_documentation(found, error):
                     reading.skipped.append(file.source)
                 else:
                     reading.problems.append(Problem(file, error))
                 continue
-            parts.append(spectra)
-            reading.files += [file] * len(spectra)
-    reading.spectra = Spectra.joined(parts)
+            drafts += own
+            reading.files += [file] * sum(len(draft.spectra) for draft in own)
+    reading.spectra = finished(drafts)
     return reading
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
 from asterview.readers import limits
 from asterview.readers.colour_tables import as_colours, colours_in, photometry_of
+from asterview.readers.drafts import Draft, finished
 from asterview.readers.files import File
 from asterview.readers.flags import as_flag_column, flagged_points
 from asterview.readers.gaia_release import states_a_release
@@ -29,7 +30,7 @@ from asterview.readers.series import Series, find_series, series_labels
 from asterview.readers.table import ReadOptions, Table
 from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.cleaning import cleaned_spectrum, is_placeholder
+from asterview.spectra.cleaning import OrderedPoints, is_placeholder, ordered_points
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 from asterview.spectra.spectrum_columns import Spectra, parameters_in_row
 
@@ -51,19 +52,24 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Spectra:
     ReadError
         If it holds none, or can be read in more than one way.
     """
+    return finished(drafts_of(file, table, options))
+
+
+def drafts_of(file: File, table: Table, options: ReadOptions) -> list[Draft]:
+    """Do as `build_spectra` does, but leave the search for outliers to `finished`."""
     if not table.columns:
         raise NotASpectrumError("not a spectrum: it holds no table of numbers")
     table = with_numeric_flags(one_point_per_row(table))
     if photometry := photometry_of(table, options):
-        return colours_in(file, table, photometry, options)
+        return [Draft(colours_in(file, table, photometry, options))]
     all_series = series_in(file, table, options)
     asteroid_of_file = find_asteroid(table.header, file.name)
-    parts = []
+    drafts = []
     for series, label in zip(all_series, series_labels(all_series), strict=True):
         part = f"{table.part} {label}".strip()
         source = f"{file.source} [{part}]" if part else file.source
         points = points_of(series, table, options.unit)
-        if not np.isfinite(points.wavelength).any():
+        if not np.count_nonzero(np.isfinite(points.wavelength)):
             raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
         asteroid = asteroid_of_file
         if len(all_series) > 1:
@@ -71,14 +77,15 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Spectra:
         if is_gaia_table(table, points):
             rows = GaiaRows()
             rows.add(table, series, points)
-            parts.append(rows.to_spectra(table, series, points, source, asteroid))
+            drafts.append(Draft(rows.to_spectra(table, series, points, source, asteroid)))
         else:
             objects = find_objects(series.keys, points.wavelength, asteroid)
             ground = _ground_spectra(file, table, series, points, objects, source, options)
             if system := options.filters or table.header.get(FILTERS_KEYWORD, ""):
                 ground = (as_colours(spectrum, system) for spectrum in ground)
-            parts.append(Spectra.of(ground))
-    return Spectra.joined(parts)
+            is_masked = options.keep_outliers or _has_own_mask(table)
+            drafts.append(Draft(list(ground), may_have_outliers=not is_masked))
+    return drafts
 
 
 def series_in(file: File, table: Table, options: ReadOptions) -> list[Series]:
@@ -97,6 +104,11 @@ def is_gaia_table(table: Table, points: Points) -> bool:
     if _has_gaia_headings(table) or states_a_release(table):
         return True
     return is_on_gaia_bands(points.wavelength)
+
+
+def _has_own_mask(table: Table) -> bool:
+    keyword, our_value = OWN_MASK
+    return table.header.get(keyword) == our_value
 
 
 def _has_gaia_headings(table: Table) -> bool:
@@ -137,8 +149,7 @@ def _ground_spectra(
         notes.append(f"the date {day} is ambiguous: write it as 2005-05-10")
     history, damage = find_history(header)
     notes.append(damage)
-    keyword, our_value = OWN_MASK
-    is_ours = header.get(keyword) == our_value
+    is_ours = _has_own_mask(table)
     flagged = points.has_no_weight
     if is_ours:
         notes += header.get("HISTORY", "").split("; ")
@@ -148,22 +159,28 @@ def _ground_spectra(
 
     all_rows = objects.rows()
     for index, rows in enumerate(all_rows):
-        spectrum = _ground_spectrum(points, rows, flagged, options)
-        if is_ours and not options.keep_outliers:
-            spectrum = _with_own_mask(spectrum, points.wavelength[rows], points.flags[rows])
-        yield replace(
-            spectrum,
+        ordered = _ordered(points, rows, flagged)
+        spectrum = Spectrum(
+            ordered.wavelength,
+            ordered.values,
+            ordered.errors,
+            ordered.quality,
             source=f"{source} [{index + 1}]" if len(all_rows) > 1 else source,
             asteroid=objects.asteroids[index],
             parameters=parameters_in_row(objects.parameters, index),
             time=objects.times[index] or find_time(header, file.name),
-            notes=tuple(filter(None, (*notes, *spectrum.notes))),
+            notes=tuple(filter(None, (*notes, *ordered.notes))),
             flux_unit=points.flux_unit,
             airmass=find_airmass(header),
             phase_angle=find_phase_angle(header),
             sun_distance=find_sun_distance(header),
             history=history,
         )
+        if options.keep_outliers:
+            spectrum = spectrum.unmasked()
+        elif is_ours:
+            spectrum = _with_own_mask(spectrum, points.wavelength[rows], points.flags[rows])
+        yield spectrum
 
 
 def _flagged(
@@ -192,19 +209,17 @@ def _with_own_mask(spectrum: Spectrum, wavelength: Floats, codes: Floats) -> Spe
     return replace(spectrum, quality=quality)
 
 
-def _ground_spectrum(
-    points: Points, rows: NDArray[np.intp], flagged: Bools, options: ReadOptions
-) -> Spectrum:
+def _ordered(points: Points, rows: NDArray[np.intp], flagged: Bools) -> OrderedPoints:
     if len(rows) > limits.MAX_POINTS:
         raise ReadError(f"it has more than {limits.MAX_POINTS:,} points in one spectrum")
-    spectrum = cleaned_spectrum(
+    ordered = ordered_points(
         points.wavelength[rows], points.values[rows], points.errors[rows], flagged[rows]
     )
-    usable = spectrum.wavelength[spectrum.quality != Quality.PLACEHOLDER.value]
+    usable = ordered.wavelength[ordered.quality != Quality.PLACEHOLDER.value]
     distinct = np.count_nonzero(usable[1:] != usable[:-1]) + 1
     if distinct < _FEWEST_POINTS:
         raise NotASpectrumError(f"not a spectrum: it has fewer than {_FEWEST_POINTS} usable points")
     if distinct < _FEWEST_DISTINCT_WAVELENGTHS * len(usable):
         note = "most wavelengths repeat: taken as one spectrum"
-        spectrum = replace(spectrum, notes=(*spectrum.notes, note))
-    return spectrum.unmasked() if options.keep_outliers else spectrum
+        return ordered._replace(notes=(*ordered.notes, note))
+    return ordered

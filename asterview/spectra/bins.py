@@ -5,7 +5,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from asterview.spectra.medians import median, off_line_noise, running_median
+from asterview.spectra.medians import local_scatter, median
+from asterview.spectra.runs import Runs
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 TELLURIC_BANDS = (
@@ -72,7 +73,7 @@ def scatter(values: Floats) -> Floats:
     """Each point's noise, from how far its neighbours lie off a line."""
     if len(values) < _FEWEST_POINTS_FOR_SCATTER:
         return _UNKNOWN_ERROR * values
-    local = np.pad(running_median(off_line_noise(values), _SCATTER_WINDOW), 1, "edge")
+    local = local_scatter(values, Runs([len(values)]), _SCATTER_WINDOW)
     return np.maximum(local, 1e-4 * median(values))
 
 

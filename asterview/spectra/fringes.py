@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.medians import median, off_line_noise
+from asterview.spectra.runs import Runs
 from asterview.spectra.spectrum import Bools, Floats
 
 # Set on the fringed red ends of PRIMASS-L, so that the other surveys' bands stay unmasked.
@@ -19,32 +21,41 @@ _FRINGED_SHARE = 0.35
 _NEIGHBOURS = (np.arange(_BINS)[:, None] + np.arange(-_REACH, _REACH + 1)).clip(0, _BINS - 1)
 
 
-def fringed_ends(values: Floats) -> tuple[int, int]:
-    """Return how many points at the blue and at the red end swing up and down, as fringes do."""
-    if len(values) < 2 * _BINS:
-        return 0, 0
-    edges = np.arange(_BINS + 1) * len(values) // _BINS
-    starts = edges[:-1]
-    counts = edges[1:] - starts
-    means = np.add.reduceat(values, starts) / counts
+def fringed_points(values: Floats, runs: Runs) -> Bools:
+    """Return which points lie in an end that swings up and down, as fringes do."""
+    is_long = runs.lengths >= 2 * _BINS
+    # A row for each spectrum that is long enough.
+    edges = runs.starts[is_long, None] + np.arange(_BINS + 1) * runs.lengths[is_long, None] // _BINS
+    sums = np.add.reduceat(np.append(values, 0), edges.ravel()).reshape(edges.shape)
+    means = sums[:, :-1] / np.diff(edges)
     # A slope, however steep, is its own running median. Only turns stand out from it.
-    around = means.take(_NEIGHBOURS)
-    around.sort(axis=1)
-    trend = around[:, _REACH]
-    swings = np.abs(means / trend - 1)
-    if np.count_nonzero(swings > _SMALLEST_SWING) < _FEWEST_FRINGED_BINS:
-        return 0, 0
+    trends = np.sort(means.take(_NEIGHBOURS, axis=1))[..., _REACH]
+    swings = np.abs(means / trends - 1)
+    is_swinging = np.count_nonzero(swings > _SMALLEST_SWING, axis=1) >= _FEWEST_FRINGED_BINS
 
+    is_fringed = np.zeros(len(values), dtype=bool)
+    for row in np.flatnonzero(is_swinging).tolist():
+        own = edges[row]
+        blue, red = _fringed_ends(values, own, means[row], trends[row], swings[row])
+        is_fringed[own[0] : own[blue]] = True
+        is_fringed[own[_BINS - red] : own[_BINS]] = True
+    return is_fringed
+
+
+def _fringed_ends(
+    values: Floats, edges: Positions, means: Floats, trend: Floats, swings: Floats
+) -> tuple[int, int]:
+    """Return how many of one spectrum's bins are fringed at the blue and at the red end."""
     # Plain noise needs no mask, because the fit gives noisy points little weight.
-    noise = np.pad(off_line_noise(values), 1, "edge")
-    scatter = np.add.reduceat(noise, starts) / counts
+    inner = off_line_noise(values[edges[0] : edges[-1]])
+    noise = np.concatenate([inner[:1], inner, inner[-1:]])
+    counts = edges[1:] - edges[:-1]
+    scatter = np.add.reduceat(noise, edges[:-1] - edges[0]) / counts
     swings[swings < _SWING_SIGMAS * scatter / np.sqrt(counts) / trend] = 0
 
     typical = median(off_line_noise(np.log(means)))
     strong_swing = max(_SMALLEST_SWING, _SWING_TIMES_TYPICAL * typical)
-    blue_bins = _fringed_bins(swings, strong_swing)
-    red_bins = _fringed_bins(swings[::-1], strong_swing)
-    return int(edges[blue_bins]), int(len(values) - edges[_BINS - red_bins])
+    return _fringed_bins(swings, strong_swing), _fringed_bins(swings[::-1], strong_swing)
 
 
 def _fringed_bins(swings: Floats, strong_swing: float) -> int:

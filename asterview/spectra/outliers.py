@@ -1,11 +1,16 @@
 """Points that cannot be real: spikes, wild ends and fringes. The limits are our choice."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from asterview.spectra.fringes import fringed_ends
-from asterview.spectra.medians import MEDIAN_DEVIATION, median, running_median
-from asterview.spectra.spectrum import Bools, Floats, Quality
+from asterview.spectra.fringes import fringed_points
+from asterview.spectra.joined_points import joined_points
+from asterview.spectra.medians import MEDIAN_DEVIATION
+from asterview.spectra.runs import Runs
+from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 STEEPEST_BAND = 1.5
 """The fastest that an absorption band changes the level, as a share of it per micron."""
@@ -28,57 +33,63 @@ _FEWEST_LEAPS = 4
 _LEAPING_SHARE = 0.45
 
 
-def quality_of_points(wavelength: Floats, values: Floats) -> NDArray[np.uint8]:
+def with_outliers_masked(spectra: Sequence[Spectrum]) -> list[Spectrum]:
+    """Return ground-based spectra with those of their points in use masked that cannot be real."""
+    cleaned = list(spectra)
+    for batch in joined_points(spectra):
+        points = batch.where(batch.is_used, _FEWEST_POINTS_TO_JUDGE)
+        if not points:
+            continue
+        found = _quality_of_points(points.wavelength, points.reflectance, points.runs)
+        for run, own in points.runs.chosen(points.runs.count(found != Quality.GOOD.value) > 0):
+            row = points.rows[run]
+            quality = spectra[row].quality.copy()
+            quality[~spectra[row].mask] = found[own]
+            cleaned[row] = replace(spectra[row], quality=quality)
+    return cleaned
+
+
+def _quality_of_points(wavelength: Floats, values: Floats, runs: Runs) -> NDArray[np.uint8]:
     """Return the `Quality` of each point. The points are positive, and in rising wavelength."""
+    level = runs.running_medians(values, _WINDOW)
+    jumps = np.abs(np.diff(values, append=0))
+    jumps[runs.stops - 1] = jumps[runs.stops - 2]
+    scatter = runs.running_medians(jumps, 2 * _WINDOW + 1) * _SIGMA_PER_MEDIAN_JUMP / level
+    typical = runs.spread(runs.medians(scatter))
+
     quality = np.zeros(len(values), dtype=np.uint8)
-    if len(values) < _FEWEST_POINTS_TO_JUDGE:
-        return quality
-    level = running_median(values, _WINDOW)
     excess = np.abs(values / level - 1)
-    following = np.concatenate([values[1:], values[-2:-1]])
-    jumps = np.abs(following - values)
-    if _is_calm(wavelength, level, excess, jumps):
-        _mask_fringes(quality, values)
-        return quality
+    quality[_is_spike(wavelength, excess, np.maximum(scatter, typical), runs)] = Quality.SPIKE.value
 
-    scatter = running_median(jumps, 2 * _WINDOW + 1) * _SIGMA_PER_MEDIAN_JUMP / level
-    typical = median(scatter)
-    noise = np.maximum(scatter, typical)
-    quality[_is_spike(wavelength, excess, noise)] = Quality.SPIKE.value
+    is_noisy = scatter > np.maximum(_WILD_SCATTER, _WILD_TIMES_TYPICAL * typical)
+    is_too_high = level / runs.spread(runs.medians(level)) > _WILD_TIMES_LEVEL
+    is_wild = is_noisy | is_too_high
+    for _, own in runs.chosen(runs.count(is_wild) > 0):
+        _mask_wild_ends(quality[own], is_wild[own])
 
-    is_noisy = scatter > max(_WILD_SCATTER, _WILD_TIMES_TYPICAL * typical)
-    is_too_high = level / median(level) > _WILD_TIMES_LEVEL
-    _mask_wild_ends(quality, is_noisy | is_too_high)
-    _mask_fringes(quality, values)
-    _mask_wild_tips(quality, jumps / level > max(_SMALLEST_LEAP, _SPIKE_SIGMAS * typical))
+    is_good = quality == Quality.GOOD.value
+    is_fringed = fringed_points(values[is_good], Runs(runs.count(is_good)))
+    quality[np.flatnonzero(is_good)[is_fringed]] = Quality.FRINGED.value
+
+    leaps = jumps / level > np.maximum(_SMALLEST_LEAP, _SPIKE_SIGMAS * typical)
+    for _, own in runs.chosen(runs.count(leaps) >= _FEWEST_LEAPS):
+        _mask_wild_tips(quality[own], leaps[own])
     return quality
 
 
-def _is_calm(wavelength: Floats, level: Floats, excess: Floats, jumps: Floats) -> bool:
-    """Return whether a spectrum is too smooth for a spike or a wild end, whatever its scatter.
-
-    Most are, and then the scatter, which is slow to find, is not needed.
-    """
-    lowest = level.min()
-    if jumps.max() >= _SMALLEST_LEAP * lowest or level.max() >= _WILD_TIMES_LEVEL * lowest:
-        return False
-    finest_spacing = (wavelength[1:] - wavelength[:-1]).min()
-    return bool(excess.max() < _SMALLEST_SPIKE + STEEPEST_BAND * _WINDOW * finest_spacing)
-
-
-def _is_spike(wavelength: Floats, excess: Floats, noise: Floats) -> Bools:
+def _is_spike(wavelength: Floats, excess: Floats, noise: Floats, runs: Runs) -> Bools:
     stands_out = excess > np.maximum(_SPIKE_SIGMAS * noise, _SMALLEST_SPIKE)
     if not stands_out.any():
         return stands_out
     # On a coarse grid a real absorption band fits inside the window, and must not count.
-    spacing = running_median(np.gradient(wavelength), _WINDOW)
-    deepest_band = STEEPEST_BAND * _WINDOW * spacing
+    spacing = np.gradient(wavelength)
+    spacing[runs.starts] = wavelength[runs.starts + 1] - wavelength[runs.starts]
+    spacing[runs.stops - 1] = wavelength[runs.stops - 1] - wavelength[runs.stops - 2]
+    deepest_band = STEEPEST_BAND * _WINDOW * runs.running_medians(spacing, _WINDOW)
     return stands_out & (excess > _SMALLEST_SPIKE + deepest_band)
 
 
 def _mask_wild_ends(quality: NDArray[np.uint8], wild: Bools) -> None:
-    if not wild.any():
-        return
     quality[: _wild_end_length(wild)] = Quality.WILD_END.value
     quality[len(quality) - _wild_end_length(wild[::-1]) :] = Quality.WILD_END.value
 
@@ -93,21 +104,11 @@ def _wild_end_length(wild: Bools) -> int:
     return length if 2 * len(outer) > length else 0
 
 
-def _mask_fringes(quality: NDArray[np.uint8], values: Floats) -> None:
-    (good,) = (quality == Quality.GOOD.value).nonzero()
-    blue, red = fringed_ends(values[good])
-    if blue or red:
-        quality[good[:blue]] = Quality.FRINGED.value
-        quality[good[len(good) - red :]] = Quality.FRINGED.value
-
-
 def _mask_wild_tips(quality: NDArray[np.uint8], leaps: Bools) -> None:
     """Mask the ends that are too short or too mild to show in the running scatter.
 
     `leaps` says which points lie far from the next one.
     """
-    if np.count_nonzero(leaps) < _FEWEST_LEAPS:
-        return
     leaps_backwards = leaps[-2::-1]
     blue_tip = quality[: _wild_tip_length(leaps)]
     red_tip = quality[len(quality) - _wild_tip_length(leaps_backwards) :]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.spectra import gaia
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 from asterview.spectra.spectrum_columns import Banded, Spectra
 from asterview.spectra.splines import SMALLEST_ERROR, fit_splines
@@ -38,7 +39,7 @@ class Resampled:
         """True in the channels that were measured."""
         return np.isfinite(self.errors)
 
-    def __getitem__(self, rows: slice | Bools | np.typing.NDArray[np.intp]) -> "Resampled":
+    def __getitem__(self, rows: slice | Bools | Positions | list[int]) -> "Resampled":
         return Resampled(self.values[rows], self.errors[rows])
 
     def signal_to_noise(self) -> Floats:

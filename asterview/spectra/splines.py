@@ -6,12 +6,13 @@ comment says more, the limits are our choice, and the shipped models were traine
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from asterview.spectra.medians import median, off_line_noise, running_median
+from asterview.spectra.joined_points import joined_points
+from asterview.spectra.medians import local_scatter, median
+from asterview.spectra.runs import Runs
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 SMALLEST_ERROR = 1e-3
@@ -19,9 +20,10 @@ SMALLEST_ERROR = 1e-3
 
 # A row for each of the four B-splines that cover an interval: the factors of 1, t, t² and t³.
 _CUBICS = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
+# For each two of them, the factors of 1 to t⁶ in their product.
+_PRODUCTS = np.array([[np.convolve(one, other) for other in _CUBICS] for one in _CUBICS])
 _SMOOTHING = 0.02
 _FEWEST_POINTS = 4
-_SPECTRA_AT_ONCE = 32  # Enough to share numpy's overhead, and few enough to stay in the cache.
 
 _NOISE_WINDOW = 21  # Points.
 _LEAST_NOISE_SHARE = 0.7  # Of the typical noise.
@@ -38,20 +40,6 @@ _REACH_IN_SPACINGS = 0.75
 _LONGEST_REACH = 3.0
 _OVERHANG = 0.25  # How far beyond the last point a channel still counts as measured.
 _END_FIT_KNOTS = 3
-
-
-@dataclass(slots=True)
-class _Points:
-    """One spectrum's usable points, with their values over the median.
-
-    `weights` come from the scatter alone, and `noise` allows for the error bars too.
-    """
-
-    row: int
-    positions: Floats
-    values: Floats
-    weights: Floats
-    noise: Floats
 
 
 def fit_splines(
@@ -79,50 +67,47 @@ def fit_splines(
     values = np.ones((len(spectra), len(channels)))
     errors = np.full_like(values, np.nan)
 
-    for first in range(0, len(spectra), _SPECTRA_AT_ONCE):
-        batch = []
-        for row, spectrum in enumerate(spectra[first : first + _SPECTRA_AT_ONCE], first):
-            positions = (spectrum.wavelength - start) / knot_spacing
-            used = ~spectrum.mask & (positions >= 0) & (positions < intervals)
-            if np.count_nonzero(used) >= _FEWEST_POINTS:
-                batch.append(_weighed(row, spectrum, positions, used))
-        if not batch:
+    for batch in joined_points(spectra):
+        positions = (batch.wavelength - start) / knot_spacing
+        is_inside = (positions >= 0) & (positions < intervals)
+        points = batch.where(batch.is_used & is_inside, _FEWEST_POINTS)
+        if not points:
             continue
-        curves = _coefficients(batch, intervals) @ basis.T
-        for points, curve, error in zip(batch, curves, _channel_errors(batch, at), strict=True):
-            covered = np.isfinite(error)
-            if np.count_nonzero(covered) >= 2:
-                values[points.row] = _filled(at, curve, covered)
-                errors[points.row] = error
+        runs = points.runs
+        positions = (points.wavelength - start) / knot_spacing
+        level = runs.spread(runs.medians(points.reflectance))
+        scaled = points.reflectance / level
+        scatter, weights = _scatter_and_weights(scaled, runs)
+        curves = _coefficients(positions, scaled, weights, runs, intervals) @ basis.T
+        noise = _with_error_bars(scatter, scaled, points.error / level, runs)
+        channel_errors = _channel_errors(positions, noise, runs, at)
+
+        covered = np.isfinite(channel_errors)
+        is_fitted = np.count_nonzero(covered, axis=1) >= 2
+        values[points.rows[is_fitted]] = _filled(at, curves[is_fitted], covered[is_fitted])
+        errors[points.rows[is_fitted]] = channel_errors[is_fitted]
     return values, errors
 
 
-def _weighed(row: int, spectrum: Spectrum, positions: Floats, used: Bools) -> _Points:
-    values = spectrum.reflectance[used]
-    level = median(values)
-    values = values / level
-
-    local = running_median(off_line_noise(values), _NOISE_WINDOW)
-    local = np.concatenate([local[:1], local, local[-1:]])
-    typical = max(median(local), SMALLEST_ERROR)
+def _scatter_and_weights(values: Floats, runs: Runs) -> tuple[Floats, Floats]:
+    """Return each point's scatter, and its weight, which is 1 where the scatter is typical."""
+    local = local_scatter(values, runs, _NOISE_WINDOW)
+    typical = np.maximum(runs.medians(local), SMALLEST_ERROR)
     # The floor keeps one lucky stretch from outweighing the rest.
-    scatter = np.maximum(local, max(_LEAST_NOISE_SHARE * typical, SMALLEST_ERROR))
+    floor = np.maximum(_LEAST_NOISE_SHARE * typical, SMALLEST_ERROR)
+    scatter = np.maximum(local, runs.spread(floor))
+    return scatter, (runs.spread(typical) / scatter) ** 2
 
-    noise = _with_error_bars(scatter, values, spectrum.error[used] / level)
-    return _Points(row, positions[used], values, (typical / scatter) ** 2, noise)
 
-
-def _with_error_bars(scatter: Floats, values: Floats, errors: Floats) -> Floats:
+def _with_error_bars(scatter: Floats, values: Floats, errors: Floats, runs: Runs) -> Floats:
     """Return each point's noise: its scatter, or nearly its error bar where that is far larger."""
     excess = errors - (_ERRORS_TIMES_SCATTER - 1) * scatter
     larger = excess > scatter
-    if np.count_nonzero(larger) < _SHARE_OF_LARGER_ERRORS * len(larger):
-        return scatter
-    if len(scatter) >= _FEWEST_POINTS_FOR_SCATTER:
-        if _are_deviations(values, errors):
-            return scatter
-        larger &= errors < _DUMMY_ERROR
-    return np.where(larger, excess, scatter)
+    counts_errors = runs.count(larger) >= _SHARE_OF_LARGER_ERRORS * runs.lengths
+    for run, own in runs.chosen(counts_errors & (runs.lengths >= _FEWEST_POINTS_FOR_SCATTER)):
+        counts_errors[run] = not _are_deviations(values[own], errors[own])
+        larger[own] &= errors[own] < _DUMMY_ERROR
+    return np.where(larger & runs.spread(counts_errors), excess, scatter)
 
 
 def _are_deviations(values: Floats, errors: Floats) -> bool:
@@ -134,86 +119,92 @@ def _are_deviations(values: Floats, errors: Floats) -> bool:
     return bool(errors.min() < tolerance and median(np.abs(errors - deviations)) < tolerance)
 
 
-def _covering_splines(positions: Floats) -> tuple[NDArray[np.intp], Floats]:
-    """Return the first of the four B-splines that cover each position, and their four heights."""
-    first = positions.astype(np.intp)
-    t = positions - first
-    return first, _CUBICS @ np.array([np.ones_like(t), t, t * t, t * t * t])
-
-
 def _basis(positions: Floats, intervals: int) -> Floats:
     """Return every B-spline's value, as positions by splines."""
-    first, heights = _covering_splines(positions)
+    first = positions.astype(np.intp)  # Of the four B-splines that cover a position.
+    heights = np.vander(positions - first, 4, increasing=True) @ _CUBICS.T
     basis = np.zeros((len(positions), intervals + 3))
-    for offset, height in enumerate(heights):
-        basis[np.arange(len(positions)), first + offset] = height
+    np.put_along_axis(basis, first[:, None] + np.arange(4), heights, axis=1)
     return basis
 
 
-def _coefficients(batch: Sequence[_Points], intervals: int) -> Floats:
+def _coefficients(
+    positions: Floats, values: Floats, weights: Floats, runs: Runs, intervals: int
+) -> Floats:
     """Solve the weighted least squares of all the spectra at once, as spectra by splines."""
-    size = intervals + 3
-    first, heights = _covering_splines(np.concatenate([points.positions for points in batch]))
-    values = np.concatenate([points.values for points in batch])
-    weighted = heights * np.concatenate([points.weights for points in batch])
-    owners = np.repeat(np.arange(len(batch)), [len(points.values) for points in batch])
-    cells = owners * intervals + first
+    count = len(runs.lengths)
+    own_intervals = positions.astype(np.intp)
+    t = positions - own_intervals
+    cells = runs.spread(np.arange(count) * intervals) + own_intervals
+    (firsts,) = (np.diff(cells, prepend=-1) != 0).nonzero()
 
-    def sum_by_interval(terms: Floats) -> Floats:
-        sums = np.bincount(cells, terms, minlength=len(batch) * intervals)
-        return np.asarray(sums, float).reshape(len(batch), intervals)
+    def moments(terms: Floats, powers: int) -> Floats:
+        """Return the sums of the terms times 1, t, t² and so on: spectra by intervals by powers."""
+        sums = np.empty((powers, count * intervals))
+        for power in range(powers):
+            sums[power] = np.bincount(cells[firsts], np.add.reduceat(terms, firsts), sums.shape[1])
+            terms = terms * t
+        return sums.T.reshape(count, intervals, powers)
+
+    overlaps = np.tensordot(moments(weights, 7), _PRODUCTS, axes=(2, 2))
+    pulls_by_interval = moments(weights * values, 4) @ _CUBICS.T
 
     # The points of interval k touch only the splines k to k + 3.
-    k = np.arange(intervals)
-    normal = np.tile(_SMOOTHING * _curvature_penalty(size), (len(batch), 1, 1))
-    pulls = np.zeros((len(batch), size))
+    size = intervals + 3
+    normal = np.tile(_SMOOTHING * _curvature_penalty(size), (count, 1, 1))
+    pulls = np.zeros((count, size))
+    for k in range(intervals):
+        normal[:, k : k + 4, k : k + 4] += overlaps[:, k]
     for i in range(4):
-        pulls[:, k + i] += sum_by_interval(weighted[i] * values)
-        normal[:, k + i, k + i] += sum_by_interval(weighted[i] * heights[i])
-        for j in range(i):
-            overlap = sum_by_interval(weighted[i] * heights[j])
-            normal[:, k + i, k + j] += overlap
-            normal[:, k + j, k + i] += overlap
+        pulls[:, i : i + intervals] += pulls_by_interval[..., i]
     return np.asarray(np.linalg.solve(normal, pulls[..., None])[..., 0])
 
 
+@cache
 def _curvature_penalty(size: int) -> Floats:
     """Return the term that keeps the fit straight where there are too few points to hold it."""
     second_difference = np.diff(np.eye(size), 2, axis=0)
     return np.asarray(second_difference.T @ second_difference + 1e-9 * np.eye(size))
 
 
-def _channel_errors(batch: Sequence[_Points], at: Floats) -> Floats:
+def _channel_errors(positions: Floats, noise: Floats, runs: Runs, at: Floats) -> Floats:
     """Return the error of the mean of one knot interval's points, as spectra by channels."""
-    information = np.empty((len(batch), len(at)))  # The sum of 1/σ² for each knot interval.
-    for row, points in enumerate(batch):
-        positions = points.positions
-        spacing = median(positions[1:] - positions[:-1])
-        reach = min(max(_REACH_IN_SPACINGS * spacing, 1.0), _LONGEST_REACH)
-        so_far = np.zeros(len(positions) + 1)
-        so_far[1:] = (1 / points.noise**2).cumsum()
-        starts = positions.searchsorted(at - reach)
-        stops = positions.searchsorted(at + reach)
-        information[row] = (so_far[stops] - so_far[starts]) / (2 * reach)
+    spacings, between = runs.within(np.diff(positions), span=2)
+    reach = (_REACH_IN_SPACINGS * between.medians(spacings)).clip(1.0, _LONGEST_REACH)[:, None]
+    edges = np.stack([at - reach, at + reach], axis=1)
+    weights = 1 / noise**2
+    so_far = np.empty_like(edges)  # The sum of the weights of the points below each edge.
+    sums = np.zeros(runs.lengths.max() + 1)
+    for run, own in enumerate(runs.slices):
+        weights[own].cumsum(out=sums[1 : own.stop - own.start + 1])
+        so_far[run] = sums[positions[own].searchsorted(edges[run])]
+    information = (so_far[:, 1] - so_far[:, 0]) / (2 * reach)
 
-    first = np.array([[points.positions[0]] for points in batch])
-    last = np.array([[points.positions[-1]] for points in batch])
+    first = positions[runs.starts, None]
+    last = positions[runs.stops - 1, None]
     covered = (information > 0) & (at >= first - _OVERHANG) & (at <= last + _OVERHANG)
     return np.asarray(1 / np.sqrt(np.where(covered, information, np.nan)))
 
 
-def _filled(at: Floats, curve: Floats, covered: Bools) -> Floats:
+def _filled(at: Floats, curves: Floats, covered: Bools) -> Floats:
     """Bridge gaps, and continue each missing end along the slope of the part next to it."""
-    positions, values = at[covered], curve[covered]
-    if len(positions) == len(at):
-        return curve
-    first, last = positions[0], positions[-1]
-    span = min(_END_FIT_KNOTS, last - first)
-    filled = np.interp(at, positions, values)
-    if not covered[0]:
-        blue_slope = (np.interp(first + span, positions, values) - values[0]) / span
-        filled += blue_slope * np.minimum(at - first, 0)
-    if not covered[-1]:
-        red_slope = (values[-1] - np.interp(last - span, positions, values)) / span
-        filled += red_slope * np.maximum(at - last, 0)
-    return np.asarray(filled)
+    channels = np.arange(len(at))
+    first = covered.argmax(axis=1, keepdims=True)
+    last = channels[-1] - covered[:, ::-1].argmax(axis=1, keepdims=True)
+    filled = np.take_along_axis(curves, channels.clip(first, last), axis=1)
+    has_gaps = covered.sum(axis=1, keepdims=True) <= last - first
+    for row in np.flatnonzero(has_gaps).tolist():
+        filled[row] = np.interp(at, at[covered[row]], curves[row, covered[row]])
+
+    def filled_at(positions: Floats) -> Floats:
+        places = np.interp(positions, at, channels)
+        below = np.minimum(places.astype(np.intp), channels[-2])
+        low, high = (np.take_along_axis(filled, below + step, axis=1) for step in (0, 1))
+        return np.asarray(low + (high - low) * (places - below))
+
+    span = np.minimum(_END_FIT_KNOTS, at[last] - at[first])
+    blue_slope = (filled_at(at[first] + span) - filled[:, :1]) / span
+    red_slope = (filled[:, -1:] - filled_at(at[last] - span)) / span
+    filled += blue_slope * np.minimum(at - at[first], 0)
+    filled += red_slope * np.maximum(at - at[last], 0)
+    return filled

@@ -4,16 +4,19 @@ The limits were set on every second spectrum of the ground surveys, with and wit
 Sizes are in the logarithm of reflectance, so 0.035 is 3.5%.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from asterview.spectra.medians import MEDIAN_DEVIATION, median
 from asterview.spectra.outliers import STEEPEST_BAND
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
+from asterview.spectra.stretches import Rise, Stretch
 
 _FEWEST_POINTS = 30
 _MOST_STEPS = 2
@@ -44,9 +47,6 @@ _BRANCH_SIGMAS = 4.0
 _WIDE_STRETCH = 0.25  # Micron.
 _BETTER_THAN_OUTLIERS = 1.15
 
-_MOST_CORRELATION = 0.9  # Between the residuals of neighbouring points.
-_RIDGE = 1e-9  # Keeps a fit with too few points solvable.
-
 
 @dataclass(frozen=True)
 class Step:
@@ -73,32 +73,72 @@ class Step:
         return f"a step of {self.factor - 1:+.0%} {place} micron"
 
 
-def levelled(spectrum: Spectrum) -> tuple[Spectrum, tuple[Step, ...]]:
-    """Return a spectrum with its steps taken out, and those steps.
+class Levelled(NamedTuple):
+    """A spectrum with its steps taken out, and those steps.
 
     It is the spectrum given if there is none, or if there are more than three segments could leave.
     """
-    level = _with_overlap_unmasked(spectrum)
-    used = ~level.mask
-    wavelength = level.wavelength[used]
-    if len(wavelength) < _FEWEST_POINTS:
-        return spectrum, ()
-    steps: list[Step] = []
-    while len(steps) <= _MOST_STEPS:
-        logs = np.log(level.reflectance[used])
-        found = _mixed_overlap(wavelength, logs) or _sharp_step(wavelength, logs)
-        if found is None:
-            break
-        step, red_side = found
-        moved = level.wavelength > step.high
-        moved[used] = red_side
-        divisor = np.where(moved, step.factor, 1)
-        level = replace(level, reflectance=level.reflectance / divisor, error=level.error / divisor)
-        steps.append(step)
-    steps.sort(key=lambda step: step.low)
-    if len(steps) > _MOST_STEPS:
-        return spectrum, tuple(steps)
-    return level, tuple(steps)
+
+    spectrum: Spectrum
+    steps: tuple[Step, ...]
+
+
+class _Curve(NamedTuple):
+    """A spectrum's points in use, with the logarithms of their values."""
+
+    wavelength: Floats
+    logs: Floats
+
+
+_Found = tuple[Step, Bools]
+"""A step, and which of a curve's points lie on its red side."""
+
+
+def levelled(spectra: Sequence[Spectrum]) -> list[Levelled]:
+    """Return each spectrum with its steps taken out."""
+    levels = [_with_overlap_unmasked(spectrum) for spectrum in spectra]
+    steps: dict[int, list[Step]] = defaultdict(list)
+    searched = dict(enumerate(levels))
+    for _ in range(_MOST_STEPS + 1):
+        found = _clearest_steps(searched)
+        for row, (step, red_side) in found.items():
+            levels[row] = _without_step(levels[row], step, red_side)
+            steps[row].append(step)
+        searched = {row: levels[row] for row in found}
+
+    outcomes = [Levelled(level, ()) for level in levels]
+    for row, own in steps.items():
+        level = levels[row] if len(own) <= _MOST_STEPS else spectra[row]
+        outcomes[row] = Levelled(level, tuple(sorted(own, key=lambda step: step.low)))
+    return outcomes
+
+
+def _clearest_steps(spectra: Mapping[int, Spectrum]) -> dict[int, _Found]:
+    """Return one step of each spectrum that has any."""
+    found = {}
+    unmixed = {}
+    for row, spectrum in spectra.items():
+        curve = _curve_of(spectrum, ~spectrum.mask)
+        if len(curve.logs) < _FEWEST_POINTS:
+            continue
+        if overlap := _mixed_overlap(*curve):
+            found[row] = overlap
+        else:
+            unmixed[row] = curve
+    return found | _sharp_steps(unmixed)
+
+
+def _curve_of(spectrum: Spectrum, used: Bools) -> _Curve:
+    return _Curve(spectrum.wavelength[used], np.log(spectrum.reflectance[used]))
+
+
+def _without_step(spectrum: Spectrum, step: Step, red_side: Bools) -> Spectrum:
+    moved = spectrum.wavelength > step.high
+    moved[~spectrum.mask] = red_side
+    divisor = np.where(moved, step.factor, 1)
+    return replace(
+        spectrum, reflectance=spectrum.reflectance / divisor, error=spectrum.error / divisor
+    )
 
 
 def _with_overlap_unmasked(spectrum: Spectrum) -> Spectrum:
@@ -106,63 +146,11 @@ def _with_overlap_unmasked(spectrum: Spectrum) -> Spectrum:
     wild = spectrum.quality == Quality.WILD_END.value
     if not np.count_nonzero(wild):
         return spectrum
-    used = wild | ~spectrum.mask
-    if not _mixed_overlap(spectrum.wavelength[used], np.log(spectrum.reflectance[used])):
+    curve = _curve_of(spectrum, wild | ~spectrum.mask)
+    if len(curve.logs) < _FEWEST_POINTS or not _mixed_overlap(*curve):
         return spectrum
     quality = np.where(wild, Quality.GOOD.value, spectrum.quality)
     return replace(spectrum, quality=quality.astype(np.uint8))
-
-
-@dataclass(slots=True)
-class _Rise:
-    """How far some points of a stretch are raised above the curve through all of them."""
-
-    size: float
-    residuals: Floats
-    precision: float  # One over the size's variance, if the points' variance were 1.
-    freedom: int
-
-    def error(self) -> float:
-        """Return the standard error of the size."""
-        squares = float(self.residuals @ self.residuals)
-        # Oversampled spectra have fewer independent points than rows.
-        correlation = float(self.residuals[1:] @ self.residuals[:-1]) / max(squares, 1e-12)
-        correlation = min(max(correlation, 0), _MOST_CORRELATION)
-        variance = squares / self.freedom * (1 + correlation) / (1 - correlation)
-        return float(abs(variance / self.precision) ** 0.5)
-
-
-class _Stretch:
-    """Neighbouring points and a polynomial through them, on which a rise can be tried."""
-
-    def __init__(self, wavelength: Floats, logs: Floats, degree: int) -> None:
-        centre = wavelength.sum() / len(wavelength)
-        half_width = max((wavelength[-1] - wavelength[0]) / 2, 1e-6)
-        at = (wavelength - centre) / half_width
-        self._powers = np.ones((degree + 1, len(at)))
-        for power in range(degree):
-            self._powers[power + 1] = self._powers[power] * at
-        self._inverse = np.linalg.inv(self._powers @ self._powers.T + _ridge(degree + 1))
-        self._freedom = max(len(logs) - degree - 2, 1)
-        self.residuals = self._off_curve(logs)
-
-    def rise(self, raised: Bools) -> _Rise:
-        """Fit the polynomial together with a rise of the points that are `raised`."""
-        # Only the part of a rise that the polynomial cannot follow tells its size.
-        shape = raised.astype(float)
-        off_curve = self._off_curve(shape)
-        precision = float(shape @ off_curve) + _RIDGE
-        size = float(shape @ self.residuals) / precision
-        return _Rise(size, self.residuals - size * off_curve, precision, self._freedom)
-
-    def _off_curve(self, values: Floats) -> Floats:
-        coefficients = self._inverse.dot(self._powers.dot(values))
-        return np.asarray(values - coefficients.dot(self._powers))
-
-
-@cache
-def _ridge(size: int) -> Floats:
-    return _RIDGE * np.eye(size)
 
 
 def _points_beside(count: int) -> int:
@@ -170,22 +158,40 @@ def _points_beside(count: int) -> int:
     return min(max(int(_SIDE_SHARE * count), _FEWEST_POINTS_BESIDE), _MOST_POINTS_BESIDE)
 
 
-def _sharp_step(wavelength: Floats, logs: Floats) -> tuple[Step, Bools] | None:
-    """Find the clearest step between two neighbouring points, and which points lie beyond it."""
-    side = _points_beside(len(logs))
+def _sharp_steps(curves: Mapping[int, _Curve]) -> dict[int, _Found]:
+    """Find each curve's clearest step between two neighbouring points, if it has any."""
+    # The stretches of one length are fitted together.
+    by_side: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for row, curve in curves.items():
+        side = _points_beside(len(curve.logs))
+        for first_red in _candidates(curve.logs, side):
+            by_side[side].append((row, first_red))
+
+    found = {}
+    for side, candidates in by_side.items():
+        nearby = [(curves[row], slice(red - side, red + side)) for row, red in candidates]
+        wavelength = np.array([curve.wavelength[near] for curve, near in nearby])
+        logs = np.array([curve.logs[near] for curve, near in nearby])
+        for number, step in _steps_in_the_middle(wavelength, logs):
+            row, first_red = candidates[number]
+            if row not in found:
+                found[row] = step, np.arange(len(curves[row].logs)) >= first_red
+    return found
+
+
+def _candidates(logs: Floats, side: int) -> Iterator[int]:
+    """Yield the first point beyond each place that may be a step, the likeliest first."""
     heights = np.abs(np.correlate(logs, _step_filter(side)))
+    if heights[heights.argmax()] < _SMALLEST_STEP:
+        return
     # Judged against the filter's own scatter, which includes noise that neighbours share.
     least = max(_SMALLEST_STEP, _CANDIDATE_SIGMAS * median(heights) / MEDIAN_DEVIATION)
     for _ in range(_MOST_CANDIDATES):
         start = int(heights.argmax())
         if heights[start] < least:
-            break
+            return
         heights[max(start - side // 2, 0) : start + side // 2] = 0
-        first_red = start + side
-        step = _step_before(wavelength, logs, first_red, side)
-        if step:
-            return step, np.arange(len(logs)) >= first_red
-    return None
+        yield start + side
 
 
 @cache
@@ -196,31 +202,35 @@ def _step_filter(side: int) -> Floats:
     return np.asarray(np.linalg.pinv(step_and_parabola)[0])
 
 
-def _step_before(wavelength: Floats, logs: Floats, first_red: int, side: int) -> Step | None:
-    """Return the step between the point `first_red` and the one before it, if there is one."""
+def _steps_in_the_middle(wavelength: Floats, logs: Floats) -> Iterator[tuple[int, Step]]:
+    """Yield the number of each row that has a step between its two middle points, and the step."""
+    side = logs.shape[1] // 2
 
-    def rise_over(reach: int, degree: int) -> _Rise:
-        near = slice(first_red - reach, first_red + reach)
-        return _Stretch(wavelength[near], logs[near], degree).rise(np.arange(2 * reach) >= reach)
+    def rise_over(reach: int, degree: int) -> Rise:
+        near = slice(side - reach, side + reach)
+        stretch = Stretch(wavelength[:, near], logs[:, near], degree)
+        return stretch.rise(np.arange(2 * reach) >= reach)
 
-    low, high = wavelength[first_red - 1 : first_red + 1].tolist()
+    low, high = wavelength[:, side - 1], wavelength[:, side]
     rise = rise_over(side, degree=2)
-    if abs(rise.size) < _SMALLEST_STEP + STEEPEST_BAND * (high - low):
-        return None
-    if abs(rise.size) < _STEP_SIGMAS * rise.error():
-        return None
+    height = np.abs(rise.size)
+    is_step = height >= _SMALLEST_STEP + STEEPEST_BAND * (high - low)
+    is_step &= height >= _STEP_SIGMAS * rise.error()
+    if not is_step.any():
+        return
     # The flank of a band can pass for a step under a parabola, but a cubic follows it.
     sharp = rise_over(side, degree=3)
-    if abs(sharp.size) < max(_SHARP_SIGMAS * sharp.error(), _SHARP_SHARE * abs(rise.size)):
-        return None
+    is_step &= np.abs(sharp.size) >= _SHARP_SIGMAS * sharp.error()
+    is_step &= np.abs(sharp.size) >= _SHARP_SHARE * height
     # And most of a step's height is gained between the points right next to it.
     close = rise_over(max(side // 3, _FEWEST_POINTS_BESIDE), degree=1)
-    if close.size / rise.size <= _CLOSE_SHARE:
-        return None
-    return Step(low, high, float(np.exp(min(rise.size, sharp.size, key=abs))))
+    is_step &= close.size * np.sign(rise.size) > _CLOSE_SHARE * height
+    for row in np.flatnonzero(is_step).tolist():
+        size = min(rise.size[row], sharp.size[row], key=abs)
+        yield row, Step(float(low[row]), float(high[row]), float(np.exp(size)))
 
 
-def _mixed_overlap(wavelength: Floats, logs: Floats) -> tuple[Step, Bools] | None:
+def _mixed_overlap(wavelength: Floats, logs: Floats) -> _Found | None:
     """Find two overlapping segments whose rows were sorted together, and the red one's points."""
     for first, last in _zigzags(logs):
         side = max(_points_beside(len(logs)), (last - first) // 3)
@@ -242,11 +252,11 @@ def _two_branches(wavelength: Floats, logs: Floats, mixed: slice) -> tuple[float
     """Return how far the red segment lies above the blue, and its points, if there are two."""
     # A wide stretch may hold the whole 1 micron band, where most splices lie.
     degree = 5 if wavelength[-1] - wavelength[0] > _WIDE_STRETCH else 3
-    stretch = _Stretch(wavelength, logs, degree)
+    stretch = Stretch(wavelength, logs, degree)
 
     # The first jump leads from the blue segment to the red one, which gives a first guess.
     towards_red = np.sign(logs[mixed.start] - logs[mixed.start - 1])
-    off_curve = _Stretch(wavelength[mixed], logs[mixed], degree=3).residuals
+    off_curve = Stretch(wavelength[mixed], logs[mixed], degree=3).residuals
     is_red: Bools = np.arange(len(logs)) >= mixed.stop
     is_red[mixed] = towards_red * off_curve > 0
     for _ in range(2):
@@ -259,7 +269,7 @@ def _two_branches(wavelength: Floats, logs: Floats, mixed: slice) -> tuple[float
     rise = stretch.rise(is_red)
     scatter = rise.residuals.std()
     worst_scatter = max(scatter, rise.residuals[mixed].std())
-    if abs(rise.size) < max(_SMALLEST_STEP, _BRANCH_SIGMAS * worst_scatter):
+    if abs(float(rise.size)) < max(_SMALLEST_STEP, _BRANCH_SIGMAS * worst_scatter):
         return None
     # The air's bands scatter points too, but the level is the same on both sides of them.
     for are_flanks_raised in (False, True):
@@ -267,12 +277,14 @@ def _two_branches(wavelength: Floats, logs: Floats, mixed: slice) -> tuple[float
         as_outliers[mixed] = is_red[mixed]
         if stretch.rise(as_outliers).residuals.std() <= _BETTER_THAN_OUTLIERS * scatter:
             return None
-    return rise.size, is_red
+    return float(rise.size), is_red
 
 
 def _zigzags(logs: Floats) -> Iterator[tuple[int, int]]:
     """Yield the first and last row of each stretch that jumps far more than its flanks do."""
     jumps = np.abs(logs[1:] - logs[:-1])
+    if np.count_nonzero(jumps > _SMALLEST_STEP) < _FEWEST_JUMPS:
+        return
     least = max(_SMALLEST_STEP, _JUMP_SIGMAS * median(jumps) / MEDIAN_DEVIATION)
     (large,) = (jumps > least).nonzero()
     if len(large) < _FEWEST_JUMPS:
