@@ -52,7 +52,7 @@ def disguises(
     is_judged = np.zeros(len(rows), dtype=bool)
     lacks_continuum = is_judged.copy()
     is_even = is_judged.copy()
-    is_fitted = fits.covered.any(axis=1)
+    is_fitted = np.count_nonzero(fits.covered, axis=1) > 0
     for batch in joined_points(ground):
         is_used = batch.is_used & batch.runs.spread(is_fitted[batch.rows])
         points = batch.where(is_used, _FEWEST_POINTS)

@@ -74,11 +74,11 @@ def wavelengths_of(column: Column, table: Table, chosen_unit: str) -> tuple[Floa
         if is_inferred and not gaia.on_gaia_bands(microns[microns > 0]):
             notes.append(f"wavelengths taken as {settled}")
 
-    is_stray = (microns > _LONGEST) | ((microns > 0) & (microns < _SHORTEST))
-    if is_stray.any():
+    is_real = (microns >= _SHORTEST) & (microns <= _LONGEST)
+    if strays := np.count_nonzero(microns > 0) - np.count_nonzero(is_real):
         span = f"{_SHORTEST:g} to {_LONGEST:g} micron"
-        notes.append(f"rows left out for lying outside {span}: {is_stray.sum()}")
-    microns = np.where((microns > 0) & ~is_stray, microns, np.nan)
+        notes.append(f"rows left out for lying outside {span}: {strays}")
+    microns = np.where(is_real, microns, np.nan)
     # Rounding hides the last-digit differences between units, and those of 32-bit files.
     return microns.round(7), notes
 

@@ -29,7 +29,10 @@ _ARRAY = re.compile(r"[(\[{]\s*+(?:(?:[-+.\de]++|nan|null)[,\s]*+){5,}+[)\]}]", 
 
 def is_number(cell: str) -> bool:
     """Return whether a cell is a number, with either decimal mark."""
-    return len(cell) <= _LONGEST_NUMBER and _NUMBER.fullmatch(cell) is not None
+    if len(cell) > _LONGEST_NUMBER:
+        return False
+    is_plain = cell.replace(".", "", 1).isdecimal()  # As most are, and this test is quicker.
+    return is_plain or _NUMBER.fullmatch(cell) is not None
 
 
 def is_array(cell: str) -> bool:

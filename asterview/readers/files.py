@@ -5,6 +5,7 @@ import io
 import lzma
 import os
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -12,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 
 from asterview.errors import ReadError
@@ -65,7 +66,8 @@ class File:
     @cached_property
     def suffix(self) -> str:
         """The suffix of `name`, in lower case."""
-        return PurePosixPath(self.name).suffix.lower()
+        stem, dot, ending = self.name.rpartition(".")
+        return dot + ending.lower() if stem and ending else ""
 
     def sibling(self, name: str) -> "File | None":
         """Return the file of this name beside it, in any letter case, as PDS labels need."""
@@ -156,9 +158,11 @@ def walk(folder: Path) -> Iterator[File]:
     """Yield every file below a folder, in order of name, except in hidden and linked folders."""
     here = Folder(folder)
     with plain_errors():
-        paths = sorted(folder.iterdir())
-    for path in paths:
-        if not path.is_dir():
+        entries = sorted(os.scandir(folder), key=lambda entry: os.path.normcase(entry.name))
+    for entry in entries:
+        path = folder / entry.name
+        # A plain file is known from the listing, without another question to the disk.
+        if entry.is_file(follow_symlinks=False) or not path.is_dir():
             yield here.file(path)
         elif not path.is_symlink() and not path.name.startswith("."):
             try:
@@ -169,13 +173,15 @@ def walk(folder: Path) -> Iterator[File]:
 
 def _read_from_disk(path: Path) -> bytes:
     _check_readable(path)
-    return path.read_bytes()
+    with path.open("rb", buffering=0) as stream:
+        return stream.readall()
 
 
 def _check_readable(path: Path) -> None:
-    if path.stat().st_size > limits.MAX_FILE_BYTES:
+    status = path.stat()
+    if status.st_size > limits.MAX_FILE_BYTES:
         raise ReadError(f"the file is larger than {limits.gigabytes(limits.MAX_FILE_BYTES)}")
-    if not path.is_file():  # A pipe or a device would block for ever.
+    if not stat.S_ISREG(status.st_mode):  # A pipe or a device would block for ever.
         raise ReadError("not a readable file")
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from asterview.errors import AmbiguousError, NotASpectrumError
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
-from asterview.readers.units import plausible_units, units_around
-from asterview.spectra.cleaning import is_placeholder
+from asterview.readers.units import units_around
+from asterview.spectra.cleaning import is_placeholder, without_placeholders
 from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
 
@@ -53,14 +53,14 @@ def guess_axis(roles: Roles) -> None:
         raise NotASpectrumError("not a spectrum: its first column counts rows or pixels")
     if not parse_heading(first.name).is_blank and not _is_monotonic(first.values):
         raise NotASpectrumError("not a spectrum: it has no wavelength column")
-    _require_one_unit(first.values)
+    _require_one_unit(first)
     if others and _are_bin_edges(first.values, others[0].values):
         roles[first] = roles[others[0]] = Role.BIN_EDGE
         return
-    if not _is_axis(first.values):
+    if not _is_axis(first):
         positions = {column: position for position, column in enumerate(roles, 1)}
         for other in others:
-            if _is_axis(other.values):
+            if _is_axis(other):
                 raise AmbiguousError(
                     f"column {positions[other]} looks more like wavelength "
                     f"than column {positions[first]}",
@@ -99,15 +99,15 @@ def guess_spectra(roles: Roles) -> None:
             has_error = True
 
 
-def _require_one_unit(values: Floats) -> None:
-    positive = values[values > 0]
+def _require_one_unit(axis: Column) -> None:
+    positive = axis.positives
     if not len(positive):
         return
-    middle = median(positive)
-    is_near = (positive > middle / _WIDEST_SPECTRUM) & (positive < middle * _WIDEST_SPECTRUM)
-    if np.count_nonzero(is_near) < _MOST_ROWS * len(positive):
+    middle = _middle(positive)
+    first_near = positive.searchsorted(middle / _WIDEST_SPECTRUM, "right")
+    if positive.searchsorted(middle * _WIDEST_SPECTRUM) - first_near < _MOST_ROWS * len(positive):
         raise NotASpectrumError(
-            f"not a spectrum: {positive.min():g} to {positive.max():g} is no range of "
+            f"not a spectrum: {positive[0]:g} to {positive[-1]:g} is no range of "
             "wavelengths in one unit"
         )
 
@@ -118,8 +118,8 @@ def _role_after_axis(column: Column, axis: Column, later: list[Column]) -> Role:
         return Role.REFLECTANCE
     is_filter_width = _is_filter_width(column.values, axis.values)
     if later and (is_filter_width or _has_few_values(column.values)):
-        following = later[0].values
-        if _is_normalised(following) and not _is_near(following, axis.values):
+        following = later[0]
+        if _is_normalised(following) and not _is_near(following.values, axis.values):
             return Role.OTHER
     if is_filter_width:
         raise NotASpectrumError("not a spectrum: it lists the centres and widths of filters")
@@ -136,12 +136,12 @@ def _has_few_values(values: Floats) -> bool:
 
 
 def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_error: bool) -> Role:
-    values = _measured(column.values)
-    previous = _measured(spectrum.values[axis.values.argsort()])
+    values = _measured(column)
+    previous = _measured(spectrum)
     if not len(values) or len(previous) < 2:
         return Role.OTHER
     if _is_whole(values) and not _is_whole(previous):
-        is_axis = values.min() > _SMALLEST_NANOMETRES and _is_axis(column.values)
+        is_axis = values[0] > _SMALLEST_NANOMETRES and _is_axis(column)
         return Role.WAVELENGTH if is_axis else Role.OTHER  # Counts or flags.
     if _is_another_axis(column, axis, values):
         return Role.WAVELENGTH
@@ -150,11 +150,10 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
         return Role.OTHER  # It stands in for errors that were never computed.
 
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
-    ordered = np.sort(values)
-    size = ordered[len(ordered) // 4] / median(previous)
-    if ordered[0] == ordered[-1]:
+    size = values[len(values) // 4] / _middle(previous)
+    if values[0] == values[-1]:
         return Role.ERROR if size < _SAME_SIZE[0] and not has_error else Role.OTHER
-    if not has_error and _is_like_errors(column, spectrum, size, previous):
+    if not has_error and _is_like_errors(column, axis, spectrum, size):
         return Role.ERROR
     if _SAME_SIZE[0] < size < _SAME_SIZE[1] or is_named:
         return Role.REFLECTANCE
@@ -163,11 +162,13 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
     )
 
 
-def _is_like_errors(column: Column, spectrum: Column, size: float, previous: Floats) -> bool:
+def _is_like_errors(column: Column, axis: Column, spectrum: Column, size: float) -> bool:
     """Tell errors from the spectrum of a darker asteroid."""
     if size < _SMALLER_THAN_ANY_SPECTRUM:
         return True
-    scatter = median(np.abs(np.diff(previous))) / median(previous)
+    previous = spectrum.values[axis.values.argsort()]
+    previous = previous[~is_placeholder(previous)]
+    scatter = median(np.abs(previous[1:] - previous[:-1])) / _middle(_measured(spectrum))
     if size < _MOST_ERRORS_PER_SCATTER * scatter:
         return True
     both = (column.values > 0) & (spectrum.values > 0)
@@ -191,13 +192,18 @@ def _has_two_digits(values: Floats) -> bool:
     return bool(np.allclose(scaled, scaled.round(1)))
 
 
-def _measured(values: Floats) -> Floats:
-    return values[~is_placeholder(values)]
+def _measured(column: Column) -> Floats:
+    """Return the values that are no placeholders, in rising order."""
+    return without_placeholders(column.positives)
 
 
-def _is_normalised(values: Floats) -> bool:
-    measured = _measured(values)
-    return len(measured) > 0 and _NORMALISED[0] < median(measured) < _NORMALISED[1]
+def _middle(ordered: Floats) -> float:
+    return float(ordered[len(ordered) // 2])
+
+
+def _is_normalised(column: Column) -> bool:
+    measured = _measured(column)
+    return len(measured) > 0 and _NORMALISED[0] < _middle(measured) < _NORMALISED[1]
 
 
 def _is_near(values: Floats, axis: Floats) -> bool:
@@ -216,7 +222,9 @@ def _is_filter_width(values: Floats, centres: Floats) -> bool:
 
 
 def _counts_rows(values: Floats) -> bool:
-    return bool(np.fmin.reduce(values) in (0, 1) and np.all(np.diff(np.sort(values)) == 1))
+    if not _is_whole(values):
+        return False
+    return bool(values.min() in (0, 1) and np.all(np.diff(np.sort(values)) == 1))
 
 
 def _numbers_spectra(key: Column, axis: Column) -> bool:
@@ -239,11 +247,11 @@ def _is_monotonic(values: Floats) -> bool:
     return len(steps) > 0 and bool(max(np.mean(steps > 0), np.mean(steps < 0)) > _MOST_ROWS)
 
 
-def _is_axis(values: Floats) -> bool:
+def _is_axis(column: Column) -> bool:
     """Rising or falling in nearly every row, by steps that seldom change."""
-    values = values[values > 0]
-    if len(values) < 4 or not plausible_units(values):
+    if len(column.positives) < 4 or not units_around(_middle(column.positives)):
         return False
+    values = column.values[column.values > 0]
     steps = values[1:] - values[:-1]
     typical = median(steps)
     even = int(np.count_nonzero(np.abs(steps - typical) < 0.5 * abs(typical)))
@@ -252,23 +260,25 @@ def _is_axis(values: Floats) -> bool:
 
 def _are_bin_edges(lower: Floats, upper: Floats) -> bool:
     """Whether each row's second value is about the next row's first, and never below its own."""
-    if len(lower) < 4 or not (upper > lower).all():
+    if len(lower) < 4 or np.count_nonzero(upper > lower) < len(lower):
         return False
     is_narrow = upper[:-1] - lower[:-1] < 3 * np.abs(lower[1:] - lower[:-1])
     return int(np.count_nonzero(is_narrow)) / len(is_narrow) > _NEARLY_ALL_ROWS
 
 
 def _is_another_axis(column: Column, axis: Column, measured: Floats) -> bool:
-    shortest, longest = float(measured.min()), float(measured.max())
+    shortest, longest = float(measured[0]), float(measured[-1])
     if not units_around(longest) and not units_around(shortest):
         return False
-    if np.array_equal(column.values, axis.values, equal_nan=True):
+    # The first test alone settles it for nearly every column, and is quicker.
+    has_same_end = len(axis.positives) > 0 and column.positives[0] == axis.positives[0]
+    if has_same_end and np.array_equal(column.values, axis.values, equal_nan=True):
         return True
     if column.name and parse_heading(axis.name).role is Role.WAVELENGTH:
         return False  # Another axis would be headed like the first.
     # A smooth red spectrum also rises steadily, but never by a factor this large from below 0.9.
     is_wide = longest > 1.5 * shortest and (shortest < 0.9 or shortest > _SMALLEST_NANOMETRES)
-    return is_wide and _is_axis(column.values)
+    return is_wide and _is_axis(column)
 
 
 def _is_copy(values: Floats, original: Floats) -> bool:

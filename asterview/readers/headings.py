@@ -122,7 +122,7 @@ class Heading:
         """The heading with only its letters and digits."""
         return "".join(self.words)
 
-    @property
+    @cached_property
     def owner(self) -> str:
         """The key of the column that a heading such as `Vesta_err` belongs to, if it names one."""
         return "".join(word for word in self.words if not re.fullmatch(_NOT_THE_OWNER, word))

@@ -24,7 +24,9 @@ from asterview.wording import counted
 Input = str | os.PathLike[str] | File
 
 _NO_TABLE = "not a spectrum: it holds no table"
-_MOST_PARTS = 6  # Our choice, of how many the notes name one by one.
+# These are our choices.
+_MOST_PARTS = 6  # That the notes name one by one.
+_ROWS_IN_A_GROUP = 16_000
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
@@ -74,23 +76,51 @@ class _Found:
     inside: str = ""
 
 
-def _drafts_in(
-    file: File, options: ReadOptions, progress: Progress, tables_of: TableReader
-) -> list[Draft]:
-    """Return the spectra in one file, with a note on any part of it that holds none.
+_Content = list[Table] | Spectra | ReadError
+"""What parsing a file gave. One that is too large to hold as a table is spectra already."""
 
-    Only a very large file reports its `progress`.
+
+def _parsed_in_groups(
+    all_found: list[_Found], options: ReadOptions, progress: Progress, tables_of: TableReader
+) -> Iterator[list[tuple[_Found, _Content]]]:
+    """Yield the files' contents, many small ones at a time.
+
+    Taking many files through one stage before the next keeps its code in the processor's cache.
+    """
+    group = []
+    row_count = 0
+    for done, found in enumerate(all_found):
+        progress("Reading", done, len(all_found))
+        content: _Content
+        try:
+            content = read_large_gaia_table(found.file, options, progress) or tables_of(found.file)
+        except ReadError as error:
+            content = error
+        group.append((found, content))
+        if isinstance(content, list):
+            row_count += sum(len(table.columns[0].values) for table in content if table.columns)
+        if row_count >= _ROWS_IN_A_GROUP:
+            yield group
+            group = []
+            row_count = 0
+    yield group
+
+
+def _drafts_in(file: File, content: _Content, options: ReadOptions) -> list[Draft]:
+    """Return the spectra in one file, with a note on any part of it that holds none.
 
     Raises
     ------
     ReadError
         If it holds no spectrum, or if a part of it can be read in more than one way.
     """
-    if spectra := read_large_gaia_table(file, options, progress):
-        return [Draft(spectra)]
+    if isinstance(content, ReadError):
+        raise content
+    if isinstance(content, Spectra):
+        return [Draft(content)]
     drafts = []
     failures: list[tuple[Table, NotASpectrumError]] = []
-    for table in tables_of(file):
+    for table in content:
         try:
             drafts += drafts_of(file, table, options)
         except NotASpectrumError as error:
@@ -130,27 +160,37 @@ def read_inputs(
     """Read files, folders and archives. A bad one is recorded, and the others still load."""
     options = options or ReadOptions()
     reading = Reading()
-    all_found = _find_all(inputs, reading.problems, progress)
-    drafts = []
-    with reading_ahead(found.file for found in all_found) as tables_of:
-        for done, found in enumerate(all_found):
-            progress("Reading", done, len(all_found))
-            file = found.file
-            if found.inside and (_NEVER_SPECTRA.search(found.inside) or _is_spline_fit(file)):
-                reading.skipped.append(file.source)
-                continue
-            try:
-                own = _drafts_in(file, options, progress, tables_of)
-            except ReadError as error:
-                if _is_documentation(found, error):
-                    reading.skipped.append(file.source)
-                else:
-                    reading.problems.append(Problem(file, error))
-                continue
-            drafts += own
-            reading.files += [file] * sum(len(draft.spectra) for draft in own)
-    reading.spectra = finished(drafts)
+    wanted = []
+    for found in _find_all(inputs, reading.problems, progress):
+        if found.inside and (_NEVER_SPECTRA.search(found.inside) or _is_spline_fit(found.file)):
+            reading.skipped.append(found.file.source)
+        else:
+            wanted.append(found)
+    parts = []
+    with reading_ahead(found.file for found in wanted) as tables_of:
+        for group in _parsed_in_groups(wanted, options, progress, tables_of):
+            parts.append(_spectra_of(group, options, reading))
+    reading.spectra = Spectra.joined(parts)
     return reading
+
+
+def _spectra_of(
+    group: list[tuple[_Found, _Content]], options: ReadOptions, reading: Reading
+) -> Spectra:
+    """Return the spectra of some files, and record in `reading` what became of each file."""
+    drafts = []
+    for found, content in group:
+        try:
+            own = _drafts_in(found.file, content, options)
+        except ReadError as error:
+            if _is_documentation(found, error):
+                reading.skipped.append(found.file.source)
+            else:
+                reading.problems.append(Problem(found.file, error))
+            continue
+        drafts += own
+        reading.files += [found.file] * sum(len(draft.spectra) for draft in own)
+    return finished(drafts)
 
 
 def _find_all(inputs: Iterable[Input], problems: list[Problem], progress: Progress) -> list[_Found]:

@@ -44,11 +44,7 @@ def roles_in(table: Table) -> Roles:
 
 def _stated_roles(table: Table) -> Roles:
     """Each heading's role, except where another column has a better claim to it."""
-    headings = {
-        column: parse_heading(column.name)
-        for column in table.columns
-        if column.numeric and np.isfinite(column.values).any()
-    }
+    headings = {one: parse_heading(one.name) for one in table.columns if one.has_numbers}
     roles = {column: heading.role for column, heading in headings.items()}
     gaias_own = {heading.role for heading in headings.values() if heading.is_gaias}
     edges = [column for column, role in roles.items() if role is Role.BIN_EDGE]

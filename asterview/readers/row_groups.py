@@ -50,7 +50,7 @@ class Objects:
     def rows(self) -> list[Positions]:
         """Return the rows of each object."""
         if len(self.asteroids) == 1:
-            return [np.flatnonzero(self.index == 0)]
+            return [(self.index == 0).nonzero()[0]]
         order = np.argsort(self.index, kind="stable")
         starts = np.searchsorted(self.index[order], np.arange(len(self.asteroids)))
         return np.split(order, starts)[1:]
@@ -76,7 +76,7 @@ def find_objects(keys: Keys, wavelength: Floats, default: Asteroid) -> Objects:
     default
         The asteroid of a table that holds one object and does not name it.
     """
-    rows = np.flatnonzero(np.isfinite(wavelength))
+    (rows,) = np.isfinite(wavelength).nonzero()
     stacked = _stacked_spectra(wavelength[rows])
     index = np.full(len(wavelength), -1, dtype=np.intp)
     if not keys and stacked[-1] == 0:
@@ -236,10 +236,12 @@ def _stacked_spectra(wavelength: Floats) -> Positions:
     Segments that overlap only at their ends stay one spectrum, and so do shuffled rows.
     """
     steps = wavelength[1:] - wavelength[:-1]
+    is_first_row = np.zeros(len(wavelength), dtype=np.intp)
+    if not np.count_nonzero(steps < 0):
+        return is_first_row
     usual_direction = np.sign(steps).sum()
     starts = (steps * usual_direction < 0).nonzero()[0] + 1
-    is_first_row = np.zeros(len(wavelength), dtype=np.intp)
-    if not len(starts) or np.diff([0, *starts, len(wavelength)]).min() < _SHORTEST_RUN:
+    if np.diff([0, *starts, len(wavelength)]).min() < _SHORTEST_RUN:
         return is_first_row
     runs = np.split(wavelength, starts)
     for start, (before, after) in zip(starts, pairwise(runs), strict=True):

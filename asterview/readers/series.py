@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.readers.guesses import Roles
 from asterview.readers.headings import Role, parse_heading
@@ -134,6 +132,8 @@ def _axes_of(spectra: list[Column], roles: Roles) -> list[Column]:
 def _companions(spectra: list[Column], roles: Roles, wanted: Role) -> dict[Column, Column]:
     """Give each spectrum its error or flag column: by name, in order, or by standing after it."""
     columns = _with_role(roles, wanted)
+    if not columns:
+        return {}
     in_order = dict(zip(columns, spectra, strict=True)) if len(columns) == len(spectra) else {}
     found: dict[Column, Column] = {}
     before = spectra[0]
@@ -157,6 +157,8 @@ def _whose(companion: Column, spectra: list[Column]) -> Column | None:
 
 def _most_finished(all_series: list[Series]) -> list[Series]:
     """Leave out flux that stands beside its reflectance."""
+    if len(all_series) == 1:
+        return all_series
 
     def rank(series: Series) -> int:
         return _PREFERENCE[quantity_of_column(series.reflectance).kind]
@@ -197,16 +199,16 @@ def _guesses(table: Table, roles: Roles, all_series: list[Series]) -> list[str]:
     }
     if len(all_series) == 1:
         meanings[Role.REFLECTANCE] = "reflectance"
+    guessed: Roles = {}
+    for column, role in roles.items():
+        heading = parse_heading(column.name)
+        is_custom = heading.is_blank and role not in (Role.BIN_EDGE, Role.NUMBER)
+        if heading.role is Role.UNKNOWN and not is_custom:
+            guessed[column] = role
     notes = []
     for role, meaning in meanings.items():
-        guessed = []
-        for column in _with_role(roles, role):
-            heading = parse_heading(column.name)
-            is_custom = heading.is_blank and role not in (Role.BIN_EDGE, Role.NUMBER)
-            if heading.role is Role.UNKNOWN and not is_custom:
-                guessed.append(column)
-        if guessed:
-            notes.append(f"{_called(table, guessed)} taken as {meaning}")
+        if columns := _with_role(guessed, role):
+            notes.append(f"{_called(table, columns)} taken as {meaning}")
     return notes
 
 
@@ -235,11 +237,7 @@ def _chosen_series(table: Table, chosen: tuple[str, ...]) -> Series:
     if len(chosen) not in (2, 3):
         raise ReadError("choose two or three columns: wavelength, reflectance and error")
     axis, values, *errors = (_column_called(table, key) for key in chosen)
-    roles = {
-        column: parse_heading(column.name).role
-        for column in table.columns
-        if column.numeric and np.isfinite(column.values).any()
-    }
+    roles = {one: parse_heading(one.name).role for one in table.columns if one.has_numbers}
     roles |= {axis: Role.WAVELENGTH, values: Role.REFLECTANCE} | dict.fromkeys(errors, Role.ERROR)
     flags = _with_role(roles, Role.FLAG)
     series = Series(

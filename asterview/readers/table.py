@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,21 @@ class Column:
     def numeric(self) -> bool:
         """Whether the cells are numbers."""
         return self.values.dtype == np.float64
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether any cell is a finite number."""
+        if not self.numeric or not self.values.size:
+            return False
+        # The first cell alone settles it for nearly every column, and is quicker.
+        return isfinite(self.values.item(0)) or bool(np.isfinite(self.values).any())
+
+    @cached_property
+    def positives(self) -> NDArray[np.float64]:
+        """The positive values in rising order, from which their range and median can be read."""
+        positives: NDArray[np.float64] = self.values[self.values > 0]
+        positives.sort()
+        return positives
 
 
 @dataclass(frozen=True)

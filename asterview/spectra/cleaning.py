@@ -78,6 +78,13 @@ def _is_positive(values: Floats) -> Bools:
     return np.isfinite(values) & (values > 0)
 
 
+def without_placeholders(positives: Floats) -> Floats:
+    """Return those of some positive values, in rising order, that are measurements."""
+    if len(positives) and positives[-1] >= _SENTINELS[0]:
+        return positives[~is_placeholder(positives)]
+    return positives
+
+
 def is_placeholder(values: Floats) -> Bools:
     """Return which values stand for no measurement: NaN, zero, a negative one, or 99.9."""
     placeholder = ~_is_positive(values)

@@ -52,7 +52,7 @@ def is_of_known_release(spectrum: Spectrum) -> bool:
 
 def on_gaia_bands(wavelength: Floats) -> bool:
     """Whether every wavelength, in micron, is one of the release's bands."""
-    if len(wavelength) and wavelength[:1].round(4).item() not in _SET_OF_BANDS:
+    if len(wavelength) and round(wavelength.item(0), 4) not in _SET_OF_BANDS:
         return False  # The first alone settles it for nearly every other spectrum, and is quicker.
     rounded = wavelength.round(4)
     return bool((_ROUNDED_BANDS[np.searchsorted(_ROUNDED_BANDS[:-1], rounded)] == rounded).all())

@@ -62,7 +62,7 @@ class Runs:
         ordered = values.copy()
         for own in self.slices:
             ordered[own].sort()
-        return ordered[self.starts + self.lengths // 2]
+        return ordered.take(self.starts + self.lengths // 2)
 
     def running_medians(self, values: Floats, window: int) -> Floats:
         """Return each point's median over an odd window, which stays whole at its run's ends.
@@ -72,7 +72,7 @@ class Runs:
         centred = np.arange(len(values)) - window // 2
         latest = self.spread(self.stops - window)
         firsts = np.maximum(np.minimum(centred, latest), self.spread(self.starts))
-        medians = _medians_from_each_point(values, window)[firsts]
+        medians = _medians_from_each_point(values, window).take(firsts)
         for _, own in self.chosen(self.lengths < window):
             medians[own] = np.sort(values[own])[(own.stop - own.start) // 2]
         return medians

@@ -199,11 +199,9 @@ def test_flags_may_be_words():
 
 
 def test_a_mask_that_could_run_either_way_gets_a_question():
-    from asterview.readers import File, read_file
-
     text = csv("wavelength,reflectance,mask", W, R, 1.0 * MOST)
     with pytest.raises(AmbiguousError, match="head it `good` or `bad`"):
-        read_file(File.from_text(text, "s.csv"))
+        read_text(text, "s.csv")
     (spectrum,) = read_text(text, columns=(1, 2))
     assert not spectrum.mask.any()
     assert "column mask not used" in spectrum.notes

@@ -158,10 +158,8 @@ def test_spectra_one_below_the_other(heading, first, second):
     ids=["swapped", "error first", "wrong unit"],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, settled):
-    from asterview.readers import File, read_file
-
     with pytest.raises(AmbiguousError) as raised:
-        read_file(File.from_text(text, "s.txt"))
+        read_text(text, "s.txt")
     assert raised.value.option == option
     assert_is_the_spectrum(read_text(text, **settled))
 

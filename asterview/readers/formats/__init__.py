@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from itertools import islice
 from types import ModuleType
@@ -44,8 +45,9 @@ class Format:
     matches: Callable[[File, bytes], bool]
     has_chunks: bool = False
 
+    @cached_property
     def reader(self) -> ModuleType:
-        """Import the module."""
+        """The module, imported."""
         return import_module(f"{__name__}.{self.module}")
 
 
@@ -80,7 +82,7 @@ def read_tables(file: File) -> list[Table]:
     """
     data = file.read()
     format = _format_of(file, data)
-    reader = format.reader()
+    reader = format.reader
     with _parsing(format):
         tables: list[Table] = reader.read(file, data)
     return tables
@@ -97,7 +99,7 @@ def read_chunks(file: File, size: int, progress: Progress) -> Iterator[Table | N
     if not format.has_chunks or not first.endswith(b"\n") or first.isspace():
         yield None
         return
-    tables = format.reader().read_chunks(first, chunks)
+    tables = format.reader.read_chunks(first, chunks)
     while True:
         # Warnings are off only while a chunk is parsed, and not while the caller has it.
         with _parsing(format):
