@@ -133,7 +133,7 @@ def read(
     unit : {"micron", "nm", "Angstrom"}, optional
         The unit of the wavelengths, where it cannot be inferred.
     keep_outliers : bool
-        Whether spikes and wild ends stay unmasked.
+        Whether to keep the spikes and the very noisy ends that would be masked.
     filters : {"sdss", "lsst", "panstarrs", "johnson", "ecas"}, optional
         The filter system of a table of colours, where the table does not settle it.
 
@@ -197,7 +197,7 @@ def from_arrays(
 
 
 def from_specutils(spectrum: "specutils.Spectrum") -> Spectrum:
-    """Make a spectrum from one of specutils. `Spectrum.to_specutils` goes the other way.
+    """Convert a specutils spectrum. `Spectrum.to_specutils` goes the other way.
 
     Parameters
     ----------
@@ -229,8 +229,8 @@ def measure(spectrum: "Spectrum | specutils.Spectrum | Result") -> "Measurements
     Returns
     -------
     Measurements
-        Its `note` says why each missing quantity is missing. What `classify` refuses as flux,
-        noise or nonsense has the `status` "refused", and no values.
+        Its `note` says why any quantity is missing. If the input is flux, noise or otherwise no
+        asteroid's reflectance, the `status` is "refused" and there are no values.
 
     Examples
     --------
@@ -258,8 +258,8 @@ def classify(
     Parameters
     ----------
     inputs
-        One or many of: spectra, those of specutils, paths, records, and asteroids by number or
-        name.
+        A spectrum, a specutils spectrum, the path of a file or folder, a record from `lookup`, or
+        an asteroid's number or name; or a list of any of these.
     model
         The name of the model for every spectrum. Without it, each gets the one that suits it.
     parameters
@@ -269,7 +269,7 @@ def classify(
     anyway
         Whether a spectrum that would be refused gets a class, with the status "forced".
     taxonomy : {"ge", "bus", "bus-demeo", "tholen", "mahlke"}, optional
-        The taxonomy for every spectrum. One whose range does not allow it is refused.
+        The taxonomy for every spectrum. A spectrum that lacks the wavelengths for it is refused.
     filters
         The filter system of tables of colours, as for `read`.
 
@@ -281,7 +281,8 @@ def classify(
     Raises
     ------
     AsterViewError
-        If an input cannot be read or found. It names each one. A refusal is no error.
+        If an input cannot be read or found. The message names each such input. A spectrum that
+        gets no class raises nothing, and has the status "refused".
 
     Examples
     --------
@@ -310,9 +311,10 @@ def classify_asteroids(
     Parameters
     ----------
     inputs
-        Whatever `classify` takes. A number or a name stands for all the observations held, and
+        As for `classify`. A number or a name stands for all that asteroid's observations, and
         an asteroid that has none is judged by its albedo and orbit.
     taxonomy : {"mahlke", "ge", "bus", "bus-demeo", "tholen"}
+        The taxonomy of the answers.
     parameters, offline, filters
         As in `classify`.
 
@@ -387,9 +389,9 @@ def phase(
     Parameters
     ----------
     inputs
-        Whatever `classify` takes.
+        As for `classify`.
     period : float or Quantity, optional
-        A plain number is in hours. Without it, the tables' period is used.
+        The rotation period. A plain number is in hours. By default, the catalogues' period.
     epoch : float or astropy.time.Time, optional
         The time of phase zero. A plain number is a Julian date.
     offline : bool
@@ -464,7 +466,7 @@ def _as_julian_date(epoch: Any) -> float | None:
 
 
 def models() -> list[Model]:
-    """List each input's usual model, those for the other taxonomies, and then the user's.
+    """List the models: the default ones, those for the other taxonomies, and then your own.
 
     Returns
     -------

@@ -33,7 +33,7 @@ def composition(
     band_1, band_2 : (float, float), optional
         The shoulders of Bands I and II, in micron. Without them, they are found.
     temperature : float, optional
-        That of the surface, in kelvin. Without it, the orbit and the albedo give one.
+        The surface temperature in kelvin. By default it is estimated from the orbit and albedo.
     parameters : bool
         Whether the albedo and the orbit may be used. A `Workspace` keeps its own choice.
     offline : bool

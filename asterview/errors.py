@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 
 class AsterViewError(Exception):
-    """The root of every error that AsterView raises on purpose.
+    """The base class of every error that AsterView raises on purpose.
 
     Examples
     --------

@@ -5,7 +5,7 @@ from asterview.workspace.population.family import FamilyStudy, study_family
 
 
 def family(name: str, *, taxonomy: str | None = None, parameters: bool = True) -> FamilyStudy:
-    """Study an asteroid family in the Gaia spectra that are held. It never goes online.
+    """Study an asteroid family in the downloaded Gaia spectra. It never goes online.
 
     Parameters
     ----------
@@ -23,9 +23,9 @@ def family(name: str, *, taxonomy: str | None = None, parameters: bool = True) -
     Raises
     ------
     SearchError
-        If no table that is held has the family. Its `choices` are the nearest names.
+        If no table on this computer has the family. Its `choices` are the nearest names.
     DataError, NoSpectrumError
-        If Gaia's spectra are not held, or if no member gets a class from them.
+        If Gaia's spectra have not been downloaded, or if no member gets a class from them.
 
     Examples
     --------

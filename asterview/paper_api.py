@@ -42,7 +42,7 @@ class Paper:
     inputs
         Whatever `classify` takes or gives, or a `Workspace`, which keeps its edits and choices.
     taxonomy : {"ge", "bus", "bus-demeo", "tholen", "mahlke"}, optional
-        Without it, the one that all the spectra are usually answered in, or else Mahlke's.
+        By default, the taxonomy that `classify` gives all the spectra, or Mahlke's if they differ.
     sort : {"given", "number", "class"}
         The order of the asteroids.
     parameters : bool
@@ -156,7 +156,8 @@ class Paper:
     ) -> None:
         """Write the `figure` as PDF, SVG or PNG. A PDF has as many pages as are needed.
 
-        Here and below, `overwrite` allows replacing a file that is read-only or of another kind.
+        In each method that saves, `overwrite` lets it replace a file that is read-only or of
+        another kind.
 
         Examples
         --------

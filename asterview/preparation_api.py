@@ -25,9 +25,9 @@ def merge(
     Parameters
     ----------
     inputs
-        Whatever `classify` takes.
+        As for `classify`.
     held_visible : bool
-        Whether a survey's visible spectrum on this computer is joined on, if the inputs cover only
+        Whether to join on a visible spectrum from the downloaded surveys, if the inputs cover only
         the infrared. One input is then enough.
     remove_tails : bool
         Whether each input first loses any thermal tail.

@@ -71,8 +71,8 @@ class Measured:
     value, error : float
         In the unit of what was measured.
     noise : float
-        The part of `error` that the spectrum's own points and joins give. The rest is how far
-        separate observations of one asteroid differ.
+        The part of `error` that comes from this spectrum's noise and from any joins in it. The
+        rest is the typical difference between separate observations of one asteroid.
 
     Examples
     --------
@@ -138,14 +138,15 @@ class Band:
 
 @dataclass(frozen=True)
 class Measurements:
-    """What one spectrum shows.
+    """The slope and the absorption bands of one spectrum, as `measure` gives them.
 
     Attributes
     ----------
     slope, slope_range, anchor
-        The slope is in percent per micron, over `slope_range`, of the reflectance at `anchor`.
+        The slope in percent per micron, the wavelengths between which it was fitted, and the
+        wavelength at which the spectrum was normalised for it.
     bands
-        The bands that the spectrum covers, by name: None for one that is not found.
+        A `Band` for each of "0.7", "1" and "2" that the spectrum covers, or None if it is absent.
     area_ratio
         The 2 micron band's area over the 1 micron band's.
     absences
@@ -185,7 +186,7 @@ class Measurements:
 
     @property
     def note(self) -> str:
-        """Why each quantity without a value has none."""
+        """The reasons why any quantities are missing, as one text."""
         reasons = list(self.remarks)
         if self.thermal_onset:
             reasons.append(f"the rise beyond {self.thermal_onset:.1f} µm looks thermal")

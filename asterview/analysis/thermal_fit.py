@@ -82,7 +82,8 @@ class ThermalFit:
     spectrum : Spectrum
         What is left. Its errors include that of the fit, and its history has the step.
     excess, wavelength : float
-        The heat as a share of the reflected light, and where that is, in micron.
+        The thermal emission as a fraction of the reflected light, and the wavelength in micron
+        at which that holds.
     albedo, albedo_low, albedo_high : float
         The geometric albedo, and its 68% range. They are NaN if the geometry is not known.
     distance, phase_angle, beaming : float

@@ -28,7 +28,7 @@ class AsteroidRecord:
     spectra : tuple of Spectrum
         Its observations.
     parameters : mapping of str to Fact
-        Those that a table has, out of `albedo`, `a`, `e`, `i`, `H`, `G`, `diameter`, `period`,
+        Whichever are known of `albedo`, `a`, `e`, `i`, `H`, `G`, `diameter`, `period`,
         `amplitude`, `perihelion_argument`, `node` and `anomaly`.
     classes : tuple of PublishedClass
         The classes that surveys have published.

@@ -36,7 +36,7 @@ class Fact:
     source : str
         The table that gave it.
     assumed : bool
-        Whether the table assumed the value. No model is given such a value.
+        Whether the value was assumed and not measured. The models ignore such a value.
     note : str
         What the table says of it, such as a period's quality or its own source.
     error : float or None

@@ -28,7 +28,7 @@ class AnswerSet:
     classes : tuple of str
         All that the name stands for, in alphabetical order.
     probability : float
-        The sum of theirs.
+        The total probability of those classes.
 
     Examples
     --------

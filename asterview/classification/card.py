@@ -106,7 +106,7 @@ class Card(CardPart):
         Those in which its outputs are classes: each a shipped one's name, or one given in full.
         The model answers in the first.
     specification
-        What it accepts, when it refuses, and which test speaks for which spectrum.
+        Which spectra it accepts, when it refuses one, and which test's accuracy is quoted for one.
     outputs
         The members' output classes, which may be subclasses.
     parameters, priors

@@ -30,7 +30,7 @@ class DemeoPlace(NamedTuple):
     Attributes
     ----------
     slope : float
-        Of the line through the spectrum from 0.45 to 2.45 micron, per micron, with 1 at 0.55.
+        The slope per micron from 0.45 to 2.45 micron, with the spectrum normalised at 0.55.
     pc1, pc2 : float
         PC1' and PC2', the first two components once that slope is divided out.
 

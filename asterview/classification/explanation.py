@@ -19,9 +19,10 @@ _HALF_BAND = 0.05  # Micron: about half the width of a filter.
 
 @dataclass(frozen=True)
 class Explanation:
-    """What drove a result, and the model's record on such results.
+    """The wavelengths and parameters that a class rests on, and how often such a class is right.
 
-    Support is the log-odds of the class that are lost when a range or a parameter is hidden.
+    The support of a range or a parameter is how much the log-odds of the class fall when it is
+    hidden from the model. Negative support means that it speaks against the class.
 
     Attributes
     ----------
@@ -30,10 +31,10 @@ class Explanation:
     range_support
         The support of each range.
     parameter_support
-        The support of each parameter that the model used, by its key. Priors take the orbit as a
-        whole, so there a, e and i each have the support of all three.
+        The support of each parameter that the model used, by its name. The shipped models use the
+        orbit as a whole, so a, e and i each have the support of all three together.
     track_record
-        None if no test of the model had spectra like this one.
+        The model's accuracy on similar spectra, or None if it was tested on none like this.
     in_training_set
         Whether the model learned from this asteroid, or None if that cannot be told.
 
@@ -55,7 +56,15 @@ class Explanation:
 
 
 def explain(result: Result) -> Explanation:
-    """Return the wavelengths and parameters that drove a result, and the model's record.
+    """Find the wavelengths and parameters that a class rests on, and how often it is right.
+
+    Parameters
+    ----------
+    result : Result
+
+    Returns
+    -------
+    Explanation
 
     Raises
     ------

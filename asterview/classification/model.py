@@ -29,7 +29,10 @@ _opening_graphs = Lock()
 
 
 class Model:
-    """A classifier: a card, and the ONNX graphs of its members, in one folder.
+    """A trained classifier: a folder with its description, or card, and its members as ONNX files.
+
+    The members are the networks or forests whose probabilities are combined. To use a model, pass
+    its `name` to `classify`.
 
     Attributes
     ----------
@@ -38,11 +41,12 @@ class Model:
     card
         Everything about the model except its members' weights.
     taxonomy, output_taxonomy
-        The taxonomy that it answers in, and that of its outputs. They differ only `in_groups`.
+        The taxonomy of its results, and that of its members' outputs. They differ only for the
+        model that `in_groups` gives.
     classes
         The main classes that it can give, in alphabetical order.
     accepts, limits
-        Those of its card's specification.
+        Which spectra it accepts, and how odd a spectrum must be to be unusual or refused.
     wavelengths
         The channels of its grid, in micron.
 
@@ -136,7 +140,7 @@ class Model:
 
     @property
     def headline_trial(self) -> Trial | None:
-        """The test on the model's main survey, by main class, if it has had one."""
+        """Its cross-validation on its main survey, by main class, or None if it has had none."""
         return self.card.trial(self.card.specification.headline_trial)
 
     def run_members(self, spectra: Resampled, parameters: Floats) -> Floats:

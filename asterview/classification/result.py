@@ -30,9 +30,9 @@ class Refusal(Enum):
     Attributes
     ----------
     COVERAGE, FLUX, NOISE, NONSENSE
-        Too short a range, flux, mere noise, or the values of something that is no asteroid.
+        The spectrum is too short, is flux, is only noise, or has a shape that no asteroid has.
     TAXONOMY
-        A range that does not allow the taxonomy that was asked for.
+        The spectrum lacks the wavelengths that the chosen taxonomy needs.
 
     Examples
     --------
@@ -58,7 +58,7 @@ SOUND_POINTS = (None, Refusal.COVERAGE, Refusal.TAXONOMY)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Result:
-    """A model's answer for one spectrum.
+    """The classification of one spectrum, as `classify` gives it.
 
     Attributes
     ----------
@@ -67,13 +67,14 @@ class Result:
     model : Model
         The model that answered.
     status : {"ok", "uncertain", "forced", "refused"}
-        "forced" is for a spectrum that would be refused, and that the user had classified anyway.
+        It is "uncertain" if the probability is under 0.7 or the spectrum has a fault, "refused" if
+        there is no class, and "forced" if you had a refused spectrum classified anyway.
     class_ : str
         The likeliest main class. It is empty if the spectrum is refused.
     probability : float or None
         The calibrated probability of that class.
     subclass : str
-        The likeliest one within the class, with Bus-DeMeo's `w` for a red slope. It is empty if
+        The likeliest subclass of that class, with Bus-DeMeo's `w` for a red slope. It is empty if
         the taxonomy has no subclasses.
     plausible : tuple of str
         The classes that cannot be told apart, likeliest first.
@@ -84,13 +85,14 @@ class Result:
     signal_to_noise : float
         The mean over the model's channels that were measured.
     class_probabilities, output_probabilities : ndarray
-        For each of the model's main classes, and for each of its outputs.
+        The probabilities in the order of `model.classes`, and of `model.card.outputs`, which may
+        be subclasses. `probabilities` gives them by name.
     spectrum_output_probabilities : ndarray
-        For each output, from the spectrum alone.
+        The same as `output_probabilities`, but without the albedo and the orbit.
     member_probabilities : ndarray
-        The model's members by its outputs, before calibration.
+        The probabilities before calibration, with a row for each of the model's members.
     parameter_values : tuple of float
-        For each parameter that the model takes. It is NaN where the model was given none.
+        The value of each of `model.card.parameters`, or NaN if it was not used.
     seen : Spectrum
         The spectrum as the model was given it: unsmoothed, with its steps taken out, and with a
         thermal tail or a bad end masked.
@@ -169,7 +171,7 @@ class Result:
 
     @property
     def group(self) -> str:
-        """The class's place among the six of Ge et al., where all models' answers meet."""
+        """Which of the six broad classes of Ge et al. it is in, for comparing taxonomies."""
         return self.model.taxonomy.group_of(self.class_)
 
     @property
@@ -221,7 +223,7 @@ class Result:
 
     @property
     def votes(self) -> dict[str, tuple[str, float]]:
-        """Each member's class, and its own probability for it before calibration."""
+        """The class and uncalibrated probability from each network or forest of the model."""
         if self.status == "refused":
             return {}
         by_member = self.model.sum_to_classes(self.member_probabilities)
@@ -238,7 +240,7 @@ class Result:
 
     @property
     def note(self) -> str:
-        """The verdict's remarks, and then what reading the file inferred or masked."""
+        """The `remarks` as one text, and then what was assumed or masked in reading the file."""
         return joined_note(self.remarks, self.spectrum.notes, self.spectrum.describe_mask())
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":

@@ -22,7 +22,7 @@ _LEAST_CHANCE = 1e-6
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """How the model did on the tested spectra that are most like this one.
+    """A model's cross-validated accuracy on the spectra that are most like a given one.
 
     They cover about the same range, and are the nearest in probability and in S/N.
 
@@ -31,7 +31,7 @@ class TrackRecord:
     trial
         The title of the test that they are from.
     accuracy, count
-        The share of them that it got right, and their number.
+        The fraction of them that it classified correctly, and their number.
     class_accuracy, class_count
         The same for those that it gave this class. The share is None if they are too few.
     signal_to_noise, probability

@@ -24,8 +24,18 @@ class Picture:
 class Reduced:
     """The outcome for one object frame.
 
-    `row` is that of the candidate that was taken. `set_up` is the same for frames whose flux can
-    be compared. `curves` are x and y of what is drawn to check it, as far as it came.
+    Attributes
+    ----------
+    frame, target : str
+        The frame's name, and the object that it shows.
+    set_up : str
+        A name for the instrument's set-up. Frames that share it have comparable flux.
+    file, problem, summary : str
+        The file of its 1-D flux, or why it has none, and what was done.
+    candidates, row
+        The traces found along the slit, and the row of the one that was extracted.
+    picture, curves
+        A small image of the frame, and the x and y of each curve that is drawn to check it.
     """
 
     frame: str
@@ -42,10 +52,18 @@ class Reduced:
 
 @dataclass
 class Target:
-    """One object in one set-up, and for an asteroid the way to its reflectance.
+    """The outcome for one asteroid or star, in one set-up of the instrument.
 
-    `kind` is one of `targets.KINDS`. `fluxes` are the files of its combined exposures, one for
-    each visit. `analogs` are those by which an asteroid was divided, and `file` holds the result.
+    Attributes
+    ----------
+    name, kind : str
+        The object's name, and whether it is an "asteroid", an "analog" or "other".
+    frames, fluxes : list of str
+        Its frames, and the files of its combined exposures, one for each visit.
+    analogs : list of str
+        The stars by which an asteroid was divided.
+    file, summary : str
+        The file of an asteroid's reflectance, and how it was made.
     """
 
     name: str
@@ -59,7 +77,21 @@ class Target:
 
 @dataclass
 class Night:
-    """The outcome of a night's reduction: each object frame, each object, and what went wrong."""
+    """The outcome of a night's reduction, as `asterview.reduce` gives it.
+
+    Attributes
+    ----------
+    reduced : list of Reduced
+        The outcome for each object frame.
+    targets : list of Target
+        The outcome for each asteroid or star.
+    problems, warnings : list of str
+        What failed, and what you should check.
+    frames_by_role : dict of str to int
+        How many frames were taken as biases, flats, arcs and so on.
+    saved_profiles : list of str
+        The instrument profiles that were saved.
+    """
 
     reduced: list[Reduced] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)

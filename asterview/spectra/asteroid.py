@@ -54,7 +54,7 @@ class Clue:
 
 @dataclass(frozen=True, slots=True)
 class Asteroid:
-    """An object as far as it is known.
+    """An asteroid's number and name, either of which may be unknown.
 
     Attributes
     ----------
@@ -63,8 +63,8 @@ class Asteroid:
     name
         A name or a provisional designation.
     clues
-        What the catalogue has yet to check, best first. `catalog.names.identified` does that,
-        and may replace the number and the name. Clues are neither compared nor stored.
+        For AsterView's own use: hints from a file's name or header, which
+        `catalog.names.identified` checks against the catalogues. They are not compared or stored.
 
     Examples
     --------

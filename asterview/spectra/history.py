@@ -38,7 +38,7 @@ class Treatment:
     source : str
         The part's name. Any other step has one if it was done to that part before the merge.
     fingerprint : str
-        What tells a part's points from those of other observations.
+        A checksum of a part's points, by which the same observation is recognised again.
 
     Examples
     --------

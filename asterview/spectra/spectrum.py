@@ -101,13 +101,14 @@ class Spectrum:
     instrument : str
         "gaia", "ground" or "colours". Colours have a point at each band's effective wavelength.
     asteroid : Asteroid
-        The object, as far as it is known.
+        The asteroid, whose number or name may be unknown.
     time : datetime or date or None
         The time in UTC, or a plain date where the time of day is unknown.
     parameters : mapping
-        Values from the file or the user, which override the tables'. NaN switches one off.
+        Values such as the albedo, from the file or from you. They override the catalogues', and
+        NaN means that the parameter is not to be used.
     notes : tuple of str
-        What a reader inferred.
+        What was assumed in reading the file, such as the unit of its wavelengths.
     flux_unit : str
         The unit of the values, where the file says that they are flux.
     airmass : float

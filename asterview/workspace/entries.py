@@ -32,7 +32,7 @@ class Entry:
     Attributes
     ----------
     id
-        What tells the row from all others, through every edit.
+        A number that identifies the row, and stays the same through every edit.
     file, options
         Its file, and how that was read. What a search found has no file.
     as_read, spectrum
@@ -74,7 +74,7 @@ class Entry:
 
     @property
     def asteroid(self) -> Asteroid:
-        """The object, as far as it is known."""
+        """The asteroid, whose number or name may be unknown."""
         return self.spectrum.asteroid if self.spectrum else self.sought
 
     @property

@@ -37,18 +37,18 @@ _COLUMNS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Likeness:
-    """A held spectrum of another asteroid, and how near it is to a given one. `similar` gives them.
+    """Another asteroid's spectrum that resembles one of yours, as `similar` finds it.
 
     Attributes
     ----------
     like, spectrum : Spectrum
-        The given spectrum, and the held one.
+        Your spectrum, and the one that was found.
     result : Result
-        The class of the held one.
+        The classification of the one that was found.
     rank : int
         1 for the nearest asteroid.
     difference : float
-        The rms difference, as a share of the reflectance, with the held spectrum's noise.
+        Their rms difference as a fraction of the reflectance, including the found one's noise.
     low, high : float
         The range that the two share, in micron.
 
@@ -74,7 +74,7 @@ class Likeness:
 
     @property
     def spectrum(self) -> Spectrum:
-        """The held spectrum."""
+        """The spectrum that was found."""
         return self.result.spectrum
 
     def __repr__(self) -> str:
@@ -90,14 +90,14 @@ def similar(
     offline: bool = False,
     filters: str = "",
 ) -> list[Likeness]:
-    """Find the asteroids, in the surveys held and in Gaia, that look most like each spectrum.
+    """Find the asteroids in the downloaded surveys and Gaia that look most like each spectrum.
 
     A spectrum's own asteroid is never among them.
 
     Parameters
     ----------
     inputs
-        One or many of: spectra, paths, records, and asteroids by number or name.
+        As for `classify`.
     count : int
         How many asteroids to find for each spectrum, from 1 to 100.
     offline : bool
@@ -113,11 +113,11 @@ def similar(
     Raises
     ------
     AsterViewError
-        If an input gives no reflectance, or no spectra are held.
+        If an input gives no reflectance, or no spectra have been downloaded.
 
     Examples
     --------
-    It needs the data sets, and none is held here.
+    It needs the downloaded data, which this example does not have.
 
     >>> asterview.similar(asterview.example("visible_V"), count=3)
     Traceback (most recent call last):

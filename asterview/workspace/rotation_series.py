@@ -44,11 +44,11 @@ class RotationSeries:
     days
         The Julian date of each spectrum, or NaN.
     points
-        Each spectrum's binned points that tell of the surface.
+        Each spectrum's binned points, without telluric bands and thermal tails.
     repeating
         How many spectra hold a part of an earlier one, which is compared only once.
     slopes, depths
-        The traits that are compared.
+        The `Trait` of each slope and band depth that is compared.
     combined
         The class of all the spectra together.
     """

@@ -43,7 +43,7 @@ _log = logging.getLogger("asterview")
 
 
 class Workspace:
-    """A list of classified spectra with your edits, labels, groups and periods, and one history.
+    """A list of classified spectra, with your edits, labels, groups and periods.
 
     It is what the window shows and saves. Every change can be undone, and the results follow at
     once. A row is given by its position or as one of `entries`.
@@ -55,7 +55,7 @@ class Workspace:
     parameters : bool
         Whether a model may use the albedo and the orbit.
     taxonomy : {"ge", "bus", "bus-demeo", "tholen", "mahlke"}, optional
-        The taxonomy for every spectrum. One whose range does not allow it is refused.
+        The taxonomy for every spectrum. A spectrum that lacks the wavelengths for it is refused.
 
     Attributes
     ----------

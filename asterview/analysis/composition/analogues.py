@@ -34,7 +34,7 @@ chondrites and eucrites fail when they are turned upside down.
 
 @dataclass(frozen=True, eq=False)
 class Analogue:
-    """A laboratory curve, weathered and scaled to fit a spectrum.
+    """A meteorite's laboratory spectrum, space-weathered and scaled to fit an asteroid's.
 
     Attributes
     ----------
@@ -43,7 +43,8 @@ class Analogue:
     wavelength, reflectance : ndarray
         The curve, on the spectrum's scale.
     weathering : float
-        Cs, in micron. It is negative where the spectrum is the redder.
+        Cs of the weathering factor exp(Cs / wavelength), in micron. It is negative if the
+        asteroid is redder than the meteorite.
     misfit : float
         The rms difference that is left, in percent.
 

@@ -52,9 +52,9 @@ class Composition:
     Attributes
     ----------
     spectrum : Spectrum
-        The spectrum as it was read for this: unsmoothed, and without steps or bad ends.
+        The spectrum that was analysed: unsmoothed, and with any steps and bad ends taken out.
     status : {"ok", "uncertain", "no analogue", "refused"}
-        With the last two there is no group, probability or mineral.
+        For "no analogue" and "refused" there is no group, probability or mineral.
     meteorite : str
         The likeliest group, such as "OC" or "HED".
     probabilities : dict
@@ -62,7 +62,7 @@ class Composition:
     subgroup : str
         "H", "L" or "LL" for an ordinary chondrite with clear bands.
     subgroup_probabilities : dict
-        For each of those, given that it is an ordinary chondrite.
+        The probabilities of H, L and LL, assuming that it is an ordinary chondrite.
     olivine, fa, fs, wo : Measured or None
         The fraction ol / (ol + px), and the olivine's fayalite and the low-calcium pyroxene's
         ferrosilite and wollastonite in mol percent. Each is None where it is not calibrated.

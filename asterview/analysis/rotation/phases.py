@@ -60,9 +60,9 @@ class Phases:
     Attributes
     ----------
     values : ndarray
-        In turns, or NaN for a spectrum that has no phase.
+        Each spectrum's phase as a fraction of a rotation, or NaN if it has none.
     errors : ndarray
-        In turns, against the night that has the most spectra.
+        The error of each phase, relative to the night that has the most spectra.
     epoch : float
         The Julian date of phase zero.
     linked : ndarray

@@ -50,9 +50,10 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Finding:
-    """The outcome of one test of one trait.
+    """The outcome of one test of one slope or band depth for variation.
 
-    `chance` is that of this test alone. `spectrum` is the one that stands out most in it.
+    `chance` is the p-value of this test alone, and `spectrum` is the position of the spectrum that
+    stands out most in it.
     """
 
     trait: Trait
@@ -64,14 +65,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class Limit:
-    """An upper limit on a trait's change over one turn, from lowest to highest.
+    """A 95% upper limit on how much a slope or a band depth changes over one rotation.
 
     Attributes
     ----------
     trait
-        What was followed, with its `name` and `unit`.
+        The slope or band depth, with its `name` and `unit`.
     size : float
-        The limit, in that unit.
+        The limit on the change from lowest to highest, in that unit.
 
     Examples
     --------
@@ -92,15 +93,16 @@ class Verdict:
     Attributes
     ----------
     strongest
-        The strongest finding, with its `trait` and the position of its `spectrum`.
+        The most significant test, with its `trait` and the position of the `spectrum` that stands
+        out most in it.
     tests : int
         How many tests were made.
     chance : float
-        That of a uniform body giving so strong a finding in any of the tests.
+        The p-value: the probability that a uniform body gives so strong a result in any test.
     limits : tuple of Limit
-        One for each trait that was followed round a turn.
+        An upper limit for each slope or band depth that was measured all round the rotation.
     is_varying : bool
-        Whether the spectra differ by more than observing them explains.
+        Whether the spectra differ by more than the observing conditions can explain.
 
     Examples
     --------
@@ -119,12 +121,15 @@ class Verdict:
 
     @property
     def is_varying(self) -> bool:
-        """Whether the spectra differ by more than observing them explains."""
+        """Whether the spectra differ by more than the observing conditions can explain."""
         return self.chance < FALSE_ALARMS
 
     @property
     def is_uniform(self) -> bool:
-        """Whether a whole turn was seen, with no variation. Some verdicts are neither."""
+        """Whether a whole rotation was seen without variation.
+
+        If too little of the rotation was seen, both this and `is_varying` can be false.
+        """
         return bool(self.limits) and not self.is_varying
 
 

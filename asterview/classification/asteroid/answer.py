@@ -39,7 +39,7 @@ class AsteroidAnswer:
     >>> [piece.kind for piece in answer.evidence], answer.conflicts, answer.note
     (['spectrum'], (), '')
 
-    These two come from the tables on this computer, and none is held here.
+    These two come from the downloaded data, which this example does not have.
 
     >>> answer.family, answer.published
     ('', ())
@@ -51,7 +51,7 @@ class AsteroidAnswer:
 
     @property
     def asteroid(self) -> Asteroid:
-        """The object, as far as it is known."""
+        """The asteroid, whose number or name may be unknown."""
         return self._weighing.asteroids[self._row]
 
     @property
@@ -105,7 +105,7 @@ class AsteroidAnswer:
 
     @property
     def conflicts(self) -> tuple[str, ...]:
-        """Which of "observations", "albedo" and "orbit" are at odds with the rest."""
+        """Which of "observations", "albedo" and "orbit" disagree with the other evidence."""
         return self._weighing.conflicts[self._row]
 
     @property
@@ -115,12 +115,12 @@ class AsteroidAnswer:
 
     @cached_property
     def family(self) -> str:
-        """The name of its most specific family in the tables held, or an empty string."""
+        """The name of the smallest family that it is listed in, or an empty string."""
         return family_names_of([self.asteroid])[0]
 
     @cached_property
     def published(self) -> tuple[PublishedClass, ...]:
-        """Its published classes in the tables held. They have no part in the answer."""
+        """Its published classes in the downloaded tables. They play no part in the answer."""
         return tuple(classes_of([self.asteroid])[0])
 
     def __repr__(self) -> str:

@@ -28,16 +28,17 @@ class Evidence:
     title : str
         The file or survey, or the parameter.
     class_ : str
-        Its likeliest class, or an empty string if it was refused. A spectrum whose range does not
-        allow the taxonomy names one of Ge's groups, such as "S group".
+        Its likeliest class, or an empty string if it was refused. A spectrum that lacks the
+        wavelengths for the taxonomy gets one of Ge's six broad classes, such as "S group".
     probability : float or None
-        That of the class.
+        The probability of that class.
     role : {"counted", "doubted", "outvoted", "copy", "refused"}
-        A doubted observation counts by half, and the last three have no say.
+        How it was used. An observation with a fault such as a step is "doubted", and has half the
+        weight. One that disagrees with most others, repeats another or has no class is not used.
     conflicts : bool
-        Whether it is at odds with the rest.
+        Whether it disagrees with the other evidence.
     result : Result or None
-        That of an observation, without the albedo and the orbit.
+        For an observation, its own result, without the albedo and the orbit.
 
     Examples
     --------

@@ -55,12 +55,12 @@ _FEWEST_FOR_A_MAKE_UP = 10
 
 @dataclass(frozen=True)
 class Share:
-    """One class's part of a family, as fractions of 1.
+    """The fraction of a family's members that are of one class.
 
     Attributes
     ----------
     value, error : float
-        The share that makes the members' spectra and albedos likeliest, and its standard error.
+        The maximum-likelihood fraction of the members in this class, and its standard error.
         The error is that of sampling and noise, and leaves out the model's own. For a family that
         lies between classes, the value is the mean probability and the error is wide.
     mean_probability, clearest : float
@@ -88,7 +88,7 @@ class Share:
 class FamilyStudy:
     """A family's classes, spectrum, albedos and interlopers. `asterview.family` makes one.
 
-    Each member counts with its own Gaia spectrum and albedo, and its orbit has no say.
+    Each member is classified by its own Gaia spectrum and albedo. Its orbit is not used.
 
     Attributes
     ----------
@@ -137,7 +137,7 @@ class FamilyStudy:
 
     @cached_property
     def interlopers(self) -> Results:
-        """The first of `results`: those whose unlikeness is 5 or more."""
+        """The likely interlopers: the members whose `unlikeness` is 5 or more."""
         return self.results[: int((self.unlikeness >= LEAST_UNLIKENESS).sum())]
 
     @cached_property
