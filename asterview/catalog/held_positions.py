@@ -4,7 +4,6 @@ The indexes have neither a distance nor an orbit's epoch, so this reads the data
 """
 
 import csv
-import gzip
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.held_observations import with_listed_circumstances
 from asterview.catalog.held_spectra import held_spectra
+from asterview.catalog.mpcorb_lines import orbit_in
 from asterview.readers.files import plain_errors
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.duplicates import is_copy
@@ -26,10 +26,6 @@ from asterview.spectra.times import julian_date, parse_time
 # Each table's number, designation, file, start, distance from the Sun and phase angle.
 _MITHNEOS_COLUMNS = (0, 1, 3, 4, 12, 14)
 _MARSSET_BYTES = ((33, 39), (40, 50), (0, 32), (178, 200), (301, 306), (307, 312))
-# MPCORB's a, e, i, node, argument of perihelion and mean anomaly.
-_ELEMENT_BYTES = ((92, 103), (70, 79), (59, 68), (48, 57), (37, 46), (26, 35))
-_EPOCH_BYTES = slice(20, 25)
-_BYTES_AT_ONCE = 1 << 22
 
 MOST_DAYS_FROM_EPOCH = 10 * 365
 """How far an orbit is followed without the planets' pull. See docs/preparing.md."""
@@ -132,24 +128,5 @@ def _mithneos_cells(path: Path) -> Iterator[list[str]]:
 
 @lru_cache(maxsize=64)
 def _orbit_in(path: Path, modified: int, asteroid: Asteroid) -> Orbit | None:
-    """Find an asteroid's line in MPCORB by its readable name, such as `(433)` or `2024 YR4`."""
-    name = f"({asteroid.number})" if asteroid.number else f" {asteroid.name} "
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with plain_errors(), opener(path, "rb") as file:
-        while chunk := file.read(_BYTES_AT_ONCE) + file.readline():
-            found = chunk.find(name.encode())
-            if found >= 0:
-                return _orbit_of(chunk[chunk.rfind(b"\n", 0, found) + 1 : found].decode("latin-1"))
-    return None
-
-
-def _orbit_of(line: str) -> Orbit | None:
-    try:
-        # The epoch is packed: K2669 is 2026 June 9, and letters count on from 10.
-        century, decade, year, month, day = (int(digit, 36) for digit in line[_EPOCH_BYTES])
-        epoch = datetime(100 * century + 10 * decade + year, month, day, tzinfo=UTC)
-        elements = [float(line[start:stop]) for start, stop in _ELEMENT_BYTES]
-    except ValueError:
-        return None
-    orbit = Orbit(julian_date(epoch), *elements)
-    return orbit if orbit.a > 0 and 0 <= orbit.e < 1 else None
+    """`modified` is there only as part of the cache's key."""
+    return orbit_in(path, asteroid)

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from asterview.catalog import mpcorb_lines
 from asterview.catalog.period_notes import period_note
 from asterview.spectra.parameters import PARAMETERS, STORED
 
@@ -51,21 +52,6 @@ _FULL_NAME = re.compile(
     """,
     re.VERBOSE,
 )
-
-# Where each value stands in a row of MPCORB.DAT, in bytes from 0.
-_MPCORB_BYTES = {
-    "H": (8, 13),
-    "G": (14, 19),
-    "anomaly": (26, 35),
-    "perihelion_argument": (37, 46),
-    "node": (48, 57),
-    "i": (59, 68),
-    "e": (70, 79),
-    "a": (92, 103),
-}
-_MPCORB_NAME = (166, 202)
-_MPCORB_DATE = (194, 202)
-_MPCORB_WIDTH = 202
 
 # The columns of the LCDB's summary table, by position.
 _LCDB_COLUMNS = {
@@ -152,31 +138,31 @@ def read_mpcorb(data: bytes) -> pd.DataFrame:
     """Read the MPC's orbits, or any run of their lines."""
     # A row is known by the decimal points of its i and e, since its a may be blank.
     orbits = [line for line in data.splitlines() if line[62:63] == line[71:72] == b"."]
-    padded = np.array(orbits, dtype=f"S{_MPCORB_WIDTH}")
-    characters = padded.view(np.uint8).reshape(len(orbits), _MPCORB_WIDTH)
+    padded = np.array(orbits, dtype=f"S{mpcorb_lines.LINE_WIDTH}")
+    characters = padded.view(np.uint8).reshape(len(orbits), mpcorb_lines.LINE_WIDTH)
 
     # In a row with no date of its last observation, a long name may run on into that column.
     is_full_width = characters[:, -1] > 0
-    has_date = np.strings.isdigit(_cells(characters, *_MPCORB_DATE)) & is_full_width
-    characters[has_date, slice(*_MPCORB_DATE)] = 0
+    has_date = np.strings.isdigit(_cells(characters, mpcorb_lines.DATE_BYTES)) & is_full_width
+    characters[has_date, mpcorb_lines.DATE_BYTES] = 0
 
     table: dict[str, Any] = {}
-    for key, (start, stop) in _MPCORB_BYTES.items():
-        cells = np.strings.strip(_cells(characters, start, stop))
+    for key, where in mpcorb_lines.VALUE_BYTES.items():
+        cells = np.strings.strip(_cells(characters, where))
         table[key] = np.where(cells == b"", b"nan", cells).astype(float)
     table["number"] = []
     table["name"] = []
     # These read `(4) Vesta`, `(890831)` or `2000 AB255`.
-    for readable in _cells(characters, *_MPCORB_NAME).tolist():
+    for readable in _cells(characters, mpcorb_lines.NAME_BYTES).tolist():
         bracketed, _, name = readable.strip().decode().rpartition(")")
         table["number"].append(int(bracketed[1:] or 0))
         table["name"].append(name)
     return tidy_table(pd.DataFrame(table))
 
 
-def _cells(characters: np.ndarray, start: int, stop: int) -> np.ndarray:
+def _cells(characters: np.ndarray, where: slice) -> np.ndarray:
     """Return one column of a fixed-width table, as strings of bytes."""
-    return characters[:, start:stop].copy().view(f"S{stop - start}")[:, 0]
+    return characters[:, where].copy().view(f"S{where.stop - where.start}")[:, 0]
 
 
 def read_lcdb(data: bytes) -> pd.DataFrame:
