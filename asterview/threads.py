@@ -1,8 +1,10 @@
 """A few threads for work that is mostly done outside the interpreter, as numpy's is."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -27,6 +29,7 @@ def in_threads(
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
+    _give_back_freed_memory()
     thread_count = min(os.cpu_count() or 1, _MOST_THREADS)
     pool = ThreadPoolExecutor(thread_count)
     pending: deque[Future[Outcome]] = deque()
@@ -39,3 +42,13 @@ def in_threads(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+        _give_back_freed_memory()
+
+
+def _give_back_freed_memory() -> None:
+    """glibc keeps what a thread has freed for that thread alone: 200 MB with ten times Gaia."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Another C library.
+            ctypes.CDLL(None).malloc_trim(0)

@@ -55,6 +55,8 @@ class ResultBlock:
     demeo_places: Floats | None = None
 
     def __post_init__(self) -> None:
+        if np.array_equal(self.class_probabilities, self.output_probabilities):
+            object.__setattr__(self, "class_probabilities", self.output_probabilities)  # Held once.
         self.class_probabilities.setflags(write=False)
         self.output_probabilities.setflags(write=False)
         self.spectrum_output_probabilities.setflags(write=False)

@@ -26,7 +26,7 @@ from asterview.spectra.spectrum_columns import Spectra
 
 # Our choices. Parsing a chunk takes about four times its size in memory.
 LARGE_FILE_BYTES = 16 * 1024**2  # As the file lies on disk.
-CHUNK_BYTES = 8 * 1024**2
+CHUNK_BYTES = 4 * 1024**2
 
 
 def read_large_gaia_table(file: File, options: ReadOptions, progress: Progress) -> Spectra | None:
