@@ -4,6 +4,7 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
@@ -16,13 +17,28 @@ FULL = sys.argv[1:] == ["full"]
 NAME = "AsterView-full" if FULL else "AsterView"
 ROOT = Path(SPECPATH)
 TRAINING = ["torch", "sklearn", "skl2onnx", "onnx", "onnxscript", "onnx_ir", "joblib", "sympy"]
+# Those need these, which other libraries would take along only because they are installed.
+TRAINING += ["fsspec", "jinja2", "mpmath", "narwhals", "networkx"]
 UNUSED = ["tkinter", "IPython", "pytest", "hypothesis", "mypy", "astroquery.gaia", "reproject", "dask"]
 UNUSED += ["zarr", "numcodecs", "cryptography", "skimage", "PIL._avif", "PIL._webp", "matplotlib.testing"]
+UNUSED += ["_pytest", "py", "cffi", "rich", "pygments", "pydoc_data", "sphinx"]
+UNUSED += ["astropy.samp", "astropy.timeseries"]
 UNUSED += [f"PySide6.Qt{part}" for part in ("Network", "Qml", "Quick", "Sql", "Designer")]
-# Qt's GTK theme would bring in all of GTK, and its virtual keyboard all of QML.
-UNUSED_FILES = re.compile(
-    r"libqgtk3|virtualkeyboard|Qt6(Qml|Quick|Pdf)|Qt/translations|sample_data|astropy/.*(/tests/|\.[ch]$)"
-)
+UNUSED_FILES = [
+    # Qt's GTK theme would bring in all of GTK, and its virtual keyboard all of QML.
+    r"libqgtk3|virtualkeyboard|Qt6(Qml|Quick|Pdf)|Qt/translations",
+    # Screens and input devices with no desktop, and formats that no picture of ours has.
+    r"libq(eglfs|linuxfb|minimalegl|vkkhrdisplay|vnc)|Qt6EglF|plugins/generic/|imageformats/.*q(tiff|webp)",
+    # The Earth's orientation, day by day. No time or position of ours depends on it.
+    r"astropy_iers_data/data/(eopc04|finals2000A)",
+    r"sample_data|astropy/.*(/tests/|\.[ch]$)",
+]
+
+# astropy's hook names every module in it. Following its tests' imports would take a minute.
+ASTROPY = Path(find_spec("astropy").origin).parent
+for pattern in ("*/**/tests", "**/conftest.py", "**/setup_package.py"):
+    for path in ASTROPY.glob(pattern):
+        UNUSED.append(".".join(path.relative_to(ASTROPY.parent).with_suffix("").parts))
 
 icon = QImageReader(str(ROOT / "resources/icon.svg"))
 icon.setScaledSize(icon.size() * (512 / icon.size().width()))
@@ -42,7 +58,7 @@ for package in ("asdf", "asdf-astropy", "gwcs", "specutils", "ndcube", "specredu
 # All of our own modules, since some are imported by name, as the readers of file formats are.
 hidden = collect_submodules("asterview")
 for package in ("astroscrappy", "specutils.io"):
-    hidden += collect_submodules(package, lambda name: "test" not in name)
+    hidden += collect_submodules(package, lambda name: not re.search("test|setup_package", name))
 hidden += [f"matplotlib.backends.backend_{format}" for format in ("agg", "pdf", "svg")]
 if FULL:
     hidden += collect_submodules("onnxscript") + collect_submodules("onnx_ir")
@@ -58,7 +74,7 @@ analysis = Analysis(
     module_collection_mode={"onnxscript": "pyz+py", "specutils.io": "pyz+py"},
 )
 binaries, datas = (
-    [entry for entry in entries if not UNUSED_FILES.search(entry[0].replace("\\", "/"))]
+    [entry for entry in entries if not re.search("|".join(UNUSED_FILES), Path(entry[0]).as_posix())]
     for entries in (analysis.binaries, analysis.datas)
 )
 
@@ -94,7 +110,7 @@ def macos_properties():
     }
 
 
-modules = PYZ([entry for entry in analysis.pure if not re.match(r"astropy\..+\.tests", entry[0])])
+modules = PYZ(analysis.pure)
 # On Linux one program serves for both. Elsewhere a console program would open a console.
 consoles = {"asterview": True} if sys.platform == "linux" else {"asterview-gui": False, "asterview": True}
 programs = [
@@ -113,9 +129,9 @@ programs = [
 folder = COLLECT(*programs, binaries, datas, upx=False, name=NAME)
 if sys.platform == "linux":
     # Debugging symbols. Stripping would break the libraries that wheels bring along in `*.libs`.
-    for library in (Path(DISTPATH) / NAME).rglob("*.so*"):
-        if not library.is_symlink() and re.search(r"cpython-|libpython", library.name):
-            subprocess.run(["strip", "--strip-debug", library], check=True)
+    libraries = [path for path in (Path(DISTPATH) / NAME).rglob("*.so*") if not path.is_symlink()]
+    of_python = [path for path in libraries if re.search(r"cpython-|abi3\.so$|libpython", path.name)]
+    subprocess.run(["strip", "--strip-debug", *of_python], check=True)
 if sys.platform == "darwin":
     BUNDLE(
         folder,
