@@ -16,7 +16,8 @@ from asterview.reduction.exposures import combined
 from asterview.reduction.fluxes import altitude_of, find_extinction, read_fluxes, read_target
 from asterview.reduction.options import Options
 from asterview.reduction.outcomes import Night, Reduced, Target
-from asterview.reduction.reflectance import Flux, to_reflectance
+from asterview.reduction.reflectance import Flux, likeness_to_the_sun, to_reflectance
+from asterview.reduction.solar_lines import Likeness
 from asterview.reduction.targets import (
     ANALOG,
     ASTEROID,
@@ -105,7 +106,8 @@ def divide_asteroids(night: Night, output: Path, options: Options) -> None:
             night.targets.append(target)
         target.fluxes = [visit.flux.spectrum.source]
         try:
-            warnings = _divide(visit, target, _analogs_for(visit, visits, options), output, options)
+            analogs, warnings = _analogs_for(visit, visits, options)
+            warnings += _divide(visit, target, analogs, output, options)
         except AsterViewError as error:
             target.summary = f"no reflectance: {error}"
             warnings = [target.summary]
@@ -163,8 +165,13 @@ def _combine(exposures: Sequence[Flux], path: Path, options: Options, night: Nig
     return read_target(path)
 
 
-def _analogs_for(asteroid: _Visit, visits: Sequence[_Visit], options: Options) -> list[_Visit]:
-    """Return the nearest visit of each analog that the user named, or else the nearest analogs."""
+def _analogs_for(
+    asteroid: _Visit, visits: Sequence[_Visit], options: Options
+) -> tuple[list[_Visit], list[str]]:
+    """Return the nearest visit of each analog that the user named, or else the nearest analogs.
+
+    With them come the warnings about stars that were passed over, or that could not be checked.
+    """
 
     def remoteness(analog: _Visit) -> float:
         in_airmass = analog.airmass_from(asteroid) / _AIRMASS_STEP
@@ -179,10 +186,30 @@ def _analogs_for(asteroid: _Visit, visits: Sequence[_Visit], options: Options) -
         if not own:
             raise AsterViewError(f"{name} has no flux in its set-up")
         chosen.append(own[0])
+    if chosen:
+        return chosen, []
     if not analogs:
         raise AsterViewError("no object in its set-up is known as a solar analog")
-    limit = remoteness(analogs[0]) + _AS_GOOD
-    return chosen or [one for one in analogs[:_MOST_ANALOGS] if remoteness(one) <= limit]
+
+    warnings = []
+    for analog in analogs:
+        is_remote = bool(chosen) and remoteness(analog) > remoteness(chosen[0]) + _AS_GOOD
+        if is_remote or len(chosen) == _MOST_ANALOGS:
+            break
+        name = analog.target.name
+        likeness = Likeness.ALIKE
+        if not _given_kind(name, options):
+            likeness = likeness_to_the_sun(analog.flux, asteroid.flux)
+        if likeness.is_unlike:
+            warnings.append(f"{name} was passed over, as it is {likeness.value}")
+            continue
+        if likeness is Likeness.UNKNOWN:
+            warnings.append(f"{name} is {likeness.value}")
+        chosen.append(analog)
+    warnings = list(dict.fromkeys(warnings))  # A star may have several visits.
+    if not chosen:
+        raise AsterViewError(f"{'; '.join(warnings)}. To use a star anyway, name it as the analog")
+    return chosen, warnings
 
 
 def _divide(

@@ -7,6 +7,7 @@ import numpy as np
 
 from asterview.errors import AsterViewError
 from asterview.reduction.extinction import Extinction
+from asterview.reduction.solar_lines import Likeness, likeness_in
 from asterview.spectra.bins import is_telluric, running_mean, scatter
 from asterview.spectra.cleaning import cleaned_spectrum
 from asterview.spectra.edits import smoothed
@@ -109,6 +110,8 @@ class Reflectance:
 def to_reflectance(target: Flux, analogs: Sequence[Flux], extinction: Extinction) -> Reflectance:
     """Divide an asteroid's flux by the mean of its solar analogs, and mask what the air spoils."""
     _check(target, analogs)
+    likenesses = [(analog.name, likeness_to_the_sun(analog, target)) for analog in analogs]
+    warnings = [f"{name} is {found.value}" for name, found in likenesses if found.is_unlike]
     target, bin_width = _binned_if_faint(target)
     if bin_width:
         analogs = [_smoothed(analog, bin_width) for analog in analogs]
@@ -116,7 +119,6 @@ def to_reflectance(target: Flux, analogs: Sequence[Flux], extinction: Extinction
     anchor = _anchor(grid)
     own = _aligned(target, grid, anchor, extinction)
     stars = []
-    warnings = []
     for analog in analogs:
         shift = _shift(own.values, grid, analog.spectrum)
         if shift is None:
@@ -172,6 +174,26 @@ def to_reflectance(target: Flux, analogs: Sequence[Flux], extinction: Extinction
         flux_unit="",
     )
     return Reflectance(spectrum, own, stars, analog_ratios, slopes, warnings)
+
+
+def likeness_to_the_sun(star: Flux, asteroid: Flux) -> Likeness:
+    """Return how a star's lines compare with the Sun's, which an asteroid's light holds."""
+    grid, values, errors = _good_points(asteroid.spectrum)
+    shift = _shift(values, grid, star.spectrum)
+    if shift is None:
+        return Likeness.UNKNOWN
+    wavelength, star_values, star_errors = _good_points(star.spectrum)
+    ratio = values / _resampled(grid, wavelength, star_values, shift)
+    star_noise = _resampled(grid, wavelength, star_errors / star_values, shift)
+    return likeness_in(grid, ratio, ratio * np.hypot(errors / values, star_noise))
+
+
+def _good_points(spectrum: Spectrum) -> tuple[Floats, Floats, Floats]:
+    """Return the wavelengths, values and errors of the points that are not masked."""
+    used = ~spectrum.mask
+    values = spectrum.reflectance[used]
+    # Some pipelines' error columns are far too small, and none can be under the scatter.
+    return spectrum.wavelength[used], values, np.fmax(spectrum.error[used], scatter(values))
 
 
 def _anchor(wavelength: Floats) -> float:
@@ -250,11 +272,7 @@ def _aligned(
 ) -> AlignedFlux:
     """Return a flux corrected for the air, shifted, put on `grid`, and 1 at the anchor."""
     spectrum = flux.spectrum
-    used = ~spectrum.mask
-    wavelength = spectrum.wavelength[used]
-    values = spectrum.reflectance[used]
-    # Some pipelines' error columns are far too small, and none can be under the scatter.
-    errors = np.fmax(spectrum.error[used], scatter(values))
+    wavelength, values, errors = _good_points(spectrum)
     gain = np.ones(len(wavelength))
     if flux.needs_correction:
         gain = 10 ** (0.4 * extinction.at(wavelength) * spectrum.airmass)  # From magnitudes.
