@@ -67,7 +67,9 @@ def find_peaks(counts: Floats, least_signal_to_noise: float = _LEAST_SIGNAL_TO_N
     )
     centres = (found["left_ips"] + found["right_ips"]) / 2
     peaks = Peaks(centres, found["prominences"], found["widths"])
-    return _off_plateaus(peaks[np.argsort(centres)], filled)
+    # A line whose top has two equal summits is found twice, with one centre.
+    _, in_order = np.unique(centres, return_index=True)
+    return _off_plateaus(peaks[in_order], filled)
 
 
 def _off_plateaus(peaks: Peaks, counts: Floats) -> Peaks:

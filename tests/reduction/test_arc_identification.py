@@ -8,6 +8,7 @@ from astropy.io import fits
 from asterview.errors import AsterViewError
 from asterview.reduction.arc_identification import identify_arc
 from asterview.reduction.lamps import lamps_in, lamps_of, range_of, stronger_lines
+from asterview.reduction.peaks import find_peaks
 from asterview.reduction.profiles import Profile, load_profile, make_profile, save_profile
 from asterview.reduction.wavelengths import solve
 
@@ -125,3 +126,9 @@ def test_the_range_in_a_header():
     assert range_of({"WAVEMIN": "380", "WAVEMAX": "920"}) == (3800, 9200)
     assert range_of({"CENTWAVE": "0.6"}) == pytest.approx((4500, 7500))
     assert range_of({"ALCENWAV": "N/A", "CRVAL1": "851"}) is None
+
+
+def test_a_line_with_two_equal_summits_is_one_peak():
+    counts = np.zeros(400)
+    counts[197:204] = [100, 600, 1000, 990, 1000, 600, 100]
+    assert find_peaks(counts).centres.tolist() == [200]
