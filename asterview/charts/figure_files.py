@@ -11,9 +11,11 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 
 from asterview.charts.chart import GREY, INK, Chart, Marks, Panel, Range
 from asterview.charts.density import density_picture
+from asterview.charts.fonts import add_missing_fonts, embedding_for
 from asterview.charts.picture_files import check_picture_name
 from asterview.scratch import written_atomically
 from asterview.spectra.spectrum import Floats
@@ -59,7 +61,9 @@ def figure_file(path: Path, inches: tuple[float, float]) -> Iterator[Figure]:
     with styled(_STYLE):
         figure = Figure(inches, layout="constrained")
         yield figure
-        with written_atomically(path) as draft:
+        add_missing_fonts(figure)
+        texts = [text.get_text() for text in figure.findobj(Text)]
+        with styled(embedding_for(texts)), written_atomically(path) as draft:
             figure.savefig(draft, dpi=DOTS_PER_INCH)
 
 
@@ -75,6 +79,7 @@ def draw_chart(figure: Figure | SubFigure, chart: Chart) -> None:
         for axes, panel in zip(stack, column.panels, strict=True):
             _draw_panel(axes, panel, column.x_range)
         stack[-1].set(xlabel=column.x_label, xlim=column.x_range)
+    add_missing_fonts(figure)
 
 
 def _draw_density(axes: Axes, panel: Panel, x_range: Range) -> bool:

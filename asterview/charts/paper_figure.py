@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from asterview.charts.chart import span_of
 from asterview.charts.figure_files import styled
+from asterview.charts.fonts import add_missing_fonts, embedding_for
 from asterview.charts.journal_style import JournalFigure, journal_style
 from asterview.charts.paper_layouts import Frame, Grid, Stack
 from asterview.charts.paper_options import MILLIMETRES_IN_AN_INCH, FigureOptions
@@ -53,6 +54,8 @@ class PaperFigure:
             y_label = f"Reflectance (1 at {anchor:g} µm)"
         with styled(self._style):
             em = rcParams["font.size"] / _POINTS_IN_AN_INCH
+            names = [trace.name for subject in self._subjects for trace in subject.traces]
+            self._style |= embedding_for([*names, *(subject.title for subject in self._subjects)])
         width = options.millimetres / MILLIMETRES_IN_AN_INCH
         frame = Frame(width, em, span_of(*wavelengths, margin=_X_MARGIN), y_label)
         self._layout = Stack(frame) if options.layout == "stack" else Grid(frame, self._subjects)
@@ -79,6 +82,7 @@ class PaperFigure:
         with styled(self._style):
             figure = new_figure(style=self._style)
             self._layout.draw(figure, subjects)
+            add_missing_fonts(figure)
         return figure
 
     def save(self, path: Path, progress: Progress = silent) -> None:

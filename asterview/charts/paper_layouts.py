@@ -14,10 +14,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import AutoMinorLocator, MaxNLocator
 
 from asterview.charts.chart import LARGEST_ERROR_DRAWN, SERIES_COLOURS, Range
-from asterview.charts.paper_traces import Subject
+from asterview.charts.fonts import fitted
+from asterview.charts.paper_traces import Subject, with_short_key
 from asterview.charts.spectrum import WAVELENGTH
 from asterview.spectra.spectrum import Floats
-from asterview.wording import shortened
 
 # These figures are our choice, and change only how a figure looks.
 _TALLEST_INCHES = 8.7  # It leaves a journal's page room for the caption.
@@ -29,8 +29,9 @@ _LONGEST_NAME_IN_A_KEY = 22
 
 _NARROWEST_PANEL_EMS = 12
 _USUAL_ASPECT, _FLATTEST_ASPECT = 0.72, 0.55  # A panel's height over its width.
-_TITLE_EMS = 1.9  # The strip at the top of a panel that holds its name.
+_TITLE_EMS = 2.2  # The strip at the top of a panel that holds its name.
 _LEAST_Y_SPAN = 0.4
+_LEAST_GRID_EMS = 13  # The height of the y label.
 
 _NARROWEST_STACK_EMS = 22
 _USUAL_STEP_EMS, _LEAST_STEP_EMS = 4.2, 3.2  # The height for each curve of a stack.
@@ -119,7 +120,8 @@ class Grid:
         """Draw one page."""
         frame = self._frame
         rows = ceil(len(subjects) / self._columns)
-        height = min(_USUAL_ASPECT * self._panel_width, frame.tallest / rows)
+        usual = max(_USUAL_ASPECT * self._panel_width, _LEAST_GRID_EMS * frame.em / rows)
+        height = min(usual, frame.tallest / rows)
         panels = frame.panels(
             figure, rows * height, rows, self._columns, len(subjects), frame.y_label
         )
@@ -131,9 +133,8 @@ class Grid:
         for axes, subject in zip(panels, subjects, strict=True):
             axes.set_ylim(bottom, top)
             _set_ticks(axes, self._panel_width / frame.em, height / frame.em)
-            has_key = len(subject.traces) <= _MOST_NAMED_IN_A_KEY
-            points = draw_subject(axes, subject, ink="" if has_key else rcParams["text.color"])
-            self._label(axes, subject, points)
+            shown = with_short_key(subject, _MOST_NAMED_IN_A_KEY)
+            self._label(axes, shown, draw_subject(axes, shown))
 
     def _label(self, axes: Axes, subject: Subject, points: Sequence[Line2D]) -> None:
         inset = 0.6 * rcParams["font.size"]
@@ -144,12 +145,12 @@ class Grid:
             "textcoords": "offset points",
             "va": "top",
         }
-        axes.annotate(shortened(subject.title, room), (0, 1), (inset, -inset), **placed)
+        axes.annotate(fitted(subject.title, room), (0, 1), (inset, -inset), **placed)
         axes.annotate(subject.class_, (1, 1), (-inset, -inset), ha="right", weight="bold", **placed)
-        if 1 < len(subject.traces) <= _MOST_NAMED_IN_A_KEY:
+        if len(subject.traces) > 1:
             axes.legend(
                 points,
-                [shortened(trace.name, _LONGEST_NAME_IN_A_KEY) for trace in subject.traces],
+                [fitted(trace.name, _LONGEST_NAME_IN_A_KEY) for trace in subject.traces],
                 loc="lower right",
                 fontsize="x-small",
                 frameon=False,
@@ -201,7 +202,7 @@ class Stack:
             for subject, lift, ink in zip(stack, lifts, inks, strict=False):
                 draw_subject(axes, subject, lift, ink)
                 at = (high, _end_level(subject) + lift)
-                name = shortened(subject.title, max(4, int(name_ems / _CHARACTER_EMS) + 2))
+                name = fitted(subject.title, max(4, int(name_ems / _CHARACTER_EMS) + 2))
                 placed: dict[str, Any] = {
                     "textcoords": "offset points",
                     "size": "small",
@@ -292,7 +293,7 @@ def draw_subject(axes: Axes, subject: Subject, lift: float = 0, ink: str = "") -
         x, y, spread = subject.mean.wavelength, subject.mean.values + lift, subject.mean.errors
         axes.fill_between(x, y - spread, y + spread, color=subject.colour, alpha=0.22, lw=0)
         axes.plot(x, y, color=subject.colour, label=f"{subject.title}: class mean")
-    others = [colour for colour in SERIES_COLOURS if colour != subject.colour]
+    others = [colour for colour in SERIES_COLOURS if not subject.mean or colour != subject.colour]
     colours = cycle([ink] if ink else [rcParams["text.color"], *others])
     points = []
     for trace, colour in zip(subject.traces, colours, strict=False):

@@ -1,7 +1,7 @@
 """What a paper's figure shows of each asteroid: its spectra and its class mean, on one scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from asterview.charts.chart import Range, span_of
 from asterview.errors import AsterViewError
 from asterview.spectra.bins import Binned, binned, scatter
 from asterview.spectra.spectrum import Floats, Spectrum
+from asterview.wording import counted
 from asterview.workspace.paper.targets import Target
 
 # These are our choice.
@@ -76,6 +77,29 @@ def subjects_of(
         mean = _class_mean(target, x_range) if with_means else None
         subjects.append(_subject(target, own, mean, anchor, x_range))
     return subjects, anchor
+
+
+def with_short_key(subject: Subject, most: int) -> Subject:
+    """Return a subject with few enough traces for a key, in which each has a colour of its own.
+
+    If there are more than `most`, the spectra from the ground become one trace, and if need be
+    the others too.
+    """
+    traces = list(subject.traces)
+    for separate, singular, plural in (
+        (False, "ground spectrum", "ground spectra"),
+        (True, "other observation", "other observations"),
+    ):
+        alike = [trace for trace in traces if trace.separate == separate]
+        if len(traces) > most and len(alike) > 1:
+            points = Binned(
+                np.concatenate([trace.points.wavelength for trace in alike]),
+                np.concatenate([trace.points.values for trace in alike]),
+                np.concatenate([trace.points.errors for trace in alike]),
+            )
+            joined = Trace(counted(len(alike), singular, plural), points, separate)
+            traces = [joined, *(trace for trace in traces if trace not in alike)]
+    return replace(subject, traces=traces)
 
 
 def _is_covered(wavelength: float, curves: Sequence[Curve]) -> bool:

@@ -1,5 +1,6 @@
 """One page on an asteroid: its class, the evidence, what is published, and what to cite."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import wrap
@@ -10,6 +11,7 @@ from matplotlib.figure import SubFigure
 from asterview.catalog.asteroid_record import AsteroidRecord, parameter_lines
 from asterview.charts.chart import Chart, span_of
 from asterview.charts.figure_files import draw_chart, figure_file, styled
+from asterview.charts.fonts import fitted
 from asterview.charts.paper_layouts import draw_subject
 from asterview.charts.paper_traces import subjects_of
 from asterview.charts.spectrum import WAVELENGTH, likeliest, spectrum_chart
@@ -23,7 +25,7 @@ from asterview.classification.result import (
 )
 from asterview.spectra.history import history_in_words
 from asterview.spectra.parameters import ANGLES
-from asterview.wording import counted, shortened
+from asterview.wording import counted
 from asterview.workspace.composition_tables import minerals_of
 from asterview.workspace.paper.citations import TOPICS, credits_of, model_credits, table_credit
 from asterview.workspace.paper.targets import Observation, Target
@@ -44,6 +46,9 @@ _POINTS_IN_THE_COLUMN = 400  # Its height, less the space between lines.
 _LEFT_EDGE = 0.07
 _MIDDLE = 0.53
 
+# The blanks inside a value: around its ± or =, and before its unit.
+_BLANKS_IN_A_VALUE = re.compile(r"(?<=[±=]) | (?=[±=])|(?<=\d) (?=µm|%|h\b|au\b|km\b|mag\b|spectr)")
+_NO_BREAK = "\u00a0"
 _MINERAL_NAMES = {"olivine": "ol/(ol+px)", "fa": "Fa", "fs": "Fs", "wo": "Wo"}
 
 Sections = dict[str, Sequence[str]]
@@ -66,7 +71,7 @@ def save_report(target: Target, rotation: Rotation, path: Path, row_id: int | No
         "Composition": _composition_lines(estimated),
     }
     if rotation.verdict:
-        left[rotation.headline] = [rotation.evidence, *rotation.caveats]
+        left[rotation.headline] = [rotation.evidence, *map(_as_a_note, rotation.caveats)]
     right: Sections = {
         "Family": ["; also ".join(record.families)] if record.families else [],
         "Published classes": [str(published) for published in record.classes],
@@ -76,7 +81,7 @@ def save_report(target: Target, rotation: Rotation, path: Path, row_id: int | No
 
     with figure_file(path, _A4_INCHES) as figure:
         head, plot, text = figure.subfigures(3, 1, False, height_ratios=[1.35, 4.4, 6.5])[:, 0]
-        title = shortened(target.title, _TITLE_CHARACTERS)
+        title = fitted(target.title, _TITLE_CHARACTERS)
         head.text(_LEFT_EDGE, 0.55, title, size=18, weight="bold")
         head.text(_LEFT_EDGE, 0.33, _answer_line(target), size=12)
         details = wrap(_answer_details(target.answer), _LINE_CHARACTERS, max_lines=2)
@@ -86,8 +91,11 @@ def save_report(target: Target, rotation: Rotation, path: Path, row_id: int | No
             _draw_all(between_margins, target)
         else:
             _draw_lone(between_margins, (target.drawn or [shown])[0].result)
-        _write_column(text, _LEFT_EDGE, left)
-        _write_column(text, _MIDDLE, right)
+        _write_columns(text, {_LEFT_EDGE: _lines_of(left), _MIDDLE: _lines_of(right)})
+
+
+def _as_a_note(caveat: str) -> str:
+    return f"Note: {caveat}."
 
 
 def _range_of(observation: Observation) -> float:
@@ -96,7 +104,7 @@ def _range_of(observation: Observation) -> float:
 
 
 def _name_of(observation: Observation) -> str:
-    return shortened(observation.name, _NAME_CHARACTERS)
+    return fitted(observation.name, _NAME_CHARACTERS)
 
 
 def _chance(probability: float) -> str:
@@ -179,13 +187,14 @@ def _composition_lines(observations: Sequence[Observation]) -> list[str]:
             continue
         words = found.remarks[0] if found.probability is None else found.meteorite
         if found.probability is not None:
-            words += f" ({found.subgroup})" if found.subgroup else ""
             words += f", {_chance(found.probability)}"
             words += " (uncertain)" if found.status == "uncertain" else ""
+            if found.subgroup:
+                chance = _chance(found.subgroup_probabilities[found.subgroup])
+                words += f"; type {found.subgroup}, {chance}"
         for name, value in minerals_of(found).items():
             if value:
-                # With blanks at which no line breaks.
-                words += "; " + f"{_MINERAL_NAMES[name]} {value}".replace(" ", "\u00a0")
+                words += "; " + f"{_MINERAL_NAMES[name]} {value}".replace(" ", _NO_BREAK)
         lines.append(f"{_name_of(observation)}: {words}")
     return lines or [f"None: {observations[0].composition.note}"]
 
@@ -208,16 +217,29 @@ def _citations(
     yield f"Models: {', '.join(models)}"
 
 
-def _write_column(figure: SubFigure, x: float, sections: Sections) -> None:
+def _lines_of(sections: Sections) -> list[tuple[str, str]]:
+    """Return a column's lines, each with the weight of its font."""
     lines: list[tuple[str, str]] = []
     for title, paragraphs in sections.items():
         if paragraphs:
             lines += [(line, "bold") for line in wrap(title, _COLUMN_CHARACTERS - 10)]
             for paragraph in paragraphs:
-                wrapped = wrap(paragraph, _COLUMN_CHARACTERS, subsequent_indent="   ", max_lines=12)
+                wrapped = wrap(
+                    _BLANKS_IN_A_VALUE.sub(_NO_BREAK, paragraph),
+                    _COLUMN_CHARACTERS,
+                    subsequent_indent="   ",
+                    break_on_hyphens=False,  # Or a date would be cut.
+                    max_lines=12,
+                )
                 lines += [(line, "normal") for line in wrapped]
             lines.append(("", "normal"))
-    step = min(_USUAL_LINE_STEP, 0.92 / max(len(lines), 1))
+    return lines
+
+
+def _write_columns(figure: SubFigure, columns: dict[float, list[tuple[str, str]]]) -> None:
+    """Write the lines of each column from its left edge, all in one size."""
+    step = min(_USUAL_LINE_STEP, 0.92 / max(map(len, columns.values())))
     size = min(7.5, _POINTS_IN_THE_COLUMN * step)
-    for row, (line, weight) in enumerate(lines):
-        figure.text(x, 0.96 - row * step, line, size=size, weight=weight)
+    for x, lines in columns.items():
+        for row, (line, weight) in enumerate(lines):
+            figure.text(x, 0.96 - row * step, line, size=size, weight=weight)
