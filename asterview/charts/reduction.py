@@ -117,7 +117,7 @@ def arc_chart(arc: Floats, peaks: Floats, lines: Sequence[tuple[float, float]]) 
         Marks("dots", peaks, peak_heights, SERIES_COLOURS[0], size=6, ids=np.arange(len(peaks))),
         Marks("text", line_pixels, line_heights, SERIES_COLOURS[3], size=0.8, texts=labels),
     ]
-    panel = Panel("log counts", marks, span_of(logs, margin=0.1), "click a line to identify it")
+    panel = Panel("log counts", marks, span_of(logs, margin=0.17), "click a line to identify it")
     return Chart("Arc", [Column("Pixel", span_of(pixels, margin=0.02), [panel])])
 
 
@@ -137,9 +137,10 @@ def reflectance_chart(found: Reflectance) -> Chart:
     panels = [
         Panel("As read", _lines(x, raw, colours), _from_zero(raw), key=key, height=3),
         Panel("Corrected", _lines(x, corrected, colours), _from_zero(corrected), caption, height=3),
-        _analogs_panel(found, analog_colours),
-        _reflectance_panel(spectrum),
     ]
+    if len(found.analogs) > 1:
+        panels.append(_analogs_panel(found, analog_colours))
+    panels.append(_reflectance_panel(spectrum))
     return Chart(str(spectrum.asteroid), [Column(WAVELENGTH, span_of(x, margin=0.01), panels)])
 
 
@@ -149,11 +150,8 @@ def _analogs_panel(found: Reflectance, colours: Sequence[str]) -> Panel:
         running_mean(x, np.nan_to_num(ratio, nan=1), _RATIO_SMOOTHING)
         for ratio in found.analog_ratios
     ]
-    if len(ratios) > 1:
-        slopes = ", ".join(f"{slope:+.1f}" for slope in found.analog_slopes)
-        caption = f"over their mean; slopes {slopes} %/µm"
-    else:
-        caption = "a second would check it"
+    slopes = ", ".join(f"{slope:+.1f}" for slope in found.analog_slopes)
+    caption = f"each divided by their mean; slopes {slopes} %/µm"
     marks = [level_line(1), *_lines(x, ratios, colours)]
     unmasked = [ratio[~found.spectrum.mask] for ratio in ratios]
     return Panel("Analogs", marks, span_of(*unmasked, least=0.1, clip=1), caption, height=2)
@@ -168,7 +166,8 @@ def _reflectance_panel(spectrum: Spectrum) -> Panel:
         *points(x[used], y[used], spectrum.error[used]),
     ]
     y_range = span_of(y[~spectrum.mask], clip=1, margin=0.25, least=0.2)
-    return Panel("Reflectance", marks, y_range, "orange: masked", height=4)
+    key = {"masked": SERIES_COLOURS[4]} if spectrum.mask.any() else {}
+    return Panel("Reflectance", marks, y_range, key=key, height=4)
 
 
 def _lines(x: Floats, curves: Sequence[Floats], colours: Sequence[str]) -> list[Marks]:

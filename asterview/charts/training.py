@@ -16,7 +16,7 @@ def training_chart(epochs: Sequence[Mapping[str, float]]) -> Chart:
     accuracy = np.array([epoch["accuracy"] for epoch in epochs])
     loss_line = Marks("line", numbers, loss, SERIES_COLOURS[1], size=2)
     accuracy_line = Marks("line", numbers, 100 * accuracy, SERIES_COLOURS[0], size=2)
-    caption = "on augmented training spectra: no measure of the model"
+    caption = "on the training spectra: cross-validation gives the real accuracy"
     panels = [
         Panel("Loss", [loss_line], (0, 1.1 * loss.max(initial=1))),
         Panel("Accuracy (%)", [accuracy_line], (0, 112), caption),

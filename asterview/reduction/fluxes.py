@@ -84,12 +84,12 @@ def _correction(header: Mapping[str, str], calibrated: bool) -> tuple[bool, str]
             stated = header[key].lower()
             break
     if header.get("EX-FLAG") == _IRAF_DONE or stated in ("true", "t", "yes", "1"):
-        return False, "its header says that it is done"
+        return False, "its header says that it is already corrected"
     if header.get("EX-FLAG") == _IRAF_NOT_DONE or stated in ("false", "f", "no", "0"):
-        return True, "its header says that it is not done"
+        return True, "its header says that it is not yet corrected"
     if calibrated:
         return False, "its flux is calibrated"
-    return True, "nothing says that it is done"
+    return True, "its header does not mention extinction"
 
 
 def is_star(flux: Flux) -> bool:

@@ -82,7 +82,7 @@ class ObjectFrames:
             warnings.append("no sky or telluric line checks its wavelengths, which are the arc's")
         flats = self._set_up.flats_for(frame)
         if flats and not same_slit(flats[0], frame):
-            warnings.append(f"its flat is of slit {slit_of(flats[0])}")
+            warnings.append(f"its flat's slit is {slit_of(flats[0])}")
 
         solution = arc.solution
         reduced.summary = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from asterview.reduction.targets import ASTEROID
 from asterview.reduction.trace_choice import Candidate
 
 
@@ -99,6 +100,11 @@ class Night:
     warnings: list[str] = field(default_factory=list)
     frames_by_role: dict[str, int] = field(default_factory=dict)
     saved_profiles: list[str] = field(default_factory=list)
+
+    @property
+    def lacks_asteroids(self) -> bool:
+        """Whether objects were reduced, and none of them was taken for an asteroid."""
+        return bool(self.targets) and all(target.kind != ASTEROID for target in self.targets)
 
     @property
     def reflectances(self) -> list[str]:

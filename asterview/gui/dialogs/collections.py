@@ -34,7 +34,7 @@ from asterview.wording import counted
 _LANE = "collections"  # Its own, so that a folder need not wait for a long download.
 _COLUMN_WIDTHS = (170, 210, 80)  # In pixels.
 _ABOUT = (
-    "Add a folder of spectra, and searches find them beside the surveys'. "
+    "Add a folder of your own spectra, and a search for an asteroid will find them too. "
     "Your files are only read. After you change them, click Refresh."
 )
 
@@ -51,7 +51,7 @@ class CollectionsPage(QWidget):
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Collections")
-        self.table.setHeaderLabels(["Collection", "Held", "Left out", "Folder"])
+        self.table.setHeaderLabels(["Collection", "Has", "Left out", "Folder"])
         for column, width in enumerate(_COLUMN_WIDTHS):
             self.table.setColumnWidth(column, width)
         self.left_out = QPlainTextEdit(readOnly=True)

@@ -5,9 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QFileDialog,
-    QHeaderView,
     QMessageBox,
     QPushButton,
     QTabWidget,
@@ -25,6 +23,7 @@ from asterview.gui import tasks
 from asterview.gui.data_fetcher import LANE
 from asterview.gui.dialogs.collections import CollectionsPage
 from asterview.gui.dialogs.settings_form import SettingsForm
+from asterview.gui.dialogs.tool_dialog import Messages, ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of
@@ -32,30 +31,42 @@ from asterview.progress import Progress
 from asterview.subprocesses import run_apart
 from asterview.wording import counted, listed
 
-_MOST_PROBLEMS_SHOWN = 5  # in one message; our choice
+_MOST_PROBLEMS_SHOWN = 5  # in a question; our choice
 _TICK_COLUMN = 0
 _HELD_COLUMN = 1
 # In pixels.
-_COLUMN_WIDTHS = (230, 150, 110)
-_OWN_TABLES_HEIGHT = 120
+_COLUMN_WIDTHS = (220, 140, 90, 160)
+_OWN_TABLES_HEIGHT = 100
+# What a data set is good for, by its key or else by its kind.
+_CONTENTS = {
+    "mpcorb": "orbits",
+    "sbdb": "orbits and sizes",
+    "neowise": "albedos and sizes",
+    "lcdb": "rotation periods",
+    "logs": "dates of observations",
+    "ecas": "colours",
+    "spectra": "spectra",
+    "labels": "published classes",
+    "families": "families",
+    "parameters": "tables",
+    "scoring": "tests of models",
+}
 
 
-class DataDialog(QDialog):
+class DataDialog(ToolDialog):
     """The dialog of data sets and services. `changed` says that its jobs have ended."""
 
     changed = Signal()
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Data")
-        self.resize(780, 620)
+        super().__init__(parent, "Data", 900)
         self._jobs = jobs
         self._has_own_job = False  # The lane also runs the downloads of the opening page.
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAlternatingRowColors(True)
-        self.table.setHeaderLabels(["Data set", "Held", "Download", "Credit"])
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.table.setHeaderLabels(["Data set", "On disk", "Download", "Gives", "Credit"])
+        self.table.setAccessibleName("Data sets")
         for column, width in enumerate(_COLUMN_WIDTHS):
             self.table.setColumnWidth(column, width)
         self.items = {}
@@ -63,10 +74,13 @@ class DataDialog(QDialog):
         for key in downloads_first:
             dataset = DATASETS[key]
             size = f"{dataset.megabytes:g} MB" if dataset.downloads else "import only"
-            self.items[key] = QTreeWidgetItem(self.table, [dataset.title, "", size, dataset.credit])
+            content = _CONTENTS.get(key) or _CONTENTS[dataset.kind]
+            cells = [dataset.title, "", size, content, dataset.credit]
+            self.items[key] = QTreeWidgetItem(self.table, cells)
         self.own_tables = QTreeWidget()
         self.own_tables.setRootIsDecorated(False)
-        self.own_tables.setHeaderLabels(["Your table", "Held", "Gives"])
+        self.own_tables.setHeaderLabels(["Your table", "Has", "Gives"])
+        self.own_tables.setAccessibleName("Your tables")
         self.own_tables.setMaximumHeight(_OWN_TABLES_HEIGHT)
         for column, width in enumerate(_COLUMN_WIDTHS[:2]):
             self.own_tables.setColumnWidth(column, width)
@@ -75,6 +89,7 @@ class DataDialog(QDialog):
         self.folder_button = QPushButton("Import a &folder…", autoDefault=False)
         self.file_button = QPushButton("&Import a file…", autoDefault=False)
         self.status = JobStatus(jobs, LANE)
+        self.messages = Messages(self.status)
         self.collections = CollectionsPage(jobs)
         self.settings = SettingsForm()
         self._lay_out()
@@ -85,16 +100,19 @@ class DataDialog(QDialog):
         layout = QVBoxLayout(page)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.own_tables)
-        where = f"The data belong to their authors: credit them. Kept in {folders.user_data()}"
+        where = f"Please credit the authors of the data. The files are in {folders.user_data()}"
         layout.addWidget(plain_label(where, size=0.88, dim=True))
         layout.addWidget(self.status)
+        layout.addWidget(self.messages)
         own_buttons = (self.folder_button, self.file_button, self.remove_button)
         layout.addLayout(row_of(*own_buttons, None, self.download_button))
         self.tabs = QTabWidget()
         self.tabs.addTab(page, "Data sets")
         self.tabs.addTab(self.collections, "Your collections")
         self.tabs.addTab(self.settings, "Services")
-        QVBoxLayout(self).addWidget(self.tabs)
+        whole = QVBoxLayout(self)
+        whole.addWidget(self.tabs)
+        whole.addLayout(row_of(None, self.close_button))
 
     def _connect(self) -> None:
         self.table.itemChanged.connect(self._show_total)
@@ -167,7 +185,7 @@ class DataDialog(QDialog):
             if report["shrinking"]:
                 self._ask_to_shrink(report["shrinking"], on_consent)
 
-        self.status.say("")
+        self.messages.say([])
         self._has_own_job = True
         self._jobs.submit(LANE, work, on_done, self.status.complain)
         self._show_total()
@@ -182,7 +200,7 @@ class DataDialog(QDialog):
         question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         question.setTextFormat(Qt.TextFormat.PlainText)
         question.setText("\n\n".join(lines + _first_of(problems)))
-        keep = question.addButton("&Keep what is held", QMessageBox.ButtonRole.RejectRole)
+        keep = question.addButton("&Keep what I have", QMessageBox.ButtonRole.RejectRole)
         replace = question.addButton("&Replace it", QMessageBox.ButtonRole.DestructiveRole)
         replace.clicked.connect(lambda: on_consent(list(shrinking)))
         question.setDefaultButton(keep)
@@ -192,7 +210,7 @@ class DataDialog(QDialog):
         lines = []
         if report["records"]:
             lines.append(f"Stored {counted(len(report['records']), 'data set')}.")
-        self.status.say("\n".join(lines + _first_of(report["problems"] + report["notes"])))
+        self.messages.say(lines + report["problems"] + report["notes"])
         known = [DATASETS[key] for key in report["records"] if key in DATASETS]
         stored = [dataset.key for dataset in known if not dataset.missing_downloads()]
         self._refresh(set(self.ticked) - set(stored))

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from asterview.errors import ReadError
-from asterview.gui.widgets.style import plain_label
+from asterview.gui.widgets.style import plain_label, sentence
 from asterview.readers import ReadOptions
 from asterview.readers.colour_headings import possible_systems
 from asterview.readers.colour_tables import photometry_of
@@ -90,8 +90,9 @@ class ImportPreview(QDialog):
         ok.setEnabled(self.filters.currentIndex() >= 0)
         self.filters.currentIndexChanged.connect(lambda: ok.setEnabled(True))
         layout = QVBoxLayout(self)
-        cause = f": {entry.problem}" if entry.problem else ""
-        layout.addWidget(plain_label(f"{entry.short_source}{cause}"))
+        layout.addWidget(plain_label(f"Choose how to read {entry.short_source}", bold=True))
+        if entry.problem:
+            layout.addWidget(plain_label(sentence(str(entry.problem))))
         layout.addWidget(self.cells)
         layout.addLayout(form)
         layout.addWidget(buttons)
@@ -114,6 +115,9 @@ def _first_rows(columns: Sequence[Column], titles: list[str]) -> QTableWidget:
     cells = QTableWidget(min(len(columns[0].values), _ROWS_SHOWN), len(columns))
     cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     cells.setHorizontalHeaderLabels(titles)
+    cells.setAccessibleName("The first rows")
+    cells.setTabKeyNavigation(False)  # Or Tab would never reach the choices below.
+    cells.verticalHeader().setDefaultSectionSize(cells.fontMetrics().height() + 6)
     for position, column in enumerate(columns):
         for row, value in enumerate(column.values[:_ROWS_SHOWN]):
             if not column.numeric:

@@ -11,6 +11,11 @@ from asterview.gui.widgets.style import plain_label, row_of, sentence
 from asterview.training import libraries
 from asterview.training.torch_builds import TorchBuild, pypi_build, suitable_build
 
+_OTHER_WAYS = (
+    "Help > Manual tells how to get a copy that trains, under Installing and Desktop builds. You "
+    "can also train on another computer, and bring the model here with Import in Tools > Models."
+)
+
 
 class InstallOffer(QWidget):
     """A page that says what is missing and how large it is. Only its button starts a download.
@@ -33,6 +38,7 @@ class InstallOffer(QWidget):
         self._lane = lane
         self._status = status
         self._build: TorchBuild | None = None
+        self.title = plain_label("Training needs more libraries", size=1.3, bold=True)
         self.text = plain_label()
         self.button = QPushButton("&Install", autoDefault=False)
         self.button.hide()
@@ -41,7 +47,7 @@ class InstallOffer(QWidget):
         layout.setContentsMargins(60, 0, 60, 0)
         layout.setSpacing(12)
         layout.addStretch(1)
-        layout.addWidget(plain_label("Training needs more libraries", size=1.3, bold=True))
+        layout.addWidget(self.title)
         layout.addWidget(self.text)
         layout.addLayout(row_of(self.button, None))
         layout.addStretch(2)
@@ -53,7 +59,8 @@ class InstallOffer(QWidget):
         if libraries.can_be_installed():
             self._jobs.submit("devices", lambda _: suitable_build(), self._offer)
         else:
-            self.text.setText(sentence(libraries.advice()))
+            self.title.setText("This copy of AsterView cannot train")
+            self.text.setText(f"{sentence(libraries.advice())}\n\n{_OTHER_WAYS}")
 
     def _offer(self, build: TorchBuild) -> None:
         self._build = build

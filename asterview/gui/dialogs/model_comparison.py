@@ -36,7 +36,10 @@ class ContestView(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
         layout.addLayout(pair, 1)
-        words = "Percent right on the same asteroids, out of fold. Rows are the published classes."
+        words = (
+            "Percent right in cross-validation on the same asteroids, with 95% intervals. In each "
+            "matrix, a row is a published class and a column is the class that the model gave."
+        )
         layout.addWidget(style.plain_label(words, size=0.88, dim=True))
 
     def show_contests(self, contests: Sequence[Contest], names: Sequence[str]) -> None:
@@ -44,7 +47,8 @@ class ContestView(QWidget):
         self._contests = contests
         self._names = names
         heading, *rows = side_by_side(contests, names)
-        self.table.show_rows(heading, rows)
+        titles = [text if text in names else text.capitalize() for text in heading]
+        self.table.show_rows(titles, rows)
         self.table.selectRow(0)
         self._show_matrices()
 
@@ -77,7 +81,7 @@ class _Matrix(QWidget):
             return QRectF((column + 1) * width, line_height + (row + 1) * height, width, height)
 
         with QPainter(self) as painter:
-            title = f"{name}: {side.score.balanced_accuracy:.1%} balanced"
+            title = f"{name}: balanced accuracy {side.score.balanced_accuracy:.1%}"
             painter.drawText(QRectF(0, 0, self.width(), line_height), centre, title)
             painter.setFont(style.scaled_font(self.font(), font_scale))
             for row, (class_name, counts) in enumerate(zip(classes, side.confusion, strict=True)):

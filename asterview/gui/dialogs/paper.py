@@ -11,7 +11,6 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
@@ -27,6 +26,7 @@ from asterview.charts.paper_options import COLUMN_WIDTHS, WIDTH_LIMITS, FigureOp
 from asterview.classification.taxonomy import SHIPPED_TAXONOMIES
 from asterview.errors import cause_of
 from asterview.gui.dialogs.file_dialogs import PICTURE_FORMATS, TABLE_FORMATS, ask_where_to_save
+from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of, sentence
@@ -58,13 +58,11 @@ class _Preview:
     words: str
 
 
-class PaperDialog(QDialog):
+class PaperDialog(ToolDialog):
     """The choices for a paper's figure and table beside a preview, and buttons that save them."""
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Figure and table for a paper")
-        self.resize(1020, 660)
+        super().__init__(parent, "Figure and table for a paper", 1020)
         self._jobs = jobs
         self._entries: Entries | None = None
         self._choices = Choices()
@@ -81,7 +79,7 @@ class PaperDialog(QDialog):
         self.anchor.setRange(0, _LONGEST_ANCHOR)
         self.anchor.setSpecialValueText("Automatic")
         self.means = QCheckBox("Class &means")
-        self.style_file = QLineEdit(placeholderText="A matplotlib style file")
+        self.style_file = QLineEdit(placeholderText="Optional .mplstyle file")
         self.style_button = QPushButton("Ch&oose…", autoDefault=False)
         self.caption = QLineEdit(placeholderText="Automatic")
         self.page = QSpinBox(prefix="Page ", minimum=1)
@@ -124,7 +122,8 @@ class PaperDialog(QDialog):
         form.addRow(plain_label("Table", bold=True))
         form.addRow("&Caption", self.caption)
         words = (
-            "It has classes, measurements and compositions. In LaTeX, its BibTeX goes beside it."
+            "The table has the classes, measurements and compositions. A LaTeX table is saved with "
+            "a BibTeX file of its references."
         )
         form.addRow(plain_label(words, size=0.88, dim=True))
 
@@ -134,13 +133,11 @@ class PaperDialog(QDialog):
         body = QHBoxLayout()
         body.addWidget(side)
         body.addLayout(shown, 1)
-        close = QPushButton("Close", autoDefault=False)
-        close.clicked.connect(self.reject)
         saving = self.figure_button, self.table_button, self.references_button
         layout = QVBoxLayout(self)
         layout.addLayout(body, 1)
         layout.addWidget(self.status)
-        layout.addLayout(row_of(*saving, None, close))
+        layout.addLayout(row_of(*saving, None, self.close_button))
 
     def _connect(self) -> None:
         for box in (self.taxonomy, self.order, self.arrangement):

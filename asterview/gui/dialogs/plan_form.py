@@ -44,7 +44,12 @@ class PlanForm(QWidget):
         _fill(self.device, {"auto": "Automatic"})  # Until torch has been asked.
         self.name = QLineEdit(maxLength=60)
         self.labels = QLineEdit(placeholderText="optional CSV")
-        self.labels.setToolTip("A table with a column `class`, and one `file` or `asteroid`")
+        self.labels.setToolTip('A table with the column "class", and "file" or "asteroid"')
+        self.kind.setToolTip("The kind of observation that the model will classify")
+        self.recipe.setToolTip("Default is AsterView's own method, and Paper the published one")
+        self.parameters.setToolTip("What the model may use besides the spectrum")
+        self.epochs.setToolTip("The number of passes over the training spectra")
+        self.seed.setToolTip("The seed of the random numbers")
         browse = QToolButton()
         browse.setText("…")
         browse.setAccessibleName("Choose a table of labels")

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -24,6 +25,7 @@ from asterview.errors import AsterViewError
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
+from asterview.gui.widgets.style import row_of
 from asterview.progress import Progress
 from asterview.reduction.frames import Frame
 from asterview.reduction.lamps import lamps_in, lamps_of, range_of
@@ -32,7 +34,8 @@ from asterview.spectra.spectrum import Floats
 
 _LANE = "arc"
 _FIT_LANE = "arc fit"
-# These four are our choice.
+# These five are our choice.
+_FORM_WIDTH = 370
 _LONGEST_NAME = 60
 _HIGHEST_DEGREE = 7
 _ARC_HALF_WIDTH_ROWS = 5  # The arc shown is the median of the rows this near the slit's middle.
@@ -110,15 +113,15 @@ class ProfileEditor(QWidget):
         self.lamp.addItems(LAMPS)
         self.degree = QSpinBox(minimum=1, maximum=_HIGHEST_DEGREE)
         self.canvas = Canvas()
-        self.lines = QPlainTextEdit(placeholderText="pixel  Angstrom\nthree or more, well spread")
+        self.lines = QPlainTextEdit(placeholderText="pixel  wavelength in Å\n(three or more lines)")
         self.lines.setTabChangesFocus(True)
         self.verdict = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        self.identify_button = QPushButton("&Identify the lines", autoDefault=False)
+        self.identify_button = QPushButton("I&dentify the lines", autoDefault=False)
         self.save_button = QPushButton("Save the &profile", autoDefault=False)
 
-        side = QWidget()
-        side.setFixedWidth(350)
-        form = QFormLayout(side)
+        fields = QWidget()
+        form = QFormLayout(fields)
+        form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(3)
         form.addRow("Name", self.name)
         form.addRow("Dispersion along", self.dispersion)
@@ -127,15 +130,20 @@ class ProfileEditor(QWidget):
         form.addRow("Lamp", self.lamp)
         form.addRow("Legendre degree", self.degree)
         form.addRow("Lines", self.lines)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.identify_button)
-        buttons.addWidget(self.save_button)
-        form.addRow(buttons)
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setFrameShape(QScrollArea.Shape.NoFrame)
+        scrolled.setFixedWidth(_FORM_WIDTH)
+        scrolled.setWidget(fields)
+        for background in (fields, scrolled.viewport()):
+            background.setAutoFillBackground(False)
+        side = QVBoxLayout()
+        side.addWidget(scrolled)
+        side.addLayout(row_of(self.identify_button, self.save_button))
         plots = QVBoxLayout()
         plots.addWidget(self.canvas, 1)
         plots.addWidget(self.verdict)
         layout = QHBoxLayout(self)
-        layout.addWidget(side)
+        layout.addLayout(side)
         layout.addLayout(plots, 1)
         self.dispersion.activated.connect(lambda: self._read_arc())
         self.canvas.picked.connect(self._on_peak)
@@ -162,6 +170,7 @@ class ProfileEditor(QWidget):
                 field.setText(", ".join(value))
             else:
                 field.setText(str(value or ""))
+            field.setCursorPosition(0)  # So that a long text shows its beginning.
         self.dispersion.setCurrentText(profile.dispersion)
         self._show_lines(profile)
         self._read_arc()

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QFileDialog,
     QLineEdit,
     QPushButton,
@@ -22,6 +21,7 @@ from asterview.errors import AsterViewError, ReadError
 from asterview.gui import tasks
 from asterview.gui.dialogs.night_results import FramesPage, TargetsPage
 from asterview.gui.dialogs.profile_editor import ProfileEditor
+from asterview.gui.dialogs.tool_dialog import Messages, ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import row_of
@@ -39,10 +39,9 @@ from asterview.wording import counted
 _LANE = "reduction"
 _HEADING = ("Frame", "Role", "Object", "Seconds", "Airmass", "Grating", "Slit", "Pixels")
 _ROLE_COLUMN = 1
-_MOST_LINES_SHOWN = 4  # in the status message; our choice
 
 
-class ReductionDialog(QDialog):
+class ReductionDialog(ToolDialog):
     """The dialog that reduces a night.
 
     `fluxes_ready` gives the paths of 1-D flux, and `made` those of reflectance for the list.
@@ -52,11 +51,10 @@ class ReductionDialog(QDialog):
     made = Signal(object)  # paths
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Reduce a night")
-        self.resize(1100, 700)
+        super().__init__(parent, "Reduce a night", 1100)
         self._jobs = jobs
         self.status = JobStatus(jobs, _LANE)
+        self.messages = Messages(self.status)
         self._folder: Path | None = None
         self._frames: list[Frame] = []
         self._roles: dict[str, str] = {}
@@ -71,16 +69,23 @@ class ReductionDialog(QDialog):
         self.profile = QComboBox()
         self.profile.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.output = QLineEdit()
-        self.lamp = QLineEdit(placeholderText="the header's, or HgArNe")
-        self.rough_range = QLineEdit(placeholderText="unknown, or 4000-8000")
-        self.line_list = QLineEdit(placeholderText="none, or a file's path")
-        self.new_profile = QLineEdit(placeholderText="no, or a name")
+        self.lamp = QLineEdit(placeholderText="from the header")
+        self.lamp.setToolTip("The elements of the arc lamp, such as HgArNe")
+        self.rough_range = QLineEdit(placeholderText="automatic")
+        self.rough_range.setToolTip("The rough range of wavelengths, such as 4000-8000")
+        self.line_list = QLineEdit(placeholderText="built-in lists")
+        self.line_list.setToolTip("The path of your own list of arc lines, in Å in air")
+        self.new_profile = QLineEdit(placeholderText="optional name")
+        self.new_profile.setToolTip(
+            "Store the wavelength solution under this name, for other nights"
+        )
         self.folder_button = QPushButton("Choose a &night…", autoDefault=False)
         self.run_button = QPushButton("&Reduce", autoDefault=False)
         self.next_button = QPushButton("On to re&flectance…", autoDefault=False)
         self.list_button = QPushButton("Add to the &list", autoDefault=False)
         self._lay_out()
         self._connect()
+        self._list_profiles("")
         self.status.say("Choose the folder of a night's raw frames. They are never changed.")
         self._enable()
 
@@ -98,7 +103,9 @@ class ReductionDialog(QDialog):
         layout.addLayout(row_of(*arc_fields, "&Keep as a profile", self.new_profile))
         layout.addWidget(self.tabs, 1)
         layout.addWidget(self.status)
-        layout.addLayout(row_of(None, self.run_button, self.next_button, self.list_button))
+        layout.addWidget(self.messages)
+        steps = (self.run_button, self.next_button, self.list_button)
+        layout.addLayout(row_of(*steps, None, self.close_button))
 
     def _connect(self) -> None:
         self.folder_button.clicked.connect(
@@ -137,11 +144,12 @@ class ReductionDialog(QDialog):
             self._list_profiles("")
             self._show_frames()
             self.tabs.setCurrentWidget(self.frames)
-            hint = "No profile matches, so the arc's lines will be sought."
+            hint = "No profile matches, so the arc's lines will be identified automatically."
             if matching:
                 hint = f"The profile {matching} matches."
             count = counted(len(self._frames), "frame")
-            self._say([f"{count}. {hint} Check their roles.", *problems])
+            news = f"Found {count}. {hint} Check the roles, and press Reduce."
+            self.messages.say([news, *problems])
 
         if name:
             self._jobs.submit(_LANE, work, show, self.status.complain)
@@ -156,7 +164,7 @@ class ReductionDialog(QDialog):
 
     def _on_saved(self, name: str) -> None:
         self._list_profiles(name)
-        self.status.say(f"The profile is {name}")
+        self.status.say(f"Saved the profile {name}, which is chosen as the instrument.")
         self._show_frames()
 
     def _show_frames(self) -> None:
@@ -205,12 +213,13 @@ class ReductionDialog(QDialog):
 
         def work(progress: Progress) -> tuple[Night, dict[str, str]]:
             if not output:
-                raise AsterViewError("first say where to write")
+                raise AsterViewError("give a folder for the results under Write to")
             profiles.require_reduction_libraries()
             lines = read_lines(Path(line_list)) if line_list else ()
             options = replace(chosen, lamp=lamp, rough_range=parse_range(rough_range), lines=lines)
             return run_apart(tasks.reduce_night, progress, folder, output, options)
 
+        self.messages.say([])
         self._jobs.submit(_LANE, work, self._show_night, self.status.complain)
         self._enable()
 
@@ -218,6 +227,7 @@ class ReductionDialog(QDialog):
         self._night = night
         self.checks.show_night(night)
         self.targets.show_night(night, classes)
+        self._enable()
 
     def _show_night(self, outcome: tuple[Night, dict[str, str]]) -> None:
         night, classes = outcome
@@ -232,7 +242,9 @@ class ReductionDialog(QDialog):
             news += f", and saved the profile {', '.join(night.saved_profiles)}"
             self.new_profile.clear()
             self._list_profiles(self.profile.currentData())
-        self._say([news, *night.problems, *night.warnings])
+        if night.lacks_asteroids:
+            news += ". No object was taken for an asteroid: to change that, see Objects."
+        self.messages.say([news, *night.problems, *night.warnings])
 
     def _go_on(self) -> None:
         asteroid = self.targets.divided
@@ -243,16 +255,15 @@ class ReductionDialog(QDialog):
         self.made.emit(self._night.reflectances)
         self.hide()
 
-    def _say(self, lines: list[str]) -> None:
-        more = len(lines) - _MOST_LINES_SHOWN
-        shown = lines[:_MOST_LINES_SHOWN]
-        if more > 0:
-            shown.append(f"and {more} more")
-        self.status.say("\n".join(shown))
-
     def _enable(self) -> None:
         idle = not self.status.busy
         self.folder_button.setEnabled(idle)
+        self.profile.setEnabled(bool(self._frames))
+        # Only the tabs: a plot on a page that is disabled would be drawn in grey.
+        bar = self.tabs.tabBar()
+        bar.setTabEnabled(self.tabs.indexOf(self.editor), bool(self._frames))
+        for page in (self.checks, self.targets):
+            bar.setTabEnabled(self.tabs.indexOf(page), bool(self._night.reduced))
         self.run_button.setEnabled(idle and bool(self._frames))
         self.next_button.setEnabled(idle and bool(self._written_files))
         self.list_button.setEnabled(idle and bool(self._night.reflectances))

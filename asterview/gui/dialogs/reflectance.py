@@ -6,11 +6,11 @@ from functools import partial
 from math import isnan, nan
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QFileDialog,
     QPushButton,
     QSpinBox,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from asterview.charts.chart import Chart
 from asterview.charts.reduction import reflectance_chart
 from asterview.gui.dialogs.file_dialogs import ask_where_to_save
+from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
@@ -50,16 +51,14 @@ _FIRST_ALTITUDE_METRES = 2000
 _FORMATS = {"txt": "Text", "csv": "CSV", "tsv": "TSV", "ecsv": "ECSV"}
 
 
-class ReflectanceDialog(QDialog):
+class ReflectanceDialog(ToolDialog):
     """The dialog that turns flux into reflectance. `made` gives the files for the list."""
 
     made = Signal(object)  # files
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Flux to reflectance")
+        super().__init__(parent, "Flux to reflectance", 980)
         self.setAcceptDrops(True)
-        self.resize(980, 680)
         self._jobs = jobs
         self.status = JobStatus(jobs, _LANE, _READING_LANE)
         self._fluxes: dict[str, Flux] = {}
@@ -67,7 +66,7 @@ class ReflectanceDialog(QDialog):
         self.results: dict[str, Reflectance] = {}
         self.table = TextTable("Flux files")
         self.canvas = Canvas()
-        self.table.setFixedHeight(6 * (self.fontMetrics().height() + 7))
+        self.table.setFixedHeight(5 * (self.fontMetrics().height() + 7))
         self.table.setEditTriggers(TextTable.EditTrigger.AllEditTriggers)
         self.extinction = QComboBox()
         self.extinction.addItem("Model for the altitude", "")
@@ -81,27 +80,27 @@ class ReflectanceDialog(QDialog):
             value=_FIRST_ALTITUDE_METRES,
         )
         self.add_button = QPushButton("&Add files…", autoDefault=False)
+        self.clear_button = QPushButton("&Clear", autoDefault=False)
         self.save_button = QPushButton("&Save…", autoDefault=False)
         self.list_button = QPushButton("Add to the &list", autoDefault=False)
         self._lay_out()
         self._connect()
-        self._divide()
+        self._clear()
 
     def _lay_out(self) -> None:
         layout = QVBoxLayout(self)
-        top_row = row_of(
-            self.add_button, None, "&Extinction", self.extinction, "Al&titude", self.altitude
-        )
-        layout.addLayout(top_row)
+        air = ("&Extinction", self.extinction, "Al&titude", self.altitude)
+        layout.addLayout(row_of(self.add_button, self.clear_button, None, *air))
         layout.addWidget(self.table)
         layout.addWidget(self.canvas, 1)
-        layout.addLayout(row_of(self.status, self.save_button, self.list_button))
+        layout.addLayout(row_of(self.status, self.save_button, self.list_button, self.close_button))
         self.status.setSizePolicy(self.status.label.sizePolicy())
 
     def _connect(self) -> None:
         self.add_button.clicked.connect(
             lambda: self.add(QFileDialog.getOpenFileNames(self, "Add 1-D flux")[0])
         )
+        self.clear_button.clicked.connect(self._clear)
         self.table.itemChanged.connect(self._on_edit)
         self.table.itemSelectionChanged.connect(self._draw)
         self.extinction.activated.connect(self._on_extinction)
@@ -150,8 +149,16 @@ class ReflectanceDialog(QDialog):
             self.altitude.setValue(round(fluxes.altitude_of(new)))
         for flux in new:
             source = flux.spectrum.source
-            self._fluxes.setdefault(source, flux)
+            # A file that is added again keeps the user's corrections, unless it has changed.
+            if source not in self._fluxes or not _is_same(flux, self._fluxes[source]):
+                self._fluxes[source] = flux
             self._roles.setdefault(source, _ANALOG if fluxes.is_star(flux) else _ASTEROID)
+        self._fill_table()
+        self._divide()
+
+    def _clear(self) -> None:
+        self._fluxes.clear()
+        self._roles.clear()
         self._fill_table()
         self._divide()
 
@@ -167,6 +174,7 @@ class ReflectanceDialog(QDialog):
                 state = Qt.CheckState.Checked if flux.needs_correction else Qt.CheckState.Unchecked
                 item.setCheckState(state)
         self.table.blockSignals(False)
+        self.clear_button.setEnabled(bool(rows))
 
     def _on_role(self, source: str, role: str) -> None:
         self._roles[source] = role
@@ -248,10 +256,17 @@ class ReflectanceDialog(QDialog):
         self.hide()
 
 
+def _is_same(first: Flux, second: Flux) -> bool:
+    return all(
+        np.array_equal(getattr(first.spectrum, name), getattr(second.spectrum, name), True)
+        for name in ("wavelength", "reflectance")
+    )
+
+
 def _cells_of(flux: Flux) -> list[str]:
     """Return a file's row of the table. A choice covers the role's cell, so that is empty."""
     airmass = flux.spectrum.airmass
-    airmass_text = "" if isnan(airmass) else f"{airmass:g}"
+    airmass_text = "" if isnan(airmass) else f"{airmass:.2f}"
     return [flux.name, str(flux.spectrum.asteroid), "", airmass_text, flux.why]
 
 

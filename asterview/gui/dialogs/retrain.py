@@ -5,7 +5,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QHBoxLayout,
     QPushButton,
     QStackedWidget,
@@ -25,6 +24,7 @@ from asterview.gui import tasks
 from asterview.gui.dialogs.install_offer import InstallOffer
 from asterview.gui.dialogs.model_comparison import ContestView
 from asterview.gui.dialogs.plan_form import PlanForm
+from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
@@ -40,7 +40,7 @@ from asterview.workspace.workspace import Workspace
 _LANE = "training"
 
 
-class RetrainDialog(QDialog):
+class RetrainDialog(ToolDialog):
     """A dialog that trains a model, cross-validates it beside the one in use, and lets one choose.
 
     Closing it only hides it: the work goes on.
@@ -51,9 +51,7 @@ class RetrainDialog(QDialog):
     _epoch_ended = Signal(object)
 
     def __init__(self, parent: QWidget, jobs: JobRunner, workspace: Workspace) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Retrain")
-        self.resize(1020, 600)
+        super().__init__(parent, "Retrain", 1100, 600)
         self._jobs = jobs
         self._workspace = workspace
         self._epochs: list[dict[str, float]] = []
@@ -62,9 +60,9 @@ class RetrainDialog(QDialog):
         self.curves = Canvas()
         self.contest = ContestView()
         self.form.setFixedWidth(300)
-        self.about_data = plain_label(dim=True)
+        self.about_data = plain_label()
         self.status = JobStatus(jobs, _LANE)
-        self.data_button = QPushButton("Download them…", autoDefault=False)
+        self.data_button = QPushButton("Do&wnload them…", autoDefault=False)
         self.validate_button = QPushButton("&Cross-validate", autoDefault=False)
         self.use_button = QPushButton("&Use the new model", autoDefault=False)
         self.train_button = QPushButton("&Train", autoDefault=False)
@@ -82,7 +80,7 @@ class RetrainDialog(QDialog):
         else:
             self.pages.setCurrentWidget(self.offer)
             self.offer.prepare()
-        self.refresh()
+            self.refresh()
 
     def _lay_out(self) -> None:
         left = QVBoxLayout()
@@ -95,7 +93,8 @@ class RetrainDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addLayout(body, 1)
         layout.addWidget(self.status)
-        layout.addLayout(row_of(self.train_button, None, self.validate_button, self.use_button))
+        steps = (self.train_button, self.validate_button, self.use_button)
+        layout.addLayout(row_of(*steps, None, self.close_button))
 
     def _connect(self) -> None:
         self.form.kind_changed.connect(self.refresh)
@@ -113,6 +112,7 @@ class RetrainDialog(QDialog):
     def _get_ready(self) -> None:
         self.pages.setCurrentWidget(self.curves)
         self._jobs.submit("devices", _find_gpu, self.form.offer_devices, self._cannot_train)
+        self.refresh()
 
     def _cannot_train(self, error: Exception) -> None:
         self.form.offer_devices("")
@@ -121,15 +121,21 @@ class RetrainDialog(QDialog):
     def refresh(self) -> None:
         """Say what there is to train on, and enable the buttons that can be used now."""
         missing = [DATASETS[key].title for key in missing_data(self.form.chosen_kind)]
-        lines = [f"{counted(len(self._labelled()), 'spectrum', 'spectra')} labelled in the window."]
+        lines = ["The model learns from the surveys' spectra and their published classes."]
+        if labelled := self._labelled():
+            count = counted(len(labelled), "spectrum", "spectra")
+            lines.append(f"It also learns from the {count} that you labelled in the window.")
         if missing:
-            lines.append(f"Training data not held: {'; '.join(missing)}.")
+            lines.append(f"These training data are not downloaded yet: {'; '.join(missing)}.")
         self.about_data.setText("\n\n".join(lines))
-        self.data_button.setVisible(bool(missing))
+        can_train = self.pages.currentWidget() is not self.offer
+        for widget in (self.form, self.about_data):
+            widget.setVisible(can_train)
+        self.data_button.setVisible(can_train and bool(missing))
         idle = not self.status.busy
         self.form.setEnabled(idle)
         self.offer.button.setEnabled(idle)
-        self.train_button.setEnabled(idle and self.pages.currentWidget() is not self.offer)
+        self.train_button.setEnabled(idle and can_train)
         self.use_button.setEnabled(idle and self._trained is not None)
         self.validate_button.setEnabled(
             self.use_button.isEnabled() and self.pages.currentWidget() is self.curves
@@ -162,7 +168,7 @@ class RetrainDialog(QDialog):
         def done(_: None) -> None:
             self._trained = name, plan
             self.form.suggest_name()
-            self.status.say(f"{name} is trained. Cross-validate it to measure and calibrate it.")
+            self.status.say(f"{name} is trained. Cross-validate measures its accuracy.")
             self.models_changed.emit()
 
         def work(progress: Progress) -> None:
@@ -190,7 +196,7 @@ class RetrainDialog(QDialog):
         def done(found: tuple[list[Contest], list[str]]) -> None:
             self.contest.show_contests(*found)
             self.pages.setCurrentWidget(self.contest)
-            self.status.say(f"{name} is measured and calibrated. Both models are kept.")
+            self.status.say(f"{name} is cross-validated, and its probabilities are calibrated.")
             self.models_changed.emit()
 
         self._jobs.submit(_LANE, work, done, self.status.complain)
@@ -198,10 +204,10 @@ class RetrainDialog(QDialog):
 
     def _use(self) -> None:
         assert self._trained
-        name, plan = self._trained
+        name, _ = self._trained
 
         def done(_: None) -> None:
-            self.status.say(f"{name} now classifies {plan.kind} spectra. Models… can undo that.")
+            self.status.say(f"{name} is in use. To go back, choose another in Tools > Models.")
             self.models_changed.emit()
 
         self._jobs.submit(_LANE, lambda _: use_model(name), done, self.status.complain)

@@ -15,7 +15,7 @@ from asterview.settings import (
     load_settings,
 )
 
-_HINT = "An empty field takes its default."
+_HINT = "Leave a field empty to use its default, which is shown in grey."
 
 
 class SettingsForm(QWidget):

@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from asterview.catalog.missing_data import missing_datasets
 from asterview.classification.result import Result
+from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import plain_label, row_of, sentence
@@ -17,21 +18,20 @@ from asterview.workspace.likeness import Likeness, likenesses_of
 
 _LANE = "similar"
 _HEADING = ("Asteroid", "Difference", "Class", "Range (µm)", "Spectrum")
+_ABOUT = "The difference is the rms between the two spectra, and includes the survey's noise."
 # Both are our choice.
 _COUNT = 20
 _SELECTED_AT_FIRST = 3
 
 
-class SimilarDialog(QDialog):
+class SimilarDialog(ToolDialog):
     """A table of the asteroids that are nearest to one row's spectrum."""
 
     overlay_wanted = Signal(object, object)  # entry, tuple of spectra
     data_wanted = Signal(object)  # keys of data sets
 
     def __init__(self, parent: QWidget, jobs: JobRunner) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Similar asteroids")
-        self.resize(760, 540)
+        super().__init__(parent, "Similar asteroids", 760, 540)
         self._jobs = jobs
         self._entry: Entry | None = None
         self._found: list[Likeness] = []
@@ -41,17 +41,15 @@ class SimilarDialog(QDialog):
         self.status = JobStatus(jobs, _LANE)
         self.overlay_button = QPushButton("&Add and overlay", default=True)
         self.data_button = QPushButton("&Get more spectra…", autoDefault=False)
-        close_button = QPushButton("Close", autoDefault=False)
         layout = QVBoxLayout(self)
         layout.addWidget(self.title)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.status)
-        layout.addLayout(row_of(self.data_button, None, self.overlay_button, close_button))
+        layout.addLayout(row_of(self.data_button, None, self.overlay_button, self.close_button))
         self.table.itemSelectionChanged.connect(self._on_selection)
         self.table.doubleClicked.connect(self._overlay)
         self.overlay_button.clicked.connect(self._overlay)
         self.data_button.clicked.connect(self._ask_for_data)
-        close_button.clicked.connect(self.reject)
         self.finished.connect(lambda: jobs.cancel(_LANE))
 
     def search(self, entry: Entry, result: Result, choices: Choices) -> None:
@@ -71,9 +69,7 @@ class SimilarDialog(QDialog):
         for row in range(min(len(found), _SELECTED_AT_FIRST)):
             self.table.add_to_selection(row)
         self._on_selection()
-        self.status.say(
-            "The difference is the rms, with the held spectrum's noise." if found else ""
-        )
+        self.status.say(_ABOUT if found else "")
 
     def _complain(self, error: Exception) -> None:
         self.status.say(sentence(str(error)))

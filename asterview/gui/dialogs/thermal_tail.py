@@ -40,7 +40,7 @@ class ThermalTailDialog(QDialog):
         if found.sources:
             assumed += f" The geometry was taken from {listed(found.sources)}."
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.remove_button = buttons.addButton("Remove", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.remove_button = buttons.addButton("&Remove", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 
@@ -73,7 +73,7 @@ class ThermalTailDialog(QDialog):
     def _fit_again(self) -> None:
         boxes = (self.distance, self.phase_angle, self.beaming)
         given = [nan if box.value() == box.minimum() else box.value() for box in boxes]
-        self.albedo.setText("No albedo")
+        self.albedo.setText("")
         try:
             self.fit = fit_tail(self._spectrum, *given)
         except ThermalError as error:
@@ -81,16 +81,19 @@ class ThermalTailDialog(QDialog):
             self.outcome.setText(sentence(str(error)))
         else:
             self._show_fit(self.fit)
+        self.albedo.setVisible(bool(self.albedo.text()))
         self.remove_button.setEnabled(self.fit is not None)
 
     def _show_fit(self, fit: ThermalFit) -> None:
-        words = [f"the heat adds {fit.excess:.0%} at {fit.wavelength:.2f} µm"]
+        words = [f"thermal emission adds {fit.excess:.0%} at {fit.wavelength:.2f} µm"]
         if isnan(fit.albedo):
             words.append(NEEDS_GEOMETRY)
         else:
             span = f"{fit.albedo_low:.2g} to {fit.albedo_high:.2g}"
             self.albedo.setText(f"Albedo {fit.albedo:.2g} ({span})")
-            words.append(f"the range holds 68%, for a beaming parameter near {fit.beaming:.2f}")
+            words.append(
+                f"the range is a 68% interval, for a beaming parameter near {fit.beaming:.2f}"
+            )
         if not isnan(self._tabled_albedo):
-            words.append(f"the tables have an albedo of {self._tabled_albedo:.2g}")
+            words.append(f"the catalogued albedo is {self._tabled_albedo:.2g}")
         self.outcome.setText(" ".join(map(sentence, words)))

@@ -39,7 +39,7 @@ def test_from_raw_frames_to_a_class(window, qtbot, settle, tmp_path):
     settle()
     dividing = window.dialogs.reflectance
     dividing.grab()
-    assert (dividing.altitude.value(), len(dividing.canvas.chart.panels)) == (900, 4)
+    assert (dividing.altitude.value(), len(dividing.canvas.chart.panels)) == (900, 3)
     role = dividing.table.cellWidget(0, 2)
     qtbot.keyClick(role, Qt.Key.Key_Down)
     settle()
@@ -62,7 +62,8 @@ def test_a_click_chooses_the_target(window, qtbot, settle, tmp_path):
     dialog = window.dialogs.reduction
     dialog.open_folder(str(night))
     settle()
-    dialog.checks.show_night(asterview.reduce(night, tmp_path / "first"))
+    assert not dialog.tabs.isTabEnabled(dialog.tabs.indexOf(dialog.checks))
+    dialog._show_night((asterview.reduce(night, tmp_path / "first"), {}))
     dialog.tabs.setCurrentWidget(dialog.checks)
     dialog.grab()
     assert "nothing tells which" in dialog.checks.words.text().lower()

@@ -48,7 +48,7 @@ def test_a_tail_is_offered_fitted_and_undone(window, qtbot, drop, settle, tmp_pa
     qtbot.mouseClick(bar.tail_button, LEFT)
     settle()
     dialog = window.findChild(ThermalTailDialog)
-    assert dialog.albedo.text() == "No albedo"
+    assert dialog.albedo.isHidden()
     dialog.phase_angle.setValue(30)
     dialog.distance.setValue(3)
     assert "too cold" in dialog.outcome.text() and not dialog.remove_button.isEnabled()
