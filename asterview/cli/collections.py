@@ -11,13 +11,15 @@ from asterview.errors import DataError
 if TYPE_CHECKING:
     from asterview.catalog.own_collections import OwnCollection
 
-app = typer.Typer(help="Your own folders of spectra, which searches find.", no_args_is_help=True)
+app = typer.Typer(help="Make your own folders of spectra searchable.", no_args_is_help=True)
 
 
 @app.command()
 def add(
     folder: Annotated[Path, typer.Argument(help="A folder of spectra. It is only read.")],
-    name: Annotated[str, typer.Option(help="Their source; by default the folder's name.")] = "",
+    name: Annotated[
+        str, typer.Option(help="The collection's name. By default, the folder's.")
+    ] = "",
 ) -> None:
     """Add a folder as a collection."""
     from asterview.catalog.collection_import import add_collection
@@ -29,7 +31,7 @@ def add(
 
 @app.command("list")
 def list_(
-    name: Annotated[str, typer.Argument(help="Name every file that this one left out.")] = "",
+    name: Annotated[str, typer.Argument(help="A collection whose unreadable files to list.")] = "",
 ) -> None:
     """List your collections."""
     from asterview.catalog.own_collections import collection_called, own_collections
@@ -46,7 +48,9 @@ def list_(
 
 @app.command()
 def refresh(
-    names: Annotated[list[str] | None, typer.Argument(help="By default, all of them.")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(help="The collections. By default, all.")
+    ] = None,
 ) -> None:
     """Read the folders of collections again."""
     from asterview.catalog.collection_import import refresh_collection
@@ -65,7 +69,7 @@ def refresh(
 
 
 @app.command()
-def remove(names: Annotated[list[str], typer.Argument(help="As `list` gives them.")]) -> None:
+def remove(names: Annotated[list[str], typer.Argument(help="The collections' names.")]) -> None:
     """Take collections out of the search. Your files are kept."""
     from asterview.catalog.own_collections import remove_collection
 
@@ -77,7 +81,7 @@ def remove(names: Annotated[list[str], typer.Argument(help="As `list` gives them
 def print_collections(collections: "list[OwnCollection]") -> None:
     """Print a table with a row for each collection."""
     rows = [[one.name, one.state, f"{len(one.left_out):,}", one.origin] for one in collections]
-    print_table([["your collections", "held", "files left out", "folder"], *rows])
+    print_table([["your collections", "has", "files left out", "folder"], *rows])
 
 
 def _print_outcome(collection: "OwnCollection") -> None:

@@ -1,5 +1,6 @@
 """The list of commands. Each imports what it needs when it runs, so that start-up stays short."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -23,8 +24,10 @@ from asterview.cli import (
 from asterview.cli.inputs import Offline
 
 app = typer.Typer(
-    help="Classify asteroid reflectance spectra. With no command, open the window. "
-    "--version and --self-test check this copy.",
+    help="Classify asteroid reflectance spectra. With no command, AsterView opens its window.\n\n"
+    "To begin, run `asterview data download`, and then `asterview classify Vesta`. "
+    "`asterview COMMAND --help` explains a command, `asterview --version` gives the version, and "
+    "`asterview --self-test` checks the installation.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -34,7 +37,7 @@ app = typer.Typer(
 
 @app.command("open")
 def open_window(
-    inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, asteroids.")] = None,
+    inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders or asteroids.")] = None,
     offline: Offline = False,
 ) -> None:
     """Open the window. `asterview FILE` is short for `asterview open FILE`."""
@@ -44,31 +47,52 @@ def open_window(
     raise typer.Exit(run(rejoin(inputs or []), offline))
 
 
-app.command()(classify.classify)
-app.command()(lookup.lookup)
-app.command()(family.family)
-app.command()(phase.phase)
-app.command()(preparation.merge)
-app.command()(preparation.thermal)
-app.command()(export.measure)
-app.command()(composition.composition)
-app.command()(similar.similar)
-app.command()(export.export)
-app.command()(reduction.reflectance)
-app.command()(reduction.reduce)
-app.command()(models.models)
-app.add_typer(data.app, name="data")
-app.command()(data.settings)
-app.command()(training.train)
-app.command()(training.evaluate)
-app.command()(papers.features)
-app.command()(papers.reproduce)
-app.command("desktop-entry")(desktop.desktop_entry)
+def _add(command: Callable[..., object], summary: str, *examples: str) -> None:
+    """Add a command, with its line in the list of commands and the arguments of some examples."""
+    name = command.__name__.replace("_", "-")
+    lines = [f"  asterview {name} {example}" for example in examples]
+    # After a backspace, a paragraph keeps its lines.
+    epilog = "\n".join(["\b", "For example:", *lines]) if examples else None
+    app.command(name, short_help=summary, epilog=epilog)(command)
+
+
+_add(
+    classify.classify,
+    "Classify spectra, colours or asteroids.",
+    "4 Eros my_night/ -o classes.csv",
+    "Nysa --by-asteroid",
+)
+_add(lookup.lookup, "Show what is known of an asteroid.", "433")
+_add(family.family, "Study a family's classes and interlopers.", "Themis Eos --plot families.pdf")
+_add(phase.phase, "Compare spectra by rotational phase.", "my_night/ --period 8.89 --plot a.pdf")
+_add(preparation.merge, "Average and join spectra.", "visible.txt infrared.txt -o eros.txt")
+_add(preparation.thermal, "Remove thermal tails.", "neo.txt --distance 1.1 -o corrected.txt")
+_add(export.measure, "Measure slopes and bands.", "my_night/ -o measurements.csv")
+_add(composition.composition, "Find meteorite analogues and minerals.", "433 my_spectrum.txt")
+_add(similar.similar, "Find asteroids with similar spectra.", "my_spectrum.txt --count 5")
+_add(
+    export.export,
+    "Write a figure, a table or a report.",
+    "figure my_night/ --means -o spectra.pdf",
+    "table my_night/ -o classes.tex",
+    "report 433 -o eros.pdf",
+)
+_add(
+    reduction.reflectance,
+    "Divide an asteroid's flux by solar analogs.",
+    "vesta_1d.txt --analog star_1d.txt -o vesta.txt",
+)
+_add(reduction.reduce, "Reduce a night of raw long-slit frames.", "night/ -o reduced/")
+_add(models.models, "List and manage the models.", "visible", "my-model --use")
+app.add_typer(data.app, name="data", short_help="Download and import catalogues and surveys.")
+_add(data.settings, "Show or change the settings.", "offline true", "timeout default")
+_add(training.train, "Train a model.", "visible --name my-model --cross-validate")
+_add(training.evaluate, "Cross-validate a method of training.", "gaia --report results/")
+_add(papers.features, "Rank the parameters that Ge et al. studied.", "--report results/")
+_add(papers.reproduce, "Repeat the experiments of Ge et al. or Luo et al.", "luo")
+_add(desktop.desktop_entry, "Add AsterView to a Linux desktop's menu.")
 
 
 def is_command(word: str) -> bool:
     """Return whether a first argument is a command or asks for help, and so is no input."""
-    names = {"data", "-h", "--help"}
-    for command in app.registered_commands:
-        names.add(command.name or getattr(command.callback, "__name__", ""))
-    return word in names
+    return word in {"data", "-h", "--help", *(command.name for command in app.registered_commands)}

@@ -10,7 +10,7 @@ from asterview.cli.output import Format, Output, Overwrite, Plot, emit
 from asterview.outputs import PLOT, OutputKind, check_output
 
 COMPOSITIONS = OutputKind.table("table of compositions", ("source", "meteorite", "subgroup"))
-_SHOULDERS = "shoulders in micron, such as {}; by default they are found."
+_SHOULDERS = "two shoulders in micron, such as {}. By default, they are found."
 
 
 def composition(
@@ -22,17 +22,19 @@ def composition(
     band_1: Annotated[str, typer.Option(help="Band I's " + _SHOULDERS.format("0.74,1.5"))] = "",
     band_2: Annotated[str, typer.Option(help="Band II's " + _SHOULDERS.format("1.5,2.4"))] = "",
     temperature: Annotated[
-        float | None, typer.Option(help="Of the surface, in kelvin; by default from the orbit.")
+        float | None,
+        typer.Option(help="The surface's temperature in kelvin. By default, from the orbit."),
     ] = None,
     no_parameters: Annotated[
         bool, typer.Option("--no-parameters", help="Use no albedo or orbit.")
     ] = False,
     offline: Offline = False,
     asteroid: Annotated[
-        str, typer.Option("--object", help="The asteroid observed, in place of the file's.")
+        str,
+        typer.Option("--object", help="The asteroid observed, if the file names none or another."),
     ] = "",
 ) -> None:
-    """Print the meteorite group, olivine fraction, Fa, Fs and Wo of each spectrum."""
+    """Print each spectrum's likeliest meteorite group, olivine fraction, Fa, Fs and Wo."""
     from asterview.analysis.composition.adjustments import Adjustments
     from asterview.workspace.composition_tables import composition_rows, readable_composition_rows
     from asterview.workspace.compositions import compositions_of

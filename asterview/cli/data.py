@@ -13,7 +13,9 @@ from asterview.errors import DataError
 if TYPE_CHECKING:
     from asterview.catalog.data_import import Report
 
-app = typer.Typer(help="Catalogues, labels and surveys on this computer.", no_args_is_help=True)
+app = typer.Typer(
+    help="Download and import catalogues, published classes and surveys.", no_args_is_help=True
+)
 app.add_typer(collections.app, name="collection")
 
 AllowShrink = Annotated[
@@ -24,12 +26,15 @@ AllowShrink = Annotated[
 @app.command()
 def download(
     names: Annotated[
-        list[str] | None, typer.Argument(help="As `status` lists them; by default all but mpcorb.")
+        list[str] | None,
+        typer.Argument(help="Names as `data status` lists them. By default, all but mpcorb."),
     ] = None,
-    again: Annotated[bool, typer.Option("--again", help="Also fetch what is held.")] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also download what you have already.")
+    ] = False,
     allow_shrink: AllowShrink = False,
 ) -> None:
-    """Get data sets from their archives."""
+    """Download data sets from their archives."""
     from asterview.catalog import downloads
     from asterview.catalog.datasets import DATASETS, default_downloads
     from asterview.catalog.release_migration import refile_gaia
@@ -49,19 +54,24 @@ def download(
     with progress_line() as progress:
         report = downloads.download(keys, keys if again else (), progress, allow_shrink)
     if not due:
-        complain("everything is held already; --again fetches it anew")
+        complain("everything is downloaded already; --again downloads it anew")
     _print_report(report)
 
 
 @app.command("import")
 def import_(
-    path: Annotated[Path, typer.Argument(help="A file, or a folder to search.")],
+    path: Annotated[
+        Path, typer.Argument(help="A file, or a folder that is searched for data sets.")
+    ],
     allow_shrink: AllowShrink = False,
     meteorites: Annotated[
-        bool, typer.Option("--meteorites", help="Take every spectrum as a laboratory sample.")
+        bool,
+        typer.Option(
+            "--meteorites", help="Import the spectra as laboratory spectra of meteorites."
+        ),
     ] = False,
 ) -> None:
-    """Copy the data sets and your own tables of asteroids at PATH into the data folder."""
+    """Import data sets, or your own tables of asteroids. They are copied to the data folder."""
     from asterview.catalog.data_import import import_data, import_meteorites
 
     take_in = import_meteorites if meteorites else import_data
@@ -72,9 +82,9 @@ def import_(
 
 @app.command()
 def remove(
-    names: Annotated[list[str], typer.Argument(help="As `status` lists them.")],
+    names: Annotated[list[str], typer.Argument(help="Names as `data status` lists them.")],
 ) -> None:
-    """Remove your tables or libraries from the data folder. The files you imported are kept."""
+    """Remove your own tables or laboratory spectra. The files that you imported are kept."""
     from asterview.catalog.meteorite_library import LIBRARY_PREFIX, remove_library
     from asterview.catalog.own_tables import remove_table
 
@@ -112,7 +122,7 @@ def _print_report(report: "Report") -> None:
 
 @app.command()
 def status() -> None:
-    """Say which data sets are held, and how the others can be had."""
+    """List the data sets that you have, and those that you lack."""
     from asterview.catalog.datasets import DATASETS, default_downloads
     from asterview.catalog.held_spectra import gaia_shortfall
     from asterview.catalog.meteorite_library import LIBRARY_PREFIX, library_files
@@ -124,7 +134,7 @@ def status() -> None:
         gaia_remark = gaia_shortfall()
     except DataError as error:
         gaia_remark = str(error)
-    rows = [["name", "data set", "held", "download", "file name", "credit"]]
+    rows = [["name", "data set", "on disk", "download", "file name", "credit"]]
     for key, dataset in DATASETS.items():
         size = f"{dataset.megabytes:g} MB" if dataset.downloads else "none"
         rows.append([key, dataset.title, dataset.state, size, dataset.patterns[0], dataset.credit])
@@ -132,7 +142,7 @@ def status() -> None:
     if tables := own_tables():
         print()
         rows = [[table.key, table.state, ", ".join(table.gives)] for table in tables]
-        print_table([["your tables, by priority", "held", "gives"], *rows])
+        print_table([["your tables, by priority", "has", "gives"], *rows])
     if libraries := [LIBRARY_PREFIX + name for name in library_files()]:
         print(f"\nLaboratory spectra: {', '.join(libraries)}")
     if held_collections := own_collections():
@@ -140,7 +150,7 @@ def status() -> None:
         collections.print_collections(held_collections)
     print(f"\nData folder: {folders.user_data()}")
     if missing := missing_datasets():
-        print(f"Not yet held: {topics_of(missing)}.")
+        print(f"Not downloaded yet: {topics_of(missing)}.")
         names = [] if missing == default_downloads() else [dataset.key for dataset in missing]
         command = " ".join(["asterview data download", *names])
         print(f"`{command}` fetches them ({size_of(missing)}).")
@@ -153,7 +163,7 @@ def settings(
     name: Annotated[str, typer.Argument(help="The setting to change.")] = "",
     value: Annotated[str, typer.Argument(help="Its new value, or `default`.")] = "",
 ) -> None:
-    """Show the settings, the services' addresses among them, or change one."""
+    """Show the settings, which include the online services' addresses, or change one."""
     from asterview.settings import Settings, change_settings, load_settings
 
     if name and not value:

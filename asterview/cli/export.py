@@ -68,13 +68,12 @@ def export(
     context: typer.Context,
     what: Annotated[
         What,
-        typer.Argument(
-            help="A paper's figure, table or references; resampled spectra; one's plot; a page on "
-            "an asteroid; Bus-DeMeo's principal components; or a population."
-        ),
+        typer.Argument(help="What to write. See the list above."),
     ],
     inputs: Inputs,
-    output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The file to write. Its suffix gives the format.")
+    ],
     format: Format = None,
     overwrite: Overwrite = False,
     offline: Offline = False,
@@ -83,25 +82,50 @@ def export(
         bool, typer.Option("--no-parameters", help="Use no albedo or orbit.")
     ] = False,
     sort: Annotated[
-        Literal["given", "number", "class"], typer.Option(help="The order of a paper's asteroids.")
+        Literal["given", "number", "class"], typer.Option(help="The order of the asteroids.")
     ] = "given",
     layout: Annotated[
-        Literal["grid", "stack"], typer.Option(help="A figure's panels, or offset curves.")
+        Literal["grid", "stack"],
+        typer.Option(help="For a figure: a grid of panels, or a stack of curves."),
     ] = "grid",
     width: Annotated[
-        str, typer.Option(help="A figure's: one or two columns, or a length such as 120mm.")
+        str, typer.Option(help="For a figure: one or two (columns), or a length such as 120mm.")
     ] = "two",
-    means: Annotated[bool, typer.Option("--means", help="Draw a figure's class means.")] = False,
+    means: Annotated[
+        bool, typer.Option("--means", help="For a figure: also draw the class means.")
+    ] = False,
     normalise: Annotated[
-        float | None, typer.Option(help="Where a figure's spectra are 1, in micron.")
+        float | None,
+        typer.Option(help="For a figure: the wavelength in micron at which spectra are 1."),
     ] = None,
-    style: Annotated[Path | None, typer.Option(help="A figure's matplotlib style file.")] = None,
-    caption: Annotated[str, typer.Option(help="A LaTeX table's caption, as plain text.")] = "",
+    style: Annotated[
+        Path | None, typer.Option(help="For a figure: a matplotlib style file.")
+    ] = None,
+    caption: Annotated[
+        str, typer.Option(help="For a LaTeX table: its caption, as plain text.")
+    ] = "",
     ask_jpl: Annotated[
-        bool, typer.Option("--ask-jpl", help="Send a report's times to JPL, for light times.")
+        bool,
+        typer.Option(
+            "--ask-jpl",
+            help="For a report: send the times of observation to JPL, to correct for light time.",
+        ),
     ] = False,
 ) -> None:
-    """Write a paper's figure, table or BibTeX, or else spectra, a plot or a report."""
+    """Write a figure, a table or a report on some spectra.
+
+    \b
+    figure       Many asteroids in one figure, in a journal's style
+    table        Their classes, measurements and compositions
+    references   BibTeX for the methods and the data that were used
+    spectra      The spectra, resampled as the models see them
+    plot         One spectrum against the class means
+    report       One page on one asteroid
+    demeo        The diagram of Bus-DeMeo's principal components
+    a-e, a-i     The classes by semi-major axis and eccentricity or inclination
+    slope-depth  The classes by slope and band depth
+    shares       The share of each class by semi-major axis
+    """
     from asterview.charts.paper_options import FigureOptions
 
     _refuse_others_options(context, what)

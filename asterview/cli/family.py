@@ -18,7 +18,8 @@ _MOST_INTERLOPERS_PRINTED = 10  # Our choice.
 def family(
     names: Annotated[list[str], typer.Argument(help="Families, such as Themis Eos.")],
     shares: Annotated[
-        bool, typer.Option("--shares", help="Give the table of class shares, not of members.")
+        bool,
+        typer.Option("--shares", help="Give a table of the class shares, in place of the members."),
     ] = False,
     format: Format = None,
     output: Output = None,
@@ -29,7 +30,10 @@ def family(
         bool, typer.Option("--no-parameters", help="Use the spectra without the albedos.")
     ] = False,
 ) -> None:
-    """Print families' class shares, albedos and interlopers. -o and --format give every member."""
+    """Print families' class shares, albedos and likely interlopers.
+
+    With -o or --format, give a table of every member.
+    """
     from asterview.workspace.choices import Choices
     from asterview.workspace.population.exports import member_rows, share_rows
     from asterview.workspace.population.family import MEMBER_COLUMNS, study_family

@@ -14,12 +14,15 @@ if TYPE_CHECKING:
     from asterview.workspace.workspace import Workspace
 
 Inputs = Annotated[
-    list[str], typer.Argument(help="Files, folders, archives or asteroids; - is standard input.")
+    list[str],
+    typer.Argument(
+        help="Files, folders, archives, or asteroids' numbers or names. - is standard input."
+    ),
 ]
 Offline = Annotated[bool, typer.Option("--offline", help="Never use the network.")]
 TaxonomyName = Annotated[
     Literal["ge", "bus", "bus-demeo", "tholen", "mahlke"] | None,
-    typer.Option(case_sensitive=False, help="The taxonomy, in place of each model's usual one."),
+    typer.Option(case_sensitive=False, help="The taxonomy to use. By default, each model's own."),
 ]
 Filters = Annotated[
     Literal["sdss", "lsst", "panstarrs", "johnson", "ecas"] | None,

@@ -9,7 +9,9 @@ from asterview.cli.inputs import Offline
 
 
 def lookup(
-    asteroids: Annotated[list[str], typer.Argument(help="Numbers, names, ranges, family:NAME.")],
+    asteroids: Annotated[
+        list[str], typer.Argument(help="Numbers, names, ranges such as 1-10, or family:NAME.")
+    ],
     offline: Offline = False,
 ) -> None:
     """Print what is known of asteroids: spectra, published classes, family and parameters."""

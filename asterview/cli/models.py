@@ -11,16 +11,19 @@ from asterview.outputs import MEANS, MODEL, check_output
 
 
 def models(
-    name: Annotated[str, typer.Argument(help="Show this model's card, or act on it.")] = "",
+    name: Annotated[str, typer.Argument(help="The model to describe or to manage.")] = "",
     use: Annotated[bool, typer.Option("--use", help="Use it for its kind of spectrum.")] = False,
     rename: Annotated[str, typer.Option(help="Give it this name.")] = "",
     delete: Annotated[bool, typer.Option("--delete", help="Delete it for good.")] = False,
     export: Annotated[Path | None, typer.Option(help="Write it to this zip file.")] = None,
     import_: Annotated[
-        Path | None, typer.Option("--import", help="Take in a zip file or folder, as NAME.")
+        Path | None,
+        typer.Option(
+            "--import", help="Import a model from this zip file or folder, and call it NAME."
+        ),
     ] = None,
     means: Annotated[
-        Path | None, typer.Option(help="Write its classes' and subclasses' means to this table.")
+        Path | None, typer.Option(help="Write its mean spectrum of each class to this table.")
     ] = None,
     overwrite: Overwrite = False,
     everything: Annotated[
@@ -37,7 +40,7 @@ def models(
     if import_:
         name = model_store.import_model(import_, name)
     if acts_on_a_model and not name:
-        raise typer.BadParameter("name the model")
+        raise typer.BadParameter("name the model first, as in `asterview models NAME --use`")
     if export:
         model_store.export_model(name, export)
     if means:

@@ -26,18 +26,25 @@ _SUBSETS_SHOWN = 10
 
 def features(
     search: Annotated[
-        bool, typer.Option("--search", help="Also try every subset. A stopped search resumes.")
+        bool,
+        typer.Option(
+            "--search", help="Also try every subset of the parameters. A stopped search resumes."
+        ),
     ] = False,
     among: Annotated[str, typer.Option(help="The parameters to search among.")] = "all",
-    best: Annotated[int, typer.Option(min=1, help="How many subsets the model gets.")] = 100,
-    architecture: Annotated[str, typer.Option(help="That model, as for `train`.")] = "forest",
+    best: Annotated[
+        int, typer.Option(min=1, help="How many of the best subsets a model is trained on.")
+    ] = 100,
+    architecture: Annotated[
+        str, typer.Option(help="The architecture of that model, as for `train`.")
+    ] = "forest",
     report: Report = None,
     overwrite: Overwrite = False,
     device: Device = "auto",
     seed: Seed = 0,
     effort: Effort = 1.0,
 ) -> None:
-    """Rank the 19 parameters of Ge et al. by what they say of an asteroid's class."""
+    """Rank the 19 parameters of Ge et al. by how much they tell of an asteroid's class."""
     from asterview.training.plan import Plan
 
     keys = Plan("gaia", "paper", architecture, among).parameter_keys
@@ -76,7 +83,7 @@ def reproduce(
     seed: Seed = 0,
     effort: Effort = 1.0,
 ) -> None:
-    """Repeat a paper's experiments, by its own protocol and by asteroid."""
+    """Repeat a paper's experiments, both as it did and with cross-validation by asteroid."""
     provide_training_libraries()
     from asterview.training.papers import figures, ge, ge_data, luo
 

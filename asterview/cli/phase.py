@@ -18,14 +18,20 @@ _SHOWN = ("source", "time", "jd", "phase", "phase_error", "status", "class", "pr
 
 def phase(
     inputs: Inputs,
-    period: Annotated[float | None, typer.Option(help="Hours; by default the tables'.")] = None,
+    period: Annotated[
+        float | None,
+        typer.Option(help="The rotation period in hours. By default, the catalogued one."),
+    ] = None,
     epoch: Annotated[float | None, typer.Option(help="The Julian date of phase zero.")] = None,
     format: Format = None,
     output: Output = None,
     plot: Plot = None,
     overwrite: Overwrite = False,
     offline: Offline = False,
-    asteroid: Annotated[str, typer.Option("--object", help="The asteroid of them all.")] = "",
+    asteroid: Annotated[
+        str,
+        typer.Option("--object", help="The asteroid observed, if the files name none or another."),
+    ] = "",
 ) -> None:
     """Compare each asteroid's spectra by rotational phase. The verdict goes to standard error."""
     from asterview.analysis.rotation.phases import Spin

@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 def merge(
     inputs: Inputs,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A file, or a folder for a file an asteroid.")
+        Path,
+        typer.Option(
+            "--output", "-o", help="A file, or a folder to hold a file for each asteroid."
+        ),
     ],
     held_visible: Annotated[
         bool,
-        typer.Option("--held-visible", help="Join a survey's visible spectrum to infrared ones."),
+        typer.Option(
+            "--held-visible", help="Join a downloaded visible spectrum to each infrared one."
+        ),
     ] = False,
     remove_tails: Annotated[
         bool, typer.Option("--remove-tails", help="First remove each spectrum's thermal tail.")
@@ -86,10 +91,15 @@ def thermal(
         Path | None,
         typer.Option("--output", "-o", help="A file, or a folder, for the corrected spectra."),
     ] = None,
-    distance: Annotated[float | None, typer.Option(help="From the Sun, in au.")] = None,
-    phase_angle: Annotated[float | None, typer.Option(help="In degrees.")] = None,
+    distance: Annotated[
+        float | None, typer.Option(help="The distance from the Sun, in au.")
+    ] = None,
+    phase_angle: Annotated[
+        float | None, typer.Option(help="The solar phase angle, in degrees.")
+    ] = None,
     beaming: Annotated[
-        float | None, typer.Option(help="By default, one that rises with the phase angle.")
+        float | None,
+        typer.Option(help="The beaming parameter. By default, the usual one at that phase angle."),
     ] = None,
     format: Format = None,
     overwrite: Overwrite = False,

@@ -17,23 +17,38 @@ if TYPE_CHECKING:
     from asterview.spectra.spectrum import Spectrum
 
 
+ExtinctionCurve = Annotated[
+    str,
+    typer.Option(
+        help="A file of the extinction curve, or a site such as lapalma. By default, a model."
+    ),
+]
+
+
 def reflectance(
     target: Annotated[Path, typer.Argument(help="The asteroid's 1-D flux.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="Its suffix gives the format.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The file to write. Its suffix gives the format.")
+    ],
     analog: Annotated[
-        list[Path] | None, typer.Option(help="A solar analog's flux. Give it for each.")
+        list[Path] | None, typer.Option(help="A solar analog's 1-D flux. Repeat it for several.")
     ] = None,
-    extinction: Annotated[
-        str, typer.Option(help="A file, or a site such as lapalma. By default, a model.")
-    ] = "",
+    extinction: ExtinctionCurve = "",
     altitude: Annotated[
-        float | None, typer.Option(min=0, max=6000, help="Of the site, in metres, for the model.")
+        float | None,
+        typer.Option(
+            min=0, max=6000, help="The site's altitude in metres. By default, the header's."
+        ),
     ] = None,
     airmass: Annotated[
-        list[float] | None, typer.Option(help="Give it for the target, and then for each analog.")
+        list[float] | None,
+        typer.Option(
+            help="In place of the headers'. Give it for the asteroid, and then for each analog."
+        ),
     ] = None,
     correct: Annotated[
-        Literal["auto", "yes", "no"], typer.Option(help="For extinction. auto: unless it is done.")
+        Literal["auto", "yes", "no"],
+        typer.Option(help="Whether to correct for extinction. auto follows the headers."),
     ] = "auto",
     plot: Plot = None,
     overwrite: Overwrite = False,
@@ -101,46 +116,51 @@ def _print_class(spectrum: "Spectrum", saved: Path) -> None:
 
 
 def reduce(
-    folder: Annotated[Path, typer.Argument(help="A night's raw FITS frames.")],
+    folder: Annotated[Path, typer.Argument(help="The folder of a night's raw FITS frames.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="For the flux, the reflectance and the plots.")
+        Path,
+        typer.Option(
+            "--output", "-o", help="The folder for the flux, the reflectance and the plots."
+        ),
     ],
     lamp: Annotated[
-        str, typer.Option(help="The arc's elements, such as HgArNe. By default, the header's.")
+        str, typer.Option(help="The arc lamp's elements, such as HgArNe. By default, the header's.")
     ] = "",
     rough_range: Annotated[
-        str, typer.Option("--range", help="The rough wavelengths in Angstrom, such as 4000-8000.")
+        str,
+        typer.Option(
+            "--range", help="The rough range of wavelengths in Angstrom, such as 4000-8000."
+        ),
     ] = "",
     lines: Annotated[
         Path | None, typer.Option(help="Your own list of arc lines, in Angstrom in air.")
     ] = None,
     profile: Annotated[
-        str, typer.Option(help="A profile's name or file, or none. By default, one that matches.")
+        str,
+        typer.Option(
+            help="An instrument profile's name or file, or none. By default, the one that matches."
+        ),
     ] = "",
     save_profile: Annotated[
-        str, typer.Option(help="Store what was found as a profile of this name.")
+        str, typer.Option(help="Store the wavelength solution as a profile of this name.")
     ] = "",
     role: Annotated[
         list[str] | None,
-        typer.Option(
-            help="FILE=object, bias, dark, flat, arc or unused, in place of its header's."
-        ),
+        typer.Option(help="What a frame is: FILE=object, bias, dark, flat, arc or unused."),
     ] = None,
     position: Annotated[
         list[str] | None,
-        typer.Option(help="FILE=ROW: where the target lies along the slit. ROW alone is for all."),
+        typer.Option(help="Where the target lies along the slit: FILE=ROW, or ROW for all frames."),
     ] = None,
     kind: Annotated[
         list[str] | None,
-        typer.Option(help="OBJECT=asteroid, analog or other, in place of what its name suggests."),
+        typer.Option(help="What an object is: NAME=asteroid, analog or other."),
     ] = None,
     pair: Annotated[
         list[str] | None,
-        typer.Option(help="ASTEROID=ANALOG, in place of the nearest. Give it for each analog."),
+        typer.Option(help="Which analog to use: ASTEROID=ANALOG. Repeat it for several."),
     ] = None,
-    extinction: Annotated[
-        str, typer.Option(help="A file, or a site such as lapalma. By default, a model.")
-    ] = "",
+    extinction: ExtinctionCurve = "",
     overwrite: Overwrite = False,
 ) -> None:
     """Reduce a long-slit night to 1-D flux, and its asteroids to classified reflectance."""
@@ -208,6 +228,8 @@ def _report(night: "Night") -> None:
     for target in night.targets:
         if target.file:
             complain(f"{target.name}: {target.summary}")
+    if night.lacks_asteroids:
+        complain("no object was taken for an asteroid; --kind NAME=asteroid names one")
     for name in night.saved_profiles:
         complain(f"saved the profile {name}")
     for line in (*night.warnings, *night.problems):

@@ -15,14 +15,16 @@ _LIKENESSES = OutputKind.table("table of similar asteroids", ("like", "rank", "d
 
 def similar(
     inputs: Inputs,
-    count: Annotated[int, typer.Option(min=1, max=100, help="How many for each spectrum.")] = 10,
+    count: Annotated[
+        int, typer.Option(min=1, max=100, help="How many to list for each spectrum.")
+    ] = 10,
     format: Format = None,
     output: Output = None,
     overwrite: Overwrite = False,
     offline: Offline = False,
     filters: Filters = None,
 ) -> None:
-    """Print the held asteroids that look most like each spectrum."""
+    """Print the asteroids of the downloaded surveys that look most like each spectrum."""
     from asterview.readers import ReadOptions
     from asterview.workspace.likeness import likeness_rows, likenesses_of
 

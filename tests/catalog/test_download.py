@@ -33,7 +33,7 @@ def test_downloads_make_searches_local(services, data_folder, cli):
     (bennu, five) = asterview.lookup(["Bennu", 5], offline=True)
     assert bennu.parameters["a"].value == 2.36  # It is on the second page.
     assert (len(five.spectra), five.classes[0].class_) == (1, "V")
-    assert "held already" in cli("data", "download", "smass2")[2]
+    assert "downloaded already" in cli("data", "download", "smass2")[2]
 
 
 def test_a_retry_fetches_only_what_is_missing(services, cli):
