@@ -24,7 +24,6 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 myst_heading_anchors = 4
 highlight_language = "none"
-smartquotes = False  # It would turn an option's two hyphens into a dash.
 
 default_role = "py:obj"
 autodoc_default_options = {"members": True}
@@ -34,7 +33,6 @@ autodoc_typehints = "none"  # The docstrings give the types in words.
 napoleon_google_docstring = False
 napoleon_use_ivar = True
 napoleon_use_param = False
-napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
@@ -83,14 +81,16 @@ def add_directives(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] = source[0].format_map(public_names())
 
 
-def hide_constructors(app: Sphinx, kind: str, name: str, member: object, *_: object) -> bool | None:
-    """Leave out the constructors of the values that only AsterView itself makes."""
-    if name not in ("__init__", "__new__"):
-        return None
-    return member not in (asterview.Paper.__init__, asterview.Workspace.__init__)
+def is_hidden(app: Sphinx, kind: str, name: str, member: object, *_: object) -> bool | None:
+    """Hide the constructors that only AsterView calls, and a named tuple's stock descriptions."""
+    if name in ("__init__", "__new__"):
+        return member not in (asterview.Paper.__init__, asterview.Workspace.__init__)
+    if (inspect.getdoc(member) or "").startswith("Alias for field number"):
+        return True
+    return None
 
 
 def setup(app: Sphinx) -> None:
     """Connect the functions above."""
     app.connect("source-read", add_directives)
-    app.connect("autodoc-skip-member", hide_constructors)
+    app.connect("autodoc-skip-member", is_hidden)

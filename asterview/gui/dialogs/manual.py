@@ -211,6 +211,7 @@ class ManualWindow(QDialog):
         for section in manual_sections():
             heading = QListWidgetItem(section.title, self.contents)
             heading.setFont(bold)
+            heading.setForeground(self.palette().text())
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             for title, page in section.pages.items():
                 self._list_page(title, page)
