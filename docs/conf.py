@@ -24,6 +24,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 myst_heading_anchors = 4
 highlight_language = "none"
+smartquotes_action = "D"  # Dashes only, since quotes in a docstring are Python's.
 
 default_role = "py:obj"
 autodoc_default_options = {"members": True}
@@ -31,8 +32,10 @@ autodoc_member_order = "bysource"
 autodoc_class_signature = "separated"
 autodoc_typehints = "none"  # The docstrings give the types in words.
 napoleon_google_docstring = False
-napoleon_use_ivar = True
+# These two let one line of a docstring describe several names, as in "low, high : float".
 napoleon_use_param = False
+napoleon_custom_sections = [("Attributes", "params_style")]
+strip_signature_backslash = True  # Without it, `class_` loses its underscore.
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
