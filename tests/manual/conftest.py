@@ -13,15 +13,17 @@ from tests.made_up_night import write_night
 
 # Extracts that stand in for the full catalogues, which are too large to keep.
 CATALOGUE_EXTRACTS = ["orbits", "albedos", "families", "proper_elements"]
-OBSERVERS_FILES = ["spextool/*.txt", "m4ast/*", "observer/*", "mit/a001566.visnir.txt"]
-# Each file or folder that an example opens, and the sample that it is.
-SAMPLES = {
+# The files and folders that the examples open, and the samples that they are made of.
+FILES = {
     "a000433.sp223.txt": "mit/a000433.sp223.txt",
     "vesta.txt": "mit/a000004.[2]",
     "asteroid.fits": "flux_pair/target_2df_ex.fits",
     "star.fits": "flux_pair/analog_2df_ex.fits",
-    "my_night": "m4ast",
-    "zwetana": "rotation/zwetana",
+}
+FOLDERS = {
+    "spectra": ["spextool/*.txt", "m4ast/*", "observer/*", "mit/a001566.visnir.txt"],
+    "my_night": ["m4ast/*"],
+    "zwetana": ["rotation/zwetana/*"],
 }
 
 
@@ -55,13 +57,13 @@ def _downloaded_home(tmp_path_factory, shared):
 def _readers_folder(tmp_path_factory, shared):
     folder = tmp_path_factory.mktemp("reader")
     samples = shared / "samples"
-    for name, sample in SAMPLES.items():
-        copy = shutil.copytree if (samples / sample).is_dir() else shutil.copyfile
-        copy(samples / sample, folder / name)
-    (folder / "spectra").mkdir()
-    for pattern in OBSERVERS_FILES:
-        for file in samples.glob(pattern):
-            shutil.copyfile(file, folder / "spectra" / file.name)
+    for name, sample in FILES.items():
+        shutil.copyfile(samples / sample, folder / name)
+    for name, patterns in FOLDERS.items():
+        (folder / name).mkdir()
+        for pattern in patterns:
+            for file in samples.glob(pattern):
+                shutil.copyfile(file, folder / name / file.name)
     # None of the real raw nights has an asteroid.
     wavelength, reflectance = np.loadtxt(folder / "vesta.txt", usecols=(0, 1), unpack=True)
     write_night(folder / "night", lambda micron: np.interp(micron, wavelength, reflectance))
@@ -71,4 +73,4 @@ def _readers_folder(tmp_path_factory, shared):
 @pytest.fixture
 def as_a_reader(home, scratch, _downloaded_home, _readers_folder):
     shutil.copytree(_downloaded_home, home, dirs_exist_ok=True)
-    shutil.copytree(_readers_folder, ".", dirs_exist_ok=True, copy_function=shutil.copyfile)
+    shutil.copytree(_readers_folder, ".", dirs_exist_ok=True)
