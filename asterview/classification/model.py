@@ -25,6 +25,8 @@ _SPECTRA_IN_A_BATCH = 2048  # Our choice: it bounds the memory that a graph take
 _ONLY_FATAL_MESSAGES = 4  # One of onnxruntime's levels of logging.
 _OUTSIDE_DATA = b"location"
 """The key by which an ONNX tensor names a file to read its values from."""
+_FOREST = b"TreeEnsemble"
+"""How the names of ONNX's operators for forests begin."""
 _opening_graphs = Lock()
 
 
@@ -237,6 +239,10 @@ class Model:
             graph = (self.folder / file).read_bytes()
             if _OUTSIDE_DATA in graph:
                 raise ModelError(f"model {self.name}: {file} refers to other files")
+            # Bands come in chunks that have a thread each. Sharing out a network's many small
+            # steps as well takes half as much processor time again.
+            if self.accepts.instrument != "ground" and _FOREST not in graph:
+                options.intra_op_num_threads = 1
             session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
             (answer,) = session.run(["probabilities"], probe)
         except ModelError:
