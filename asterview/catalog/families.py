@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asterview.catalog.index import IN_LIST, Index, Key, as_list, asteroid_at, indexes, key_of
+from asterview.catalog.keyed_numbers import Wanted, keyed_numbers
 from asterview.catalog.parameters import Fact
 from asterview.errors import SearchError
 from asterview.spectra.asteroid import Asteroid, folded
@@ -155,11 +156,7 @@ def proper_facts_of(asteroids: Sequence[Asteroid]) -> list[dict[str, Fact]]:
 
 def _proper_elements(asteroids: Sequence[Asteroid]) -> Iterator[tuple[str, list[int], Floats]]:
     """Yield each table's title, the positions that it lists, and their elements. The last wins."""
-    asked = as_list(map(key_of, asteroids))
-    query = (
-        "SELECT asked.key, a, e, i FROM json_each(?) AS asked "
-        "CROSS JOIN proper ON proper.key = asked.value"
-    )
+    keys = [key_of(asteroid) for asteroid in asteroids]
     for index in reversed(_indexes("proper elements")):
-        found = np.array(index.rows(query, asked), dtype=np.float64).reshape(-1, 1 + len(ORBIT))
-        yield index.title, found[:, 0].astype(int).tolist(), found[:, 1:]
+        positions, elements = keyed_numbers(index, Wanted("proper", ORBIT, "TRUE"), keys)
+        yield index.title, positions.tolist(), elements

@@ -101,16 +101,19 @@ class Index:
         with self.connected() as database:
             return database.execute(query, arguments).fetchall()
 
-    def may_list(
-        self, column: str, values: Collection[Key], table: str = "bodies"
-    ) -> Collection[Key]:
-        """Return those of some keys or names that a column of a table may hold.
+    def is_small(self, table: str) -> bool:
+        """Return whether a table can be read whole in a moment."""
+        ((count,),) = self.rows(f"SELECT max(rowid) FROM {table}")
+        return not count or count <= _MOST_ROWS_IN_A_SMALL_TABLE
+
+    def may_list(self, column: str, values: Collection[Key]) -> Collection[Key]:
+        """Return those of some keys or names that a column of `bodies` may hold.
 
         Of a million rows few are in a small table, and SQLite would be slow to say so.
         """
         if len(values) < _MANY_VALUES:
             return values
-        listed = _all_of_small_table(self, table, column, self.path.stat().st_mtime_ns)
+        listed = _all_of_small_table(self, column, self.path.stat().st_mtime_ns)
         return values if listed is None else listed.intersection(values)
 
     def rows_if_held(self, table: str, query: str, *arguments: Any) -> list[Any]:
@@ -162,14 +165,11 @@ class Index:
 
 
 @lru_cache(maxsize=64)
-def _all_of_small_table(
-    index: Index, table: str, column: str, modified: int
-) -> frozenset[Key] | None:
+def _all_of_small_table(index: Index, column: str, modified: int) -> frozenset[Key] | None:
     """Return a column's values, or None for a large table. `modified` is for the cache's key."""
-    ((count,),) = index.rows(f"SELECT max(rowid) FROM {table}")
-    if count and count > _MOST_ROWS_IN_A_SMALL_TABLE:
+    if not index.is_small("bodies"):
         return None
-    return frozenset(value for (value,) in index.rows(f"SELECT {column} FROM {table}"))
+    return frozenset(value for (value,) in index.rows(f"SELECT {column} FROM bodies"))
 
 
 def _format_of(database: sqlite3.Connection) -> int:

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.index import IN_LIST, Index, Key, as_list, indexes, key_of
+from asterview.catalog.keyed_numbers import Wanted, keyed_numbers
 from asterview.spectra.asteroid import Asteroid
-from asterview.spectra.block_sequence import object_array
+from asterview.spectra.block_sequence import Positions, object_array
 from asterview.spectra.parameters import ORBIT, PARAMETERS, STORED, stored_behind, with_derived
-from asterview.spectra.spectrum import Bools, Floats, Spectrum
+from asterview.spectra.spectrum import Floats, Spectrum
 from asterview.spectra.spectrum_columns import BandBlock, Spectra
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 _DEGREES = "°"
 _ONLY_NAMES = {key for key, dataset in DATASETS.items() if dataset.reader == "read_names"}
 _SOURCES = f"SELECT key, sources FROM sources WHERE key {IN_LIST}"
+_STAND_IN_ORBITS = Wanted("proper", ORBIT, "stands_in")
+_MANY_ASTEROIDS = 4000  # Our choice, just under what the classifier takes of Gaia at once.
 
 
 @dataclass(frozen=True)
@@ -119,10 +122,11 @@ def facts_of(asteroids: Sequence[Asteroid]) -> list[dict[str, Fact]]:
                     best[key][parameter] = fact
 
     without_orbit = [key for key, facts in best.items() if facts.keys().isdisjoint(ORBIT)]
-    for source, position, elements in _stand_in_orbits(without_orbit):
-        for parameter, value in zip(ORBIT, elements, strict=True):
-            fact = Fact(value, source, note="proper element", unit=PARAMETERS[parameter].unit)
-            best[without_orbit[position]][parameter] = fact
+    for source, positions, orbits in _stand_in_orbits(without_orbit):
+        for position, elements in zip(positions.tolist(), orbits.tolist(), strict=True):
+            for parameter, value in zip(ORBIT, elements, strict=True):
+                fact = Fact(value, source, note="proper element", unit=PARAMETERS[parameter].unit)
+                best[without_orbit[position]][parameter] = fact
     return [_in_stored_order(best[key_of(asteroid)]) for asteroid in asteroids]
 
 
@@ -152,21 +156,15 @@ def _rank(parameter: str, fact: Fact, index: Index) -> tuple[bool, ...]:
     return not fact.assumed, index.is_own, has_quality
 
 
-def _stand_in_orbits(keys: Sequence[Key]) -> Iterator[tuple[str, int, list[float]]]:
-    """Yield the proper elements that tables offer as orbits, with their source and key's position.
+def _stand_in_orbits(
+    keys: Sequence[Key], in_bulk: bool = False
+) -> Iterator[tuple[str, Positions, Floats]]:
+    """Yield each table that offers proper elements as orbits: its title, and `keyed_numbers`.
 
     The last for a key wins.
     """
-    query = (
-        "SELECT asked.key, a, e, i FROM json_each(?) AS asked "
-        "CROSS JOIN proper ON proper.key = asked.value WHERE stands_in"
-    )
     for index in reversed(indexes(own_tables_giving=["proper elements"]) if keys else []):
-        positions = np.flatnonzero(_may_be_listed(index, keys, "proper")).tolist()
-        if not positions:
-            continue
-        for place, *elements in index.rows(query, as_list(map(keys.__getitem__, positions))):
-            yield index.title, positions[place], elements
+        yield index.title, *keyed_numbers(index, _STAND_IN_ORBITS, keys, in_bulk)
 
 
 def _in_stored_order(facts: dict[str, Fact]) -> dict[str, Fact]:
@@ -215,67 +213,52 @@ def _tabled(
     errors = values.copy()
     if not keys:
         return values, errors
-    wanted = object_array(map(key_of, asteroids))
+    filed_under = object_array(map(key_of, asteroids))
+    in_bulk = len(asteroids) >= _MANY_ASTEROIDS
     for index in indexes("parameters", own_tables_giving=keys):
         if (as_listed_in and index.dataset != as_listed_in) or index.dataset in _ONLY_NAMES:
             continue
         incomplete = np.flatnonzero(np.isnan(values @ np.ones(len(keys))))
         if not len(incomplete):
             break
-        incomplete = incomplete[_may_be_listed(index, wanted[incomplete].tolist())]
-        if not len(incomplete):
-            continue
-        query = _values_query(index, keys, bool(as_listed_in), with_errors)
-        found = np.array(index.rows(query, as_list(wanted[incomplete].tolist())), dtype=np.float64)
-        if not len(found):
-            continue
-        rows = incomplete[found[:, 0].astype(np.intp)]
+        wanted = _values_wanted(index, keys, bool(as_listed_in), with_errors)
+        positions, found = keyed_numbers(index, wanted, filed_under[incomplete].tolist(), in_bulk)
+        # Of an asteroid's repeated rows the first comes last, so that it overwrites the others.
+        rows = incomplete[positions[::-1]]
+        found = found[::-1]
         for column in range(len(keys)):
-            given = found[:, 1 + column]
+            given = found[:, column]
             fills = np.isnan(values[rows, column]) & np.isfinite(given)
             values[rows[fills], column] = given[fills]
             if with_errors:
-                errors[rows[fills], column] = found[fills, 1 + len(keys) + column]
+                errors[rows[fills], column] = found[fills, len(keys) + column]
     if not as_listed_in:
-        _fill_in_orbits(values, wanted, keys)
+        _fill_in_orbits(values, filed_under, keys, in_bulk)
     return values, errors
 
 
-def _may_be_listed(index: Index, keys: Sequence[Key], table: str = "bodies") -> Bools:
-    listed = index.may_list("key", keys, table)
-    if listed is keys or not listed:
-        return np.full(len(keys), bool(listed))
-    return np.fromiter(map(listed.__contains__, keys), bool, len(keys))
-
-
-def _fill_in_orbits(values: Floats, wanted: NDArray[np.object_], keys: Sequence[str]) -> None:
+def _fill_in_orbits(
+    values: Floats, filed_under: NDArray[np.object_], keys: Sequence[str], in_bulk: bool
+) -> None:
     """Give the asteroids that have no orbit any proper elements that stand in for one."""
     columns = [column for column, key in enumerate(keys) if key in ORBIT]
     if not columns:
         return
     rows = np.flatnonzero(np.isnan(values[:, columns]).all(axis=1))
-    found = {position: orbit for _, position, orbit in _stand_in_orbits(wanted[rows].tolist())}
-    orbits = np.array(list(found.values())).reshape(-1, len(ORBIT))
-    filled = rows[list(found)]
-    for column in columns:
-        values[filled, column] = orbits[:, ORBIT.index(keys[column])]
+    for _, positions, orbits in _stand_in_orbits(filed_under[rows].tolist(), in_bulk):
+        for column in columns:
+            values[rows[positions], column] = orbits[:, ORBIT.index(keys[column])]
 
 
-def _values_query(index: Index, keys: Sequence[str], with_assumed: bool, with_errors: bool) -> str:
-    """Return SQL for each asked asteroid's position in the list, its values and their errors.
-
-    Of an asteroid's repeated rows the first comes last, so that it overwrites the others.
-    """
+def _values_wanted(
+    index: Index, keys: Sequence[str], with_assumed: bool, with_errors: bool
+) -> Wanted:
+    """Return SQL for some parameters' values, and after them their errors."""
     assumed = "0" if with_assumed else _assumed_bits(index)
-    columns = ", ".join(
-        f"CASE WHEN {assumed} >> {STORED.index(key)} & 1 = 0 THEN {key} END" for key in keys
-    )
-    errors = "".join(f", json_extract(errors, '$.{key}')" for key in keys if with_errors)
-    return (
-        f"SELECT asked.key, {columns}{errors} FROM json_each(?) AS asked "
-        "CROSS JOIN bodies ON bodies.key = asked.value "
-        f"WHERE coalesce({columns}, NULL) IS NOT NULL ORDER BY bodies.rowid DESC"
-    )
+    values = [f"CASE WHEN {assumed} >> {STORED.index(key)} & 1 = 0 THEN {key} END" for key in keys]
+    errors = [f"json_extract(errors, '$.{key}')" for key in keys if with_errors]
+    has_any = f"coalesce({', '.join(values)}, NULL) IS NOT NULL"
+    return Wanted("bodies", (*values, *errors), has_any)
 
 
 def parameters_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
