@@ -41,8 +41,6 @@ def _run(arguments: list[str]) -> None:
 
         self_test()
         return
-    from asterview.cli.commands import app, is_command
+    from asterview.cli.commands import app, with_command
 
-    if not is_command(arguments[0]):
-        arguments = ["open", *arguments]
-    app(arguments, prog_name="asterview")
+    app(with_command(arguments), prog_name="asterview")

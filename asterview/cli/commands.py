@@ -1,6 +1,9 @@
 """The list of commands. Each imports what it needs when it runs, so that start-up stays short."""
 
+import re
 from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,6 +25,9 @@ from asterview.cli import (
     training,
 )
 from asterview.cli.inputs import Offline
+from asterview.errors import AsterViewError
+
+_LIKE_A_COMMAND = 0.82  # By difflib's ratio, which is 0.83 for one wrong letter in six.
 
 app = typer.Typer(
     help="Classify asteroid reflectance spectra. With no command, AsterView opens its window.\n\n"
@@ -95,4 +101,30 @@ _add(desktop.desktop_entry, "Add AsterView to a Linux desktop's menu.")
 
 def is_command(word: str) -> bool:
     """Return whether a first argument is a command or asks for help, and so is no input."""
-    return word in {"data", "-h", "--help", *(command.name for command in app.registered_commands)}
+    return word in ("-h", "--help", *_command_names())
+
+
+def _command_names() -> list[str]:
+    return ["data", *(str(command.name) for command in app.registered_commands)]
+
+
+def with_command(arguments: list[str]) -> list[str]:
+    """Return the arguments of a command line, with `open` before them if they are only inputs.
+
+    Raises
+    ------
+    AsterViewError
+        If the first looks like a command that is misspelt.
+    """
+    first, *rest = arguments
+    if is_command(first):
+        return arguments
+    if re.fullmatch("[a-z]{1,20}", first) and not Path(first).exists():
+        if first == "help":
+            return [*rest, "--help"]
+        if meant := get_close_matches(first, _command_names(), n=1, cutoff=_LIKE_A_COMMAND):
+            raise AsterViewError(
+                f"there is no command {first}: did you mean `asterview {meant[0]}`? "
+                f"`asterview open {first}` searches for an asteroid of that name"
+            )
+    return ["open", *arguments]

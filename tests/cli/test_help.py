@@ -5,7 +5,7 @@ import shlex
 import pytest
 from typer.main import get_command
 
-from asterview.cli.commands import app
+from asterview.cli.commands import app, with_command
 
 COMMANDS = get_command(app).commands
 
@@ -22,3 +22,11 @@ def test_the_examples_are_understood(name):
     for example in examples:
         assert len(example) < 78
         assert COMMANDS[name].make_context(name, shlex.split(example)[2:]).args == []
+
+
+def test_a_misspelt_command_is_not_taken_for_an_asteroid(cli):
+    status, _, message = cli("clasify", "4", "--format", "csv")
+    assert status == 1 and "did you mean `asterview classify`" in message
+    assert with_command(["help", "reduce"]) == ["reduce", "--help"]
+    for name in ("vesta", "merxia", "Model", "4", "models.txt"):
+        assert with_command([name]) == ["open", name]
