@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from time import perf_counter
 from typing import Protocol
 
 import numpy as np
@@ -159,6 +160,7 @@ def fit_networks(
     run: Run,
 ) -> None:
     """Fit each of `nets` to its own set alone, in place. A label may allow several classes."""
+    started = perf_counter()
     data = _RowsOnDevice(sets, run.device)
     augment.to(run.device)
     steps = max(_FEWEST_STEPS, round(schedule.steps * run.effort))
@@ -186,6 +188,7 @@ def fit_networks(
                 optimiser.step()
             is_right = data.same_main_class[rows, probabilities.argmax(1)]
             run.observe(Epoch(number, epoch_count, loss.item(), is_right.mean().item()))
+    run.timed(perf_counter() - started)
 
 
 @contextmanager

@@ -1,14 +1,19 @@
 """Where and how long a fit runs, and what it reports."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import torch
 
 from asterview.errors import ModelError
 from asterview.progress import Progress, portion, silent
 from asterview.training.plan import Plan
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,9 @@ class Run:
     together
         Whether the networks of all folds are fitted as one.
     threads
-        How many grow a forest, or -1 for one on each core.
+        How many share the work that stays on the CPU, or -1 for one on each core.
+    timed
+        It is told how many seconds each fit of networks took.
     """
 
     seed: int = 0
@@ -47,6 +54,7 @@ class Run:
     observe: Callable[[Epoch], object] = lambda epoch: None
     together: bool = False
     threads: int = -1
+    timed: Callable[[float], object] = lambda seconds: None
 
     @classmethod
     def of(
@@ -73,6 +81,25 @@ class Run:
         """Return the same run, with its progress shown between two shares of the whole."""
         return replace(self, progress=portion(self.progress, start, end, prefix))
 
+    def side_by_side(self, stage: str, tasks: Sequence[Callable[[], T]]) -> list[T]:
+        """Return the results of one task for each fold, run on several cores of the CPU.
+
+        The tasks must not draw from torch's random numbers, which all threads share.
+        """
+        threads = self.threads if self.threads > 0 else os.cpu_count() or 1
+        if threads == 1 or len(tasks) == 1:
+            return [task() for task in tasks]
+        with _one_torch_thread():
+            pool = ThreadPoolExecutor(threads)
+            try:
+                results = []
+                for done, future in enumerate([pool.submit(task) for task in tasks]):
+                    self.progress(stage, done, len(tasks))
+                    results.append(future.result())
+                return results
+            finally:
+                pool.shutdown(cancel_futures=True)
+
 
 def gpu_problem() -> str:
     """Return why the GPU cannot train, or nothing if a small computation ran on it.
@@ -80,11 +107,14 @@ def gpu_problem() -> str:
     torch calls a card available even if the build has no kernels for it.
     """
     if not torch.cuda.is_available():
+        if not torch.backends.cuda.is_built():
+            return "this build of torch has no CUDA"
         return "torch finds no usable GPU"
     try:
-        signals = torch.ones(2, 2, 8).cuda()
-        filtered = torch.nn.functional.conv1d(signals, signals)  # Through cuDNN.
-        (filtered @ filtered.mT).sum().item()  # Through cuBLAS; `item` waits for the result.
+        # The networks need cuBLAS, which starts once more for gradients, and nothing of cuDNN.
+        weights = torch.ones(2, 8, 8).cuda().requires_grad_()
+        (gradient,) = torch.autograd.grad((weights @ weights).square().sum(), weights)
+        gradient.sum().item()  # It waits for the result.
     except Exception as error:  # A driver, a library and torch itself each raise their own.
         cause = str(error).strip().partition("\n")[0]
         return f"the GPU failed a trial computation ({cause})"
@@ -107,14 +137,9 @@ def gpu_name(progress: Progress = silent) -> str:
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
-    """Seed torch for a block, and turn a GPU's failure in it into a `ModelError`.
-
-    One thread makes the sums' order fixed, and is as fast as two for nets this small.
-    """
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    """Seed torch for a block, and turn a GPU's failure in it into a `ModelError`."""
     try:
-        with torch.random.fork_rng(devices=[]):
+        with _one_torch_thread(), torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             yield
     except torch.OutOfMemoryError as error:
@@ -122,5 +147,14 @@ def repeatable(seed: int) -> Iterator[None]:
     except torch.AcceleratorError as error:
         cause = str(error).partition("\n")[0]
         raise ModelError(f"the GPU failed ({cause}): train on the CPU") from error
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """One thread makes the sums' order fixed, and is as fast as two for nets this small."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
     finally:
         torch.set_num_threads(threads)

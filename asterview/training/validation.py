@@ -1,7 +1,9 @@
 """Cross-validation by asteroid, and the calibration that comes from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +20,8 @@ from asterview.training.prior_fit import factors_for
 from asterview.training.recipes.recipe import Recipe
 from asterview.training.run import Run
 from asterview.training.trial_set import TrialSet
+
+T = TypeVar("T")
 
 # Our own choices.
 _TEMPERATURES = np.geomspace(0.5, 2, 41).round(3)
@@ -112,10 +116,11 @@ def out_of_fold(
 
     `folds` has the fold of each row of `inputs`.
     """
-    parts = []
-    for fold, _, members in _fits(recipe, data, folds, run):
-        parts.append(predict(members, inputs[folds == fold]))
-    return _in_row_order(parts, folds)
+
+    def held_out(fold: int, training: TrainingSet, members: list[Fitted]) -> Floats:
+        return predict(members, inputs[folds == fold])
+
+    return _in_row_order(_for_each_fold(held_out, recipe, data, folds, run), folds)
 
 
 def _members_and_factors(
@@ -123,28 +128,37 @@ def _members_and_factors(
 ) -> tuple[Floats, Factors]:
     """Return what `out_of_fold` does, and the factors of priors fitted without each row's fold."""
     folds = examples.folds
-    parts = []
     factors = Factors.neutral(len(examples), len(data.classes))
-    for fold, training, members in _fits(recipe, data, folds, run):
+
+    def held_out(fold: int, training: TrainingSet, members: list[Fitted]) -> Floats:
         rows = folds == fold
-        parts.append(predict(members, recipe.inputs_of(examples[rows])))
         if recipe.with_priors:
             priors = recipe.fit_priors(members, training, run.seed)
             factors.albedo[rows], factors.orbit[rows] = factors_for(priors, examples[rows], data)
-    return _in_row_order(parts, folds), factors
+        return predict(members, recipe.inputs_of(examples[rows]))
+
+    return _in_row_order(_for_each_fold(held_out, recipe, data, folds, run), folds), factors
 
 
-def _fits(
-    recipe: Recipe, data: TrainingSet, folds: NDArray[np.intp], run: Run
-) -> Iterator[tuple[int, TrainingSet, list[Fitted]]]:
-    """Yield each fold that occurs, the set without it, and the members fitted to that set."""
+def _for_each_fold(
+    use: Callable[[int, TrainingSet, list[Fitted]], T],
+    recipe: Recipe,
+    data: TrainingSet,
+    folds: NDArray[np.intp],
+    run: Run,
+) -> list[T]:
+    """Return what `use` makes of each fold, the set without it, and the members fitted to that."""
+    results = []
     present = np.unique(folds).tolist()
     rounds = [present] if run.together else [[fold] for fold in present]
     for done, own_folds in enumerate(rounds):
         name = "All folds" if run.together else f"Fold {done + 1} of {len(rounds)}"
         part_of_run = run.part(done / len(rounds), (done + 1) / len(rounds), name)
         sets = [data.without_fold(fold) for fold in own_folds]
-        yield from zip(own_folds, sets, recipe.fit(sets, part_of_run), strict=True)
+        fits = zip(own_folds, sets, recipe.fit(sets, part_of_run), strict=True)
+        tasks = [partial(use, *fit) for fit in fits]
+        results += part_of_run.part(1, 1).side_by_side("Scoring", tasks)
+    return results
 
 
 def _in_row_order(parts: Sequence[Floats], folds: NDArray[np.intp]) -> Floats:

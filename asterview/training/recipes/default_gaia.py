@@ -16,7 +16,7 @@ from asterview.training.examples import TrainingSet
 from asterview.training.features import BandFeatures, WithProjections, apply
 from asterview.training.forest import Forest
 from asterview.training.gaia.augmentation import FaintGaia
-from asterview.training.network_fit import Batchable, Networks, Schedule, fit_networks
+from asterview.training.network_fit import Batchable, Networks, Schedule
 from asterview.training.networks import dense_ensemble
 from asterview.training.plan import Plan
 from asterview.training.recipes.architectures import (
@@ -62,17 +62,24 @@ def _gaia(plan: Plan, with_priors: bool, data: TrainingSet, run: Run) -> Untrain
     schedule = Schedule(
         steps=2500, epochs=plan.usual_epochs, batch=256, learning_rate=3e-3, weight_decay=0.1
     )
-    if with_priors and can_self_train(data):
-        as_they_are = _labelled_rows(seen, balance=0)
-        teacher = _teacher(as_they_are, features, augment, schedule, run)
+
+    def learning_from(rows: Batchable) -> Untrained:
+        grow_forest = None
+        if has_forest(plan):
+            grow_forest = partial(_noise_aware_forest, rows, features, augment)
+        return Untrained(rows, augment, network, schedule, grow_forest)
+
+    if not (with_priors and can_self_train(data)):
+        return learning_from(_labelled_rows(seen, _BALANCE))
+    as_they_are = _labelled_rows(seen, balance=0)
+
+    def pupil(teacher: Networks) -> Untrained:
         rows = _with_rare_classes_filled(as_they_are, seen)
-        rows = with_model_labels(rows, [teacher], data, run.seed)
-    else:
-        rows = _labelled_rows(seen, _BALANCE)
-    grow_forest = None
-    if has_forest(plan):
-        grow_forest = partial(_noise_aware_forest, rows, features, augment)
-    return Untrained(rows, augment, network, schedule, grow_forest)
+        return learning_from(with_model_labels(rows, [teacher], data, run.seed))
+
+    teacher = _teacher(features, len(data.classes))
+    shorter = replace(schedule, steps=_TEACHER_STEPS)
+    return Untrained(as_they_are, augment, teacher, shorter, pupil=pupil)
 
 
 def _labelled_rows(data: TrainingSet, balance: float) -> Batchable:
@@ -88,16 +95,11 @@ def _with_rare_classes_filled(rows: Batchable, data: TrainingSet) -> Batchable:
     return replace(rows, weights=rows.weights * (shares @ boosts))
 
 
-def _teacher(
-    rows: Batchable, features: BandFeatures, augment: nn.Module, schedule: Schedule, run: Run
-) -> Networks:
-    """Return a small network that is fitted to the labels alone, to label the catalogue."""
-    sizes = (features.size, *_TEACHER_LAYERS, rows.allowed.shape[1])
+def _teacher(features: BandFeatures, class_count: int) -> Networks:
+    """Return a small network that learns from the labels alone, to label the catalogue."""
+    sizes = (features.size, *_TEACHER_LAYERS, class_count)
     body = dense_ensemble(1, sizes, nn.SiLU, _TEACHER_DROPOUT)
-    teacher = Networks("a first network", ["Teacher"], features, body)
-    unobserved = replace(run.part(0, 0), observe=lambda epoch: None)
-    fit_networks([teacher], [rows], augment, replace(schedule, steps=_TEACHER_STEPS), unobserved)
-    return teacher
+    return Networks("a first network", ["Teacher"], features, body)
 
 
 def _noise_aware_forest(

@@ -1,7 +1,8 @@
 """What a recipe is, and how it is carried out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -19,13 +20,18 @@ _NETWORKS_SHARE_BESIDE_A_FOREST = 0.65  # Of the progress bar.
 
 @dataclass(frozen=True)
 class Untrained:
-    """One model, ready to be fitted. It has networks, a way to grow a forest, or both."""
+    """One model, ready to be fitted. It has networks, a way to grow a forest, or both.
+
+    One that has a `pupil` is only a teacher: that function makes the real model from its fitted
+    networks.
+    """
 
     rows: Batchable
     augment: nn.Module
     networks: Networks | None
     schedule: Schedule
     grow_forest: Callable[[Run], Forest] | None = None
+    pupil: Callable[[Networks], "Untrained"] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ class Recipe:
     def fit(self, sets: Sequence[TrainingSet], run: Run) -> list[list[Fitted]]:
         """Return the members of one model for each set. All their networks train as one."""
         with repeatable(run.seed):
-            models = [self.prepare(data, run) for data in sets]
+            models = _taught([self.prepare(data, run) for data in sets], run.part(0, 0))
             first = models[0]
             networks = [model.networks for model in models if model.networks]
             networks_share = 0.0
@@ -92,6 +98,26 @@ class Recipe:
                     members.append(model.grow_forest(run.part(start, end)))
                 fitted.append(members)
         return fitted
+
+
+def _taught(models: list[Untrained], run: Run) -> list[Untrained]:
+    """Fit all the teachers as one, and return the models with their pupils in their place."""
+    teachers = []
+    networks = []
+    lessons = {}
+    for position, model in enumerate(models):
+        if model.networks and model.pupil:
+            teachers.append(model)
+            networks.append(model.networks)
+            lessons[position] = partial(model.pupil, model.networks)
+    if not teachers:
+        return models
+    rows = [teacher.rows for teacher in teachers]
+    unobserved = replace(run, observe=lambda epoch: None)
+    fit_networks(networks, rows, teachers[0].augment, teachers[0].schedule, unobserved)
+    made = run.side_by_side("Labelling the catalogue", list(lessons.values()))
+    pupils = dict(zip(lessons, made, strict=True))
+    return [pupils.get(position, model) for position, model in enumerate(models)]
 
 
 def batchable(data: TrainingSet, balance: float = 0.0) -> Batchable:
