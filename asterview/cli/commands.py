@@ -94,6 +94,7 @@ app.add_typer(data.app, name="data", short_help="Download and import catalogues 
 _add(data.settings, "Show or change the settings.", "offline true", "timeout default")
 _add(training.train, "Train a model.", "visible --name my-model --cross-validate")
 _add(training.evaluate, "Cross-validate a method of training.", "gaia --report results/")
+_add(training.check_gpu, "Check training on your GPU.", "visible --epochs 10")
 _add(papers.features, "Rank the parameters that Ge et al. studied.", "--report results/")
 _add(papers.reproduce, "Repeat the experiments of Ge et al. or Luo et al.", "luo")
 _add(desktop.desktop_entry, "Add AsterView to a Linux desktop's menu.")

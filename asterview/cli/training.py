@@ -1,5 +1,7 @@
-"""`asterview train` and `asterview evaluate`."""
+"""`asterview train`, `asterview evaluate` and `asterview check-gpu`."""
 
+import sys
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from asterview.classification.model_kinds import TAXONOMIES_BY_INPUT, input_of, kind_of
-from asterview.cli.console import complain, print_table, progress_line
+from asterview.cli.console import complain, print_table, printable, progress_line
 from asterview.cli.inputs import TaxonomyName
 from asterview.cli.libraries import provide_training_libraries
 from asterview.cli.output import Overwrite
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 
 _ASTEROIDS = "asteroids"
+_CHECKED_KINDS = ("gaia", "visible", "visnir")
 
 
 def _known_kind(kind: str) -> str:
@@ -47,6 +50,7 @@ Kind = Annotated[
 ]
 Recipe = Annotated[Literal["default", "paper"], typer.Option(help="paper: as published.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto: CUDA if it works.")]
+Epochs = Annotated[int, typer.Option(min=0, max=10_000, help="0: the recipe's own.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1)]
 Effort = Annotated[float, typer.Option(min=0.001, max=100, help="Scales the length of training.")]
 Report = Annotated[Path | None, typer.Option(help="Write plots and tables into this folder.")]
@@ -66,7 +70,7 @@ def train(
     labels: Annotated[
         str, typer.Option(help="A CSV of your own: `class`, and `file` or `asteroid`.")
     ] = "",
-    epochs: Annotated[int, typer.Option(min=0, max=10_000, help="0: the recipe's own.")] = 0,
+    epochs: Epochs = 0,
     device: Device = "auto",
     seed: Seed = 0,
     cross_validate: Annotated[
@@ -152,6 +156,44 @@ def evaluate(
 
         write_report(methods, recipe, report / kind)
         complain(f"wrote the report to {report / kind}")
+
+
+def check_gpu(
+    kinds: Annotated[
+        list[str] | None,
+        typer.Argument(help=f"The kinds of model. By default: {', '.join(_CHECKED_KINDS)}."),
+    ] = None,
+    device: Annotated[
+        Literal["cuda", "cpu"], typer.Option(help="cpu: try the checks without a GPU.")
+    ] = "cuda",
+    epochs: Epochs = 0,
+    seed: Seed = 0,
+) -> None:
+    """Check that training on your GPU is correct and fast. Your models are not touched."""
+    from asterview.training.plan import Plan
+
+    plans = []
+    for kind in kinds or _CHECKED_KINDS:
+        plans.append(Plan(_known_kind(kind), epochs=epochs, seed=seed, device=device))
+    provide_training_libraries()
+    from asterview.training.gpu_check.checks import check_kind
+    from asterview.training.gpu_check.graphics_card import equipment
+    from asterview.training.gpu_check.outcome import Status
+
+    print_table(equipment())
+    counts = Counter[Status]()
+    width = max(len(plan.kind) for plan in plans)
+    for plan in plans:
+        with progress_line() as progress:
+            for name, (status, figures) in check_kind(plan, progress, complain):
+                if sys.stderr.isatty():
+                    print("\r", end="", file=sys.stderr, flush=True)  # Over the progress line.
+                line = f"{status:7}  {plan.kind:{width}}  {name:16}  {figures}"
+                print(printable(line), flush=True)
+                counts[status] += 1
+    print(", ".join(f"{counts[status]} {status.lower()}" for status in Status) + f", on {device}.")
+    if counts[Status.FAILED] or not counts[Status.PASSED]:
+        raise typer.Exit(1)
 
 
 def _evaluate_asteroids(device: str, seed: int, effort: float) -> None:

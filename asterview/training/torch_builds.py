@@ -74,10 +74,21 @@ def suitable_build() -> TorchBuild:
     return CPU
 
 
+def driver_version() -> str:
+    """Return the version of NVIDIA's driver, or nothing if none answers."""
+    found = re.search(rb", *(\d[\d.]*)", _ask_the_driver())
+    return found[1].decode() if found else ""
+
+
 def _cards() -> list[tuple[float, int]]:
     """Each NVIDIA card's compute capability, and its driver's major version."""
+    rows = re.findall(rb"^(\d+\.\d+), *(\d+)", _ask_the_driver(), re.MULTILINE)
+    return [(float(capability), int(driver)) for capability, driver in rows]
+
+
+def _ask_the_driver() -> bytes:
     try:
-        reply = subprocess.check_output(
+        return subprocess.check_output(
             ["nvidia-smi", "--query-gpu=compute_cap,driver_version", "--format=csv,noheader"],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -85,6 +96,4 @@ def _cards() -> list[tuple[float, int]]:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, subprocess.SubprocessError):
-        return []
-    rows = re.findall(rb"^(\d+\.\d+), *(\d+)", reply, re.MULTILINE)
-    return [(float(capability), int(driver)) for capability, driver in rows]
+        return b""

@@ -34,8 +34,16 @@ def train_model(plan: Plan, folder: Path, run: Run, validate: bool = False) -> M
     With `validate`, ten more fits also measure and calibrate it.
     """
     run.progress("Reading the training data", 0, 0)
+    recipe_of(plan)  # A plan that has no recipe is refused before the data are read.
+    train_on(training_set(plan), plan, folder, run, validate)
+    return Model(folder)
+
+
+def train_on(
+    everything: TrainingSet, plan: Plan, folder: Path, run: Run, validate: bool = False
+) -> list[Fitted]:
+    """Do as `train_model` does, on a set that is read already, and return the fitted members."""
     recipe = recipe_of(plan)
-    everything = training_set(plan)
     data = recipe.select(everything)
     share = _SHARE_BESIDE_VALIDATION if validate else 1.0
     (fitted,) = recipe.fit([data], run.part(0, _SHARE_OF_FIT * share))
@@ -70,7 +78,7 @@ def train_model(plan: Plan, folder: Path, run: Run, validate: bool = False) -> M
         card = _validated(card, plan, everything, run.part(share, 1))
     files[CARD_FILE] = card.model_dump_json().encode()
     write_model(folder, files)
-    return Model(folder)
+    return fitted
 
 
 def validate_model(plan: Plan, model: Model, run: Run) -> None:

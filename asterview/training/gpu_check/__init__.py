@@ -1,0 +1,1 @@
+"""The checks of `asterview check-gpu`: that training on a GPU is correct and fast."""
