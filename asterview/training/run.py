@@ -107,7 +107,7 @@ def gpu_problem() -> str:
     torch calls a card available even if the build has no kernels for it.
     """
     if not torch.cuda.is_available():
-        if not torch.backends.cuda.is_built():
+        if torch.version.cuda is None:
             return "this build of torch has no CUDA"
         return "torch finds no usable GPU"
     try:

@@ -67,7 +67,7 @@ def cpu_agreement(exported: Floats, first_seed: Floats, second_seed: Floats) -> 
 def fold_agreement(together: Trial, one_by_one: Trial) -> Outcome:
     """Compare one test's outcome from folds that trained together with that from a plain loop."""
     truth = np.array(together.truth)
-    gains = (together.predicted == truth).astype(int) - (one_by_one.predicted == truth)
+    gains = np.equal(together.predicted, truth).astype(int) - np.equal(one_by_one.predicted, truth)
     most_lost = _MOST_SIGMAS * sqrt(np.count_nonzero(gains)) + _SHARE_FOR_THE_SEED * len(truth)
     return Outcome.judged(
         -gains.sum() <= most_lost,
