@@ -7,15 +7,15 @@ from contextlib import closing, contextmanager
 from asterview.errors import ReadError
 from asterview.readers.files import File
 from asterview.readers.formats import read_tables
-from asterview.readers.large_gaia_tables import LARGE_FILE_BYTES
 from asterview.readers.table import Table
 from asterview.threads import in_threads
 
 TableReader = Callable[[File], list[Table]]
 
 _SUFFIXES = (".csv", ".ecsv", ".tsv")
-# Our choice, as a file lies on disk. A smaller one is parsed in Python, where threads gain nothing.
-_FEWEST_BYTES = 256 * 1024
+# Our choices, as a file lies on disk.
+_FEWEST_BYTES = 256 * 1024  # A smaller one is parsed in Python, where threads gain nothing.
+_MOST_BYTES = 5 * 1024**2  # Several larger ones at once would take much memory, once unpacked.
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def reading_ahead(files: Iterable[File]) -> Iterator[TableReader]:
 
 def _is_worth_a_thread(file: File) -> bool:
     try:
-        return file.suffix in _SUFFIXES and _FEWEST_BYTES <= file.size_on_disk() < LARGE_FILE_BYTES
+        return file.suffix in _SUFFIXES and _FEWEST_BYTES <= file.size_on_disk() <= _MOST_BYTES
     except ReadError:
         return False
 

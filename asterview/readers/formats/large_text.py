@@ -104,11 +104,11 @@ def _head_of(data: bytes) -> _Head | None:
     next_line = partial(open_text(data, encoding).readline, limits.MAX_LINE_CHARACTERS)
     lines = list(islice(iter(next_line, ""), _HEAD_LINES))
     if len(lines) == _HEAD_LINES:
-        # Below a preamble of the usual length, a sample of the lines says as much as all of them.
+        # Of a catalogue with the usual preamble, a sample of the lines says as much as all of them.
         sample = lines[:_USUAL_PREAMBLE_LINES] + lines[_USUAL_PREAMBLE_LINES::_SAMPLING_STEP]
         with suppress(ReadError):
             head = _head_in(sample, encoding)
-            if head and head.layout.first_row < _USUAL_PREAMBLE_LINES - 1:
+            if head and head.has_key and head.layout.first_row < _USUAL_PREAMBLE_LINES - 1:
                 return head
     return _head_in(lines, encoding)
 
