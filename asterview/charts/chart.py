@@ -121,7 +121,9 @@ def span_of(*arrays: Floats, margin: float = 0.06, clip: float = 0, least: float
         return 0.0, 1.0
     if len(values) <= _MOST_VALUES_UNCLIPPED:
         clip = 0
-    low, high = np.percentile(values, [clip, 100 - clip])
+    values.sort()  # With SIMD, this takes a fraction of the time that `np.percentile` does.
+    left_out = round((len(values) - 1) * clip / 100)
+    low, high = values[left_out], values[-1 - left_out]
     width = high - low
     if width == 0:
         width = _WIDTH_AROUND_ONE_VALUE * abs(high)

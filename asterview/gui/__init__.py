@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # These are our choices.
 _LOG_BYTES = 10**6
 _SECONDS_BETWEEN_THREAD_SWITCHES = 0.0002  # Python's own is 0.005.
-_COLLECTION_THRESHOLDS = (20_000, 20, 1000)  # Those of Python 3.11 are (700, 10, 10).
+_COLLECTION_THRESHOLDS = (10_000, 2, 10_000)  # Those of Python 3.11 are (700, 10, 10).
 
 
 def run(inputs: Sequence[str], offline: bool = False) -> int:
@@ -94,5 +94,5 @@ def keep_window_responsive() -> None:
     """Tune the interpreter so that jobs hold up painting as little as they can."""
     # Painting needs the interpreter hundreds of times, and waits this long for a worker each time.
     sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
-    # A full collection walks every loaded object, and stops all threads while it does.
+    # A collection stops all threads, so each is given few objects, and a full one is very rare.
     gc.set_threshold(*_COLLECTION_THRESHOLDS)

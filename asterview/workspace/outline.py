@@ -66,10 +66,10 @@ class Line:
 
     @cached_property
     def entry(self) -> Entry:
-        """Its row. For a heading that is the spectrum with a class and the widest range."""
+        """Its row, or the one that stands for a heading."""
         if self.kind != "heading":
             return self.outline.shown[self.place]
-        return max(self.shown_rows[:_MOST_ROWS_SEARCHED], key=_extent)
+        return self.outline.widest_of(self.code)
 
     @property
     def title(self) -> str:
@@ -104,6 +104,7 @@ class Outline:
     def __init__(self, listed: Entries, passing: Entries, folding: Folding) -> None:
         self.listed = listed
         self.folding = folding
+        self._widest: dict[int, Entry] = {}
         self._listed_codes = asteroid_codes(listed.listing)
         _, firsts, owners, sizes = np.unique(
             self._listed_codes, return_index=True, return_inverse=True, return_counts=True
@@ -151,6 +152,12 @@ class Outline:
     def shown_rows_of(self, code: int) -> Entries:
         """Return those rows of an asteroid that pass the filter."""
         return self.shown.take(self._codes == code)
+
+    def widest_of(self, code: int) -> Entry:
+        """Return the row that stands for a heading: it has a class and the widest range."""
+        if code not in self._widest:
+            self._widest[code] = max(self.shown_rows_of(code)[:_MOST_ROWS_SEARCHED], key=_extent)
+        return self._widest[code]
 
     def position_of_row(self, row_id: int) -> int | None:
         """Return where a row's own line stands, or None if it has none."""

@@ -1,7 +1,6 @@
-"""The widget that shows any chart. pyqtgraph gives it axes, zooming and panning."""
+"""The widget that shows any chart. pyqtgraph gives it a layout, zooming and panning."""
 
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsGridLayout
 
 from asterview.charts.chart import Chart, Ids, Marks, Panel
+from asterview.gui.plot.axis import Axis
 from asterview.gui.plot.marks_painter import PanelPainter
-from asterview.gui.widgets import style
 from asterview.spectra.spectrum import Floats
 
-# These three are in pixels, and are our choice.
-_AXIS_WIDTH = 62
-_TICK_LENGTH = 4
-_PICKING_PIXELS = 10  # A click picks the nearest point if it is nearer than this.
-_AXIS_OPACITY = 0.45
+_PICKING_PIXELS = 10  # A click picks the nearest point if it is nearer than this. Our choice.
 _FARTHEST_PIXEL = 3e4  # Far beyond the edge, Qt's integer arithmetic overflows.
 _NOTHING: Ids = np.empty(0, np.intp)
 
@@ -60,9 +55,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot = next(plots)
                 plot.vb.panel = panel
                 plot.parentItem().layout.setRowStretchFactor(row, panel.height)
-                _label(plot.left, panel.y_label, panel.y_ticks)
-                if row == len(column.panels) - 1:
-                    _label(plot.bottom, column.x_label, with_values=True)
+                plot.left.show_label(panel.y_label, panel.y_ticks)
+                plot.bottom.show_label(column.x_label, with_values=row == len(column.panels) - 1)
                 if not keep_view:
                     plot.vb.setRange(xRange=column.x_range, yRange=panel.y_range, padding=0)
                 plot.vb.update()
@@ -110,22 +104,15 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for position, rows in enumerate(self._shape):
             column = self.ci.addLayout(row=0, col=position)
             for row in range(rows):
-                plot = _Plot(_PanelView(self))
+                plot = _Plot(self)
                 column.addItem(plot, row=row, col=0)
-                plot.bottom.setStyle(showValues=row == rows - 1)
                 if row > 0:
                     top_of_column = self.plots[-row]
                     plot.vb.setXLink(top_of_column.vb)
                 self.plots.append(plot)
-        self._apply_theme()
 
     def _apply_theme(self) -> None:
-        ink = self.palette().text().color()
         self.setBackground(self.palette().base().color())
-        for plot in self.plots:
-            for axis in (plot.left, plot.bottom):
-                axis.setPen(style.faded(ink, _AXIS_OPACITY))
-                axis.setTextPen(ink)
 
 
 class _Plot(pg.GraphicsWidget):  # type: ignore[misc]
@@ -135,35 +122,17 @@ class _Plot(pg.GraphicsWidget):  # type: ignore[misc]
     but making them would double the time for which a new chart holds up the window.
     """
 
-    def __init__(self, view: "_PanelView") -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__()
-        self.vb = view
-        self.left = self._axis("left")
-        self.bottom = self._axis("bottom")
+        self.vb = _PanelView(canvas)
+        self.left = Axis(self.vb, canvas, is_upright=True)
+        self.bottom = Axis(self.vb, canvas, is_upright=False)
         grid = QGraphicsGridLayout(self)
         grid.setContentsMargins(1, 1, 1, 1)
         grid.setSpacing(0)
         grid.addItem(self.left, 0, 0)
-        grid.addItem(view, 0, 1)
+        grid.addItem(self.vb, 0, 1)
         grid.addItem(self.bottom, 1, 1)
-
-    def _axis(self, side: str) -> Any:
-        axis = pg.AxisItem(side, parent=self)
-        axis.enableAutoSIPrefix(False)
-        axis.setStyle(maxTickLevel=1, tickLength=_TICK_LENGTH)
-        axis.linkToView(self.vb)
-        return axis
-
-
-def _label(axis: Any, text: str, with_values: bool) -> None:
-    label = escape(text)
-    is_unchanged = axis.labelText == label and axis.style["showValues"] == with_values
-    if text and is_unchanged:
-        return
-    axis.setStyle(showValues=with_values, tickLength=_TICK_LENGTH if with_values else 0)
-    axis.setLabel(label)
-    if axis.orientation == "left":
-        axis.setWidth(_AXIS_WIDTH if with_values else _AXIS_WIDTH // 2)
 
 
 class _PanelView(pg.ViewBox):  # type: ignore[misc]
@@ -175,6 +144,12 @@ class _PanelView(pg.ViewBox):  # type: ignore[misc]
         self.panel = Panel("", [], (0, 1))
         self._handle = _NOTHING  # The id of the one that is being dragged.
         self.disableAutoRange()
+        # pyqtgraph would wait with this until it paints, and then have everything painted again.
+        self.sigRangeChanged.connect(self._follow_range)
+        self.sigResized.connect(self._follow_range)
+
+    def _follow_range(self) -> None:
+        self.updateMatrix()
 
     def to_pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         (left, right), (bottom, top) = self.viewRange()

@@ -36,6 +36,8 @@ from asterview.workspace.workspace import Workspace
 Index = QModelIndex | QPersistentModelIndex
 
 _LINES_AT_ONCE = 8  # Dossiers are wanted in such blocks, so few arrow keys start a job.
+_MOST_FILTERED_AT_ONCE = 10_000  # Rows. More would take over 10 ms, so a job filters them.
+_FILTER_LANE = "filter"
 
 
 class EntryModel(QAbstractListModel):
@@ -159,6 +161,7 @@ class EntryList(QWidget):
     def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
         super().__init__()
         self._workspace = workspace
+        self._jobs = jobs
         self.dossiers = DossierStore(workspace, jobs, self)
         entries = workspace.entries
         self.model = EntryModel(self, Outline(entries, entries, Folding()), self.dossiers)
@@ -260,7 +263,21 @@ class EntryList(QWidget):
         return is_selected
 
     def _on_filter(self) -> None:
-        self._refold(self.model.outline.folding)
+        before = self.model.outline
+        listed = self._workspace.entries
+        text = self.filter.text()
+        if len(listed) <= _MOST_FILTERED_AT_ONCE:
+            self._refold(before.folding)
+            return
+
+        def show(outline: Outline) -> None:
+            # Any other outline was made since, and so with this filter.
+            if self.model.outline is before:
+                self._show(outline, _position_in(outline, self.current_line))
+
+        self._jobs.replace(
+            _FILTER_LANE, lambda _: Outline(listed, listed.matching(text), before.folding), show
+        )
 
     def _on_change(self, id_to_show: int | None) -> None:
         if not self._workspace.entries:

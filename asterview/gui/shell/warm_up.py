@@ -16,16 +16,30 @@ from asterview.workspace.result_measurements import measure
 
 _EXAMPLE = folders.EXAMPLES / "simulated_visible_S.txt"
 # What the other tabs need. These have no Qt in them, which only the window's thread may load.
-_MODULES = ("asterview.charts.population", "asterview.charts.rotation")
+_MODULES = (
+    "asterview.charts.composition",
+    "asterview.charts.family",
+    "asterview.charts.rotation",
+    "asterview.workspace.composition_tables",
+    "asterview.workspace.compositions",
+    "asterview.workspace.consent",
+    "asterview.workspace.population.exports",
+)
 
 
 def warm_up() -> Chart:
     """Load the models and the code that the first spectrum needs, and return a typical chart."""
     load_models_in_use()
-    chart = _rehearse()
+    return _rehearse()
+
+
+def warm_up_tabs() -> None:
+    """Load the code and the model that the other tabs need."""
+    from asterview.analysis.composition.model import shipped_model
+
     for name in _MODULES:
         import_module(name)
-    return chart
+    shipped_model()
 
 
 def warm_up_answers() -> Chart:

@@ -38,7 +38,7 @@ from asterview.gui.shell.menus import Menus
 from asterview.gui.shell.saved_work import SavedWork
 from asterview.gui.shell.text_box_keys import TextBoxKeys
 from asterview.gui.shell.toolbar import Toolbar
-from asterview.gui.shell.warm_up import warm_up, warm_up_answers
+from asterview.gui.shell.warm_up import warm_up, warm_up_answers, warm_up_tabs
 from asterview.gui.shell.window_state import Memory
 from asterview.gui.spectrum.pages import WelcomePage
 from asterview.gui.widgets.status import JobStatus
@@ -210,6 +210,7 @@ class MainWindow(QMainWindow):
         if not self.view.overlay.rows:
             QTimer.singleShot(0, self, lambda: self.view.asteroid)
             self.view.overlay.canvas.arrange_for(typical)
+        self.jobs.submit("warm-up", lambda _: warm_up_tabs(), lambda _: None)
 
     def _fill_menus(self) -> None:
         menus = self.menus

@@ -28,6 +28,7 @@ class AsteroidPanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._dossier: Dossier | None = None
         self.top = AsteroidHeadline()
         self.evidence = EvidenceList()
         self.probabilities = Bars()
@@ -46,6 +47,9 @@ class AsteroidPanel(QScrollArea):
 
     def show_dossier(self, dossier: Dossier | None) -> None:
         """Show a dossier, or nothing while it is being worked out."""
+        if dossier and dossier is self._dossier:
+            return
+        self._dossier = dossier
         answer = dossier.answer if dossier else None
         self._pieces.setVisible(bool(dossier and dossier.evidence))
         if dossier is None or answer is None:

@@ -110,17 +110,17 @@ class EvidenceList(QWidget):
     def show_dossier(self, dossier: Dossier) -> None:
         """Show the evidence of a dossier that has an answer."""
         assert dossier.answer
-        entries = list(dossier.rows.classified())
-        observations = []
-        for name, entry, evidence in zip(
-            distinct_names(entries), entries, dossier.evidence, strict=False
-        ):
+        rows = dossier.rows.classified()
+        places = list(range(len(rows)))
+        if len(rows) > _MOST_OBSERVATIONS:
+            places.sort(key=lambda place: not dossier.evidence[place].conflicts)
+        entries = [rows[place] for place in places[:_MOST_OBSERVATIONS]]
+        self.pieces = []
+        for name, entry, place in zip(distinct_names(entries), entries, places, strict=False):
+            evidence = dossier.evidence[place]
             assert evidence.result
-            observations.append(Piece(name, evidence, evidence.result.model.taxonomy, entry))
-        if len(observations) > _MOST_OBSERVATIONS:
-            observations.sort(key=lambda piece: not piece.evidence.conflicts)
-        self.pieces = observations[:_MOST_OBSERVATIONS]
-        for evidence in dossier.evidence[len(entries) :]:
+            self.pieces.append(Piece(name, evidence, evidence.result.model.taxonomy, entry))
+        for evidence in dossier.evidence[len(rows) :]:
             self.pieces.append(
                 Piece(evidence.title.capitalize(), evidence, dossier.answer.taxonomy)
             )
@@ -129,7 +129,7 @@ class EvidenceList(QWidget):
             button.show_piece(piece)
         for button in self.buttons[len(self.pieces) :]:
             button.hide()
-        left_out = len(observations) - _MOST_OBSERVATIONS
+        left_out = len(rows) - _MOST_OBSERVATIONS
         notes = []
         if left_out > 0:
             notes.append(f"The list has {counted(left_out, 'more observation')}.")

@@ -41,6 +41,7 @@ class EntryView(QWidget):
         self._list = entry_list
         self._entry: Entry | None = None  # The row that is shown by itself.
         self._listed: Entries | None = None  # The workspace's rows when `_entry` was shown.
+        self._dossier: Dossier | None = None  # The one that is shown with it.
         self.details = DetailsBar(workspace)
         self.preparation = PreparationBar(jobs)
         self.plot = SpectrumPlot(workspace)
@@ -162,6 +163,7 @@ class EntryView(QWidget):
         self._jobs.cancel(_LANE)
         self._entry = entry
         self._listed = listed
+        self._dossier = None
         self.details.show_entry(entry)
         self.plot.edits.show_entry(entry)
         self.preparation.show_entry(entry, listed)
@@ -174,6 +176,9 @@ class EntryView(QWidget):
             self._jobs.submit(_LANE, lambda _: explain(result), partial(self._show_why, result))
 
     def _show_what_is_known(self, entry: Entry, result: Result, dossier: Dossier | None) -> None:
+        if dossier and dossier is self._dossier:
+            return
+        self._dossier = dossier
         record = dossier.record_of(entry.asteroid) if dossier else AsteroidRecord(entry.asteroid)
         self.answer.facts.show_known([entry], record, stored_behind(result.model.card.parameters))
         leads = dossier and dossier.says_more_than_its_row and entry in dossier.rows

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem
 
+_READ_ONLY = QTableWidgetItem().flags() & ~Qt.ItemFlag.ItemIsEditable
+
 
 class TextTable(QTableWidget):
     """A table of text whose rows are selected one at a time. `name` is for screen readers."""
@@ -37,7 +39,7 @@ class TextTable(QTableWidget):
             for column, text in enumerate(cells):
                 item = QTableWidgetItem(text)
                 if column not in editable:
-                    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                    item.setFlags(_READ_ONLY)
                 self.setItem(row, column, item)
         for column in range(len(heading) - 1):
             self.resizeColumnToContents(column)
