@@ -7,7 +7,7 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from asterview.errors import AsterViewError, CancelledError
 from asterview.progress import Progress
@@ -47,6 +47,10 @@ class JobRunner(QObject):
         self._lanes: dict[str, deque[_Job]] = {}
         self._reported.connect(self._on_report, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._on_end, Qt.ConnectionType.QueuedConnection)
+        # Outcomes are delivered one at a time, so that keys and painting get a turn in between.
+        self._outcomes: deque[tuple[_Job, _Box | None, Exception | None]] = deque()
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._deliver_next)
 
     @property
     def busy(self) -> bool:
@@ -116,6 +120,8 @@ class JobRunner(QObject):
         while queue and queue[0].thread:
             queue[0].thread.join()
             QCoreApplication.sendPostedEvents(self)
+            while self._outcomes:
+                self._deliver_next()
 
     def finish(self, lane: str, seconds: float | None = None) -> None:
         """Cancel a lane, and wait for its thread."""
@@ -151,6 +157,14 @@ class JobRunner(QObject):
             self.progressed.emit(job.lane, stage, done, total)
 
     def _on_end(self, job: _Job, result: "_Box | None", error: Exception | None) -> None:
+        self._outcomes.append((job, result, error))
+        self._next_turn.start()
+
+    def _deliver_next(self) -> None:
+        if not self._outcomes:
+            return
+        job, result, error = self._outcomes.popleft()
+        self._next_turn.start()
         queue = self._lanes[job.lane]
         if job not in queue:
             return

@@ -16,6 +16,7 @@ from asterview.spectra.spectrum import Floats
 
 _PICKING_PIXELS = 10  # A click picks the nearest point if it is nearer than this. Our choice.
 _FARTHEST_PIXEL = 3e4  # Far beyond the edge, Qt's integer arithmetic overflows.
+_EMPTY_PANEL = Panel("", [], (0, 1))
 _NOTHING: Ids = np.empty(0, np.intp)
 
 
@@ -60,6 +61,12 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 if not keep_view:
                     plot.vb.setRange(xRange=column.x_range, yRange=panel.y_range, padding=0)
                 plot.vb.update()
+
+    def clear_marks(self) -> None:
+        """Leave the panels empty until the next chart comes."""
+        for plot in self.plots:
+            plot.vb.panel = _EMPTY_PANEL
+            plot.vb.update()
 
     def arrange_for(self, chart: Chart) -> bool:
         """Make the panels that a chart needs, and return whether they are new."""
@@ -141,7 +148,7 @@ class _PanelView(pg.ViewBox):  # type: ignore[misc]
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(enableMenu=False)
         self.canvas = canvas
-        self.panel = Panel("", [], (0, 1))
+        self.panel = _EMPTY_PANEL
         self._handle = _NOTHING  # The id of the one that is being dragged.
         self.disableAutoRange()
         # pyqtgraph would wait with this until it paints, and then have everything painted again.

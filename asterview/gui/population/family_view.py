@@ -32,6 +32,7 @@ from asterview.workspace.population.exports import member_rows
 from asterview.workspace.population.family import FamilyStudy, study_family
 from asterview.workspace.workspace import Workspace
 
+_CHART_LANE = "family charts"
 _LETTERS_IN_A_BOX = 16
 _HOW = (
     "Each member is classified by its spectrum and albedo alone.\n"
@@ -196,8 +197,11 @@ class FamilyView(QWidget):
         for place, pane in enumerate(self.panes):
             pane.setVisible(place < len(studies))
         if studies:
-            self.members.show_chart(members_chart(studies))
-            self.traits.show_chart(traits_chart(studies))
+            # As jobs, the charts are painted in turns of their own, and not with the tables.
+            self._jobs.replace(
+                _CHART_LANE, lambda _: members_chart(studies), self.members.show_chart
+            )
+            self._jobs.submit(_CHART_LANE, lambda _: traits_chart(studies), self.traits.show_chart)
         for pane, study in zip(self.panes, studies, strict=False):
             pane.show_study(study)
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from asterview.analysis.rotation.phases import Spin
 from asterview.charts.chart import Chart
-from asterview.charts.rotation import on_one_scale, rotation_chart
+from asterview.charts.rotation import rotation_chart
 from asterview.errors import AsterViewError
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
@@ -30,6 +30,7 @@ from asterview.workspace.rotation import Rotation, phased
 from asterview.workspace.rotation_series import RotationSeries
 from asterview.workspace.workspace import Workspace
 
+_CHART_LANE = "rotation chart"
 _ALONE = "To compare spectra, select them in the list and choose Edit > Group."
 
 
@@ -102,13 +103,9 @@ class RotationView(QWidget):
             self._show_nothing(AsterViewError("choose a spectrum in the list"))
             return
 
-        near_uv = self.near_uv.isChecked()
-
         def work(progress: Progress) -> tuple[Entries, RotationSeries]:
             entries = listed.grouped_with(current)
-            series = self._consent.series_of(list(entries.results), progress)
-            on_one_scale(series, near_uv)  # Here, so that drawing finds it done.
-            return entries, series
+            return entries, self._consent.series_of(list(entries.results), progress)
 
         self._jobs.replace(LANE, work, lambda made: self._show(*made), self._show_nothing)
 
@@ -161,6 +158,7 @@ class RotationView(QWidget):
             label.clear()
         self.ask_button.hide()
         self.table.setRowCount(0)
+        self._jobs.cancel(_CHART_LANE)
         self.canvas.show_chart(Chart("", []))
 
     def _show(self, entries: Entries, series: RotationSeries) -> None:
@@ -227,7 +225,10 @@ class RotationView(QWidget):
         epoch = rotation.phases.epoch
         self.epoch.setPlaceholderText(f"{epoch:.6f}" if np.isfinite(epoch) else "")
         self.table.show_phases(rotation)
-        self.canvas.show_chart(rotation_chart(rotation, self.near_uv.isChecked()))
+        near_uv = self.near_uv.isChecked()
+        self._jobs.replace(
+            _CHART_LANE, lambda _: rotation_chart(rotation, near_uv), self.canvas.show_chart
+        )
 
     def _on_selection(self) -> None:
         rows = self.table.selected_rows()

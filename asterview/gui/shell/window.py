@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
+    QDialogButtonBox,
     QFileDialog,
     QLineEdit,
     QMainWindow,
@@ -210,7 +211,7 @@ class MainWindow(QMainWindow):
         if not self.view.overlay.rows:
             QTimer.singleShot(0, self, lambda: self.view.asteroid)
             self.view.overlay.canvas.arrange_for(typical)
-        self.jobs.submit("warm-up", lambda _: warm_up_tabs(), lambda _: None)
+        self.jobs.submit("warm-up", lambda _: warm_up_tabs(), _prepare_dialogs)
 
     def _fill_menus(self) -> None:
         menus = self.menus
@@ -381,6 +382,11 @@ class MainWindow(QMainWindow):
         else:
             self.pages.setCurrentWidget(self.welcome)
             self.welcome.offer(self.work.offers())
+
+
+def _prepare_dialogs(_: None) -> None:
+    """Make a row of standard buttons, because the first takes 40 ms to find their icons."""
+    QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
 
 
 def _type_in(box: QWidget) -> None:

@@ -1,11 +1,14 @@
 """The plot of several rows: those under a heading, or those that are selected."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QVBoxLayout, QWidget
 
 from asterview.analysis.overlay import Curve, Overlay, on_one_scale
 from asterview.charts.chart import Chart
 from asterview.charts.overlay import Arrangement, ClassMean, overlay_chart
+from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.spectrum.details import LabelBox
 from asterview.gui.widgets.style import plain_label, row_of, sentence
@@ -17,6 +20,8 @@ from asterview.workspace.workspace import Workspace
 
 MOST_CURVES = 30
 """As many as a legend has room for."""
+_MOST_BINNED_AT_ONCE = 12  # More would take over 10 ms, so a job bins them.
+_LANE = "overlay"
 _MOST_NAMED = 3
 _LONGEST_ANCHOR = 5  # Micron.
 _ARRANGEMENTS: dict[str, Arrangement] = {
@@ -29,8 +34,9 @@ _ARRANGEMENTS: dict[str, Arrangement] = {
 class OverlayPlot(QWidget):
     """Several spectra on one scale, with the choice of how they are arranged."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
         super().__init__()
+        self._jobs = jobs
         self.rows = workspace.entries[:0]
         self._title = ""
         self._mean: ClassMean | None = None
@@ -75,22 +81,31 @@ class OverlayPlot(QWidget):
         self._title = title
         self._mean = mean
         if not is_unchanged:
-            self._take(rows)
-        self._draw()
+            self._start_on(rows)
+        elif not self._jobs.is_running(_LANE):
+            self._draw()
 
-    def _take(self, rows: Entries) -> None:
+    def _start_on(self, rows: Entries) -> None:
         chosen = self.reference.currentText() if rows.has_same_rows_as(self.rows) else ""
         self.rows = rows
-        drawn = list(filter(_can_be_drawn, rows[:MOST_CURVES]))
-        self._curves = [Curve.of(entry.spectrum) for entry in drawn if entry.spectrum]
-        self._names = distinct_names(drawn)
+        self._jobs.cancel(_LANE)
+        if len(rows) <= _MOST_BINNED_AT_ONCE:
+            self._take(_named_curves(rows), chosen)
+            return
+        self.canvas.clear_marks()
+        self._jobs.submit(_LANE, lambda _: _named_curves(rows), partial(self._take, chosen=chosen))
+
+    def _take(self, curves: dict[str, Curve], chosen: str) -> None:
+        self._curves = list(curves.values())
+        self._names = list(curves)
         self.reference.clear()
         self.reference.addItems(self._names)
-        if chosen in self._names:
+        if chosen in curves:
             self.reference.setCurrentText(chosen)
-        elif drawn:
+        elif curves:
             extents = [np.ptp(curve.wavelength) for curve in self._curves]
             self.reference.setCurrentIndex(int(np.argmax(extents)))
+        self._draw()
 
     def _draw(self) -> None:
         arrangement = _ARRANGEMENTS[self.arrangement.currentText()]
@@ -137,6 +152,12 @@ class OverlayPlot(QWidget):
 
     def _named(self, positions: list[int]) -> str:
         return listed([self._names[position] for position in positions], _MOST_NAMED)
+
+
+def _named_curves(rows: Entries) -> dict[str, Curve]:
+    drawn = list(filter(_can_be_drawn, rows[:MOST_CURVES]))
+    curves = [Curve.of(entry.spectrum) for entry in drawn if entry.spectrum]
+    return dict(zip(distinct_names(drawn), curves, strict=True))
 
 
 def _can_be_drawn(entry: Entry) -> bool:

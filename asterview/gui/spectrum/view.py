@@ -78,7 +78,7 @@ class EntryView(QWidget):
         """The plot of a heading's rows, or of the selected ones."""
         from asterview.gui.spectrum.overlay_plot import OverlayPlot
 
-        overlay = OverlayPlot(self._workspace)
+        overlay = OverlayPlot(self._workspace, self._jobs)
         self._middle.addWidget(overlay)
         return overlay
 

@@ -73,6 +73,7 @@ def test_gaias_near_uv_can_be_corrected_beside_ground_spectra(imported, window, 
     rotation_tab = window.tabs.rotation
     before = drawn(rotation_tab.canvas, "line")
     qtbot.keyClick(rotation_tab.near_uv, Qt.Key.Key_Space)
+    settle()
     assert (
         rotation_tab.near_uv.isVisible()
         and np.nanmax(drawn(rotation_tab.canvas, "line") - before) > 0.03
