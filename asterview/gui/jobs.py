@@ -94,6 +94,16 @@ class JobRunner(QObject):
         self.cancel(lane)
         self.submit(lane, work, deliver, fail)
 
+    def replace_if(
+        self, is_slow: bool, lane: str, work: Callable[[], T], deliver: Callable[[T], object]
+    ) -> None:
+        """Do as `replace` does if the work is slow, and else do the work here and now."""
+        if is_slow:
+            self.replace(lane, lambda _: work(), deliver)
+        else:
+            self.cancel(lane)
+            deliver(work())
+
     def is_running(self, lane: str) -> bool:
         """Tell whether a lane holds a job that has not been cancelled."""
         return any(not job.cancelled.is_set() for job in self._lanes.get(lane, ()))

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.spectrum import Bools
 from asterview.workspace.asteroid_codes import asteroid_codes
 from asterview.workspace.entries import Entries, Entry
@@ -106,24 +107,24 @@ class Outline:
         self.folding = folding
         self._widest: dict[int, Entry] = {}
         self._listed_codes = asteroid_codes(listed.listing)
-        _, firsts, owners, sizes = np.unique(
-            self._listed_codes, return_index=True, return_inverse=True, return_counts=True
-        )
-        order = np.argsort(firsts[owners], stable=True)
+        is_member, firsts = _kinship(self._listed_codes)
+        order = np.argsort(firsts, stable=True)
         if passing is not listed:
             order = order[np.isin(listed.ids, passing.ids)[order]]
         self.shown = listed.take(order)
         self._codes = self._listed_codes[order]
-        self._is_member = sizes[owners[order]] > 1
+        self._is_member = is_member[order]
 
-        has_heading = self._is_member & (np.diff(owners[order], prepend=-1) != 0)
+        has_heading = self._is_member.copy()
+        has_heading[1:] &= self._codes[1:] != self._codes[:-1]
         is_folded = np.isin(self._codes, list(folding.exceptions)) != folding.usually
         has_own_line = ~(self._is_member & is_folded)
-        line_counts = has_heading.astype(np.intp) + has_own_line
-        self._places = np.arange(len(order)).repeat(line_counts)
+        own_places = np.flatnonzero(has_own_line)
+        heading_places = np.flatnonzero(has_heading)
+        before = np.searchsorted(own_places, heading_places)
+        self._places = np.insert(own_places, before, heading_places)
+        self.is_heading = np.insert(np.zeros(len(own_places), bool), before, True)
         self.ids = self.shown.ids[self._places]
-        self.is_heading = np.zeros(len(self._places), bool)
-        self.is_heading[(line_counts.cumsum() - line_counts)[has_heading]] = True
 
     def __len__(self) -> int:
         return len(self._places)
@@ -173,6 +174,18 @@ class Outline:
         is_meant = np.isin(self._codes, headings)
         is_meant[self._places[is_chosen]] = True
         return self.shown.take(is_meant)
+
+
+def _kinship(codes: Positions) -> tuple[Bools, Positions]:
+    """Return whether each row shares its code, and where the first row with that code stands."""
+    # In a long list few rows share one, so only those go through the slow `np.unique`.
+    rising = np.sort(codes)
+    is_shared = np.isin(codes, rising[1:][rising[1:] == rising[:-1]])
+    shared = np.flatnonzero(is_shared)
+    _, starts, owners = np.unique(codes[shared], return_index=True, return_inverse=True)
+    firsts = np.arange(len(codes))
+    firsts[shared] = shared[starts[owners]]
+    return is_shared, firsts
 
 
 def _first_true(holds: Bools) -> int | None:

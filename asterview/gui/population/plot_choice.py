@@ -1,5 +1,8 @@
 """The controls that say what the Population tab plots."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -63,12 +66,13 @@ class PlotChoice(QWidget):
         self.kind.setCurrentIndex(self.kind.findData(usual[0] if usual else _ANY_COLUMNS))
         self._show_axes()
 
-    def chart_of(self, population: Population, rows: Positions) -> Chart:
-        """Return the chosen plot of some rows."""
+    @property
+    def drawer(self) -> Callable[[Population, Positions], Chart]:
+        """The function that makes the chosen plot of some rows. Any thread may call it."""
         kind = self.kind.currentData()
         if kind == _ANY_COLUMNS:
-            return scatter(*self._axes, population, rows)
-        return POPULATION_CHARTS[kind].draw(population, rows)
+            return partial(scatter, *self._axes)
+        return POPULATION_CHARTS[kind].draw
 
     def _show_axes(self) -> None:
         for box, key in zip((self.across, self.up), self._axes, strict=True):

@@ -31,6 +31,8 @@ from asterview.workspace.population.table import Population
 from asterview.workspace.workspace import Workspace
 
 _LONGEST_FILTER = 300  # In characters. Our choice.
+_MOST_PLOTTED_AT_ONCE = 100_000  # Rows. More would take over 10 ms, so a job plots them.
+_CHART_LANE = "population chart"
 _LIST, _CATALOGUE = range(2)
 _NO_ROWS: Positions = np.empty(0, np.intp)
 
@@ -238,7 +240,9 @@ class PopulationView(QWidget):
         self.export_button.setEnabled(bool(len(self._rows)))
 
     def _draw(self, keep_view: bool) -> None:
-        self.canvas.show_chart(self.plot.chart_of(self.population, self._rows), keep_view)
+        draw = partial(self.plot.drawer, self.population, self._rows)
+        show = partial(self.canvas.show_chart, keep_view=keep_view)
+        self._jobs.replace_if(len(self._rows) > _MOST_PLOTTED_AT_ONCE, _CHART_LANE, draw, show)
 
     def _list_rows(self, selected: Positions) -> None:
         self.table.show_rows(self.population, self._rows, selected)

@@ -266,18 +266,16 @@ class EntryList(QWidget):
         before = self.model.outline
         listed = self._workspace.entries
         text = self.filter.text()
-        if len(listed) <= _MOST_FILTERED_AT_ONCE:
-            self._refold(before.folding)
-            return
+
+        def work() -> Outline:
+            return Outline(listed, listed.matching(text), before.folding)
 
         def show(outline: Outline) -> None:
             # Any other outline was made since, and so with this filter.
             if self.model.outline is before:
                 self._show(outline, _position_in(outline, self.current_line))
 
-        self._jobs.replace(
-            _FILTER_LANE, lambda _: Outline(listed, listed.matching(text), before.folding), show
-        )
+        self._jobs.replace_if(len(listed) > _MOST_FILTERED_AT_ONCE, _FILTER_LANE, work, show)
 
     def _on_change(self, id_to_show: int | None) -> None:
         if not self._workspace.entries:

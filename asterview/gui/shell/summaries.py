@@ -1,5 +1,7 @@
 """What the status bar says when spectra have been classified."""
 
+import numpy as np
+
 from asterview.wording import counted
 from asterview.workspace.arrivals import Arrival
 from asterview.workspace.entries import Entries
@@ -21,7 +23,7 @@ def summary_of(arrival: Arrival, added: Entries) -> str:
 def tally(entries: Entries, again: bool = False) -> str:
     """Return words for how many spectra got a class, and how many were refused."""
     spectra = len(entries.classified())
-    refused = len(entries.with_status("refused"))
+    refused = int(np.isnan(entries.results.probability).sum())  # Far quicker than by status.
     if not spectra:
         return "No spectrum"
     if refused == spectra:

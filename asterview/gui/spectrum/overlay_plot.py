@@ -88,12 +88,10 @@ class OverlayPlot(QWidget):
     def _start_on(self, rows: Entries) -> None:
         chosen = self.reference.currentText() if rows.has_same_rows_as(self.rows) else ""
         self.rows = rows
-        self._jobs.cancel(_LANE)
-        if len(rows) <= _MOST_BINNED_AT_ONCE:
-            self._take(_named_curves(rows), chosen)
-            return
         self.canvas.clear_marks()
-        self._jobs.submit(_LANE, lambda _: _named_curves(rows), partial(self._take, chosen=chosen))
+        is_slow = len(rows) > _MOST_BINNED_AT_ONCE
+        take = partial(self._take, chosen=chosen)
+        self._jobs.replace_if(is_slow, _LANE, partial(_named_curves, rows), take)
 
     def _take(self, curves: dict[str, Curve], chosen: str) -> None:
         self._curves = list(curves.values())
