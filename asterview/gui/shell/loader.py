@@ -30,6 +30,8 @@ MAIN_LANE = "spectra"
 SEARCH_LANE = "search"
 ONLINE_LANE = "online"
 LANES = (MAIN_LANE, SEARCH_LANE, ONLINE_LANE)
+_SUMMARY_LANE = "summary"
+_MOST_COUNTED_AT_ONCE = 100_000  # Rows. More would take over 5 ms, so a job counts them.
 
 
 class Loader(QObject):
@@ -127,7 +129,9 @@ class Loader(QObject):
 
     def _include(self, arrival: Arrival, show: bool = True, action: object = None) -> Entries:
         added = self._workspace.document.include(arrival, show=show, action=action)
-        self.said.emit(summary_of(arrival, added))
+        summarise = partial(summary_of, arrival, added)
+        is_slow = len(self._workspace.entries) > _MOST_COUNTED_AT_ONCE
+        self._jobs.replace_if(is_slow, _SUMMARY_LANE, summarise, self.said.emit)
         return added
 
     def _include_found(self, arrival: Arrival, show: bool = True, action: object = None) -> None:
