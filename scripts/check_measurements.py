@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from asterview.analysis import repeatability
-from asterview.analysis.measurements import Measured, Measurements, measure_reflectance
+from asterview.analysis.measurements import Measured, Measurements
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.catalog import published_classes
 from asterview.readers import read_inputs
 from asterview.spectra import edits as editing

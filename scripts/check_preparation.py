@@ -12,7 +12,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from asterview.analysis.measurements import measure_reflectance
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.analysis.thermal import thermal_onset
 from asterview.analysis.thermal_fit import ThermalError
 from asterview.catalog.datasets import DATASETS

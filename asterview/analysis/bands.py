@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asterview.spectra.bins import Binned, smoother
+from asterview.spectra.medians import true_median
 from asterview.spectra.spectrum import Floats
 
 Window = tuple[float, float]
@@ -92,28 +93,38 @@ def covers(points: Binned, shape: BandShape) -> bool:
     x = points.between(low, high).wavelength
     if len(x) < _FEWEST_POINTS:
         return False
-    latest_start = np.mean(shape.left)
-    earliest_end = min(np.mean(shape.right), shape.right[0] + _ENOUGH_OF_RED_SHOULDER)
+    latest_start = sum(shape.left) / 2
+    earliest_end = min(sum(shape.right) / 2, shape.right[0] + _ENOUGH_OF_RED_SHOULDER)
     window_width = shape.centre[1] - shape.centre[0]
     widest_gap = min(_WIDEST_GAP, _GAP_PER_WINDOW * window_width + _GAP_SLACK)
     return bool(x[0] <= latest_start and x[-1] >= earliest_end and np.diff(x).max() < widest_gap)
 
 
-def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
-    """Measure the deepest point under the tangent continuum, in each row of `draws`."""
-    at = np.linspace(max(shape.left[0], x[0]), min(shape.right[1], x[-1]), _SAMPLES)
-    step = at[1] - at[0]
-    width = max(shape.smoothing, _LEAST_SMOOTHING * float(np.median(np.diff(x))))
-    curves = draws @ smoother(x, at, width).T
-    rows = np.arange(len(curves))
+class BandFitter:
+    """Measures one band in spectra that have their points at the wavelengths `x`."""
 
-    continuum = np.zeros_like(curves)
+    def __init__(self, x: Floats, shape: BandShape) -> None:
+        self._shape = shape
+        self._at = np.linspace(max(shape.left[0], x[0]), min(shape.right[1], x[-1]), _SAMPLES)
+        width = max(shape.smoothing, _LEAST_SMOOTHING * true_median(np.diff(x)))
+        self._smoother = smoother(x, self._at, width)
+
+    def fit(self, draws: Floats) -> BandDraws:
+        """Measure the deepest point under the tangent continuum, in each row of `draws`."""
+        return _band_in(self._at, draws @ self._smoother.T, self._shape)
+
+
+def _band_in(at: Floats, curves: Floats, shape: BandShape) -> BandDraws:
+    step = at[1] - at[0]
+    rows = np.arange(len(curves))
+    rise = np.zeros(len(curves))
     for _ in range(_TANGENT_STEPS):
-        left = _highest(at, curves - continuum, shape.left)
-        right = _highest(at, curves - continuum, shape.right)
+        left = _highest(at, curves, shape.left, over_slope=rise)
+        right = _highest(at, curves, shape.right, over_slope=rise)
         rise = (curves[rows, right] - curves[rows, left]) / (at[right] - at[left])
-        continuum = curves[rows, left, None] + rise[:, None] * (at - at[left, None])
-    depths = 1 - curves / np.maximum(continuum, _LOWEST_CONTINUUM * curves.max())
+    intercept = curves[rows, left] - rise * at[left]
+    continuum = np.column_stack([intercept, rise]) @ np.array([np.ones(len(at)), at])
+    depths = 1 - curves / continuum.clip(_LOWEST_CONTINUUM * curves.max(), np.inf, out=continuum)
 
     # One step wider than the window, so that a dip which lies outside it can be told.
     deepest = _highest(at, depths, (shape.centre[0] - step, shape.centre[1] + step))
@@ -128,17 +139,21 @@ def fit_band(x: Floats, draws: Floats, shape: BandShape) -> BandDraws:
     return BandDraws(
         centres=at[deepest] + step * shift.clip(-1, 1),
         depths=100 * middle,
-        areas=(depths * inside).sum(axis=1) * step,
+        areas=depths.sum(axis=1, where=inside) * step,
         shoulders=(float(at[left[0]]), float(at[right[0]])),
         levels=(float(curves[0, left[0]]), float(curves[0, right[0]])),
     )
 
 
-def _highest(at: Floats, values: Floats, window: Window) -> NDArray[np.intp]:
-    """Return the position of each row's highest value in a window."""
-    start = np.searchsorted(at, window[0])
-    stop = np.searchsorted(at, window[1], "right")
-    return np.asarray(start + values[:, start:stop].argmax(axis=1))
+def _highest(
+    at: Floats, values: Floats, window: Window, over_slope: Floats | None = None
+) -> NDArray[np.intp]:
+    """Return the position of each row's highest value in a window, or highest over a slope."""
+    inside = slice(at.searchsorted(window[0]), at.searchsorted(window[1], "right"))
+    heights = values[:, inside]
+    if over_slope is not None:
+        heights = heights - over_slope[:, None] * at[inside]
+    return np.asarray(inside.start + heights.argmax(axis=1))
 
 
 def height_over_chord(

@@ -4,6 +4,7 @@ import numpy as np
 
 from asterview.analysis.bands import silicate_shoulder
 from asterview.spectra.bins import Binned, binned
+from asterview.spectra.medians import true_median
 from asterview.spectra.spectrum import Floats, Spectrum
 
 # The range and the binning are our choice.
@@ -52,7 +53,7 @@ def thermal_onset(spectrum: Spectrum) -> float | None:
     x = points.wavelength
     glow = _glow(x)
     amount, amount_error = fit_over_a_line(points, glow)
-    reflected = np.median(points.values - amount * glow)
+    reflected = true_median(points.values - amount * glow)
     if reflected <= 0 or amount < _SIGNIFICANT * amount_error:
         return None
     excess = amount * glow / reflected

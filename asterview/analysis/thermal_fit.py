@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from asterview.analysis.bands import silicate_shoulder
-from asterview.analysis.measurements import measure_reflectance
 from asterview.analysis.neatm import Setting, thermal_excess
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.analysis.thermal import fit_over_a_line, red_end, thermal_onset
 from asterview.errors import AsterViewError
 from asterview.spectra.bins import Binned, binned

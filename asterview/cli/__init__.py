@@ -41,6 +41,7 @@ def _run(arguments: list[str]) -> None:
 
         self_test()
         return
-    from asterview.cli.commands import app, with_command
+    from asterview.cli.commands import app_for, with_command
 
-    app(with_command(arguments), prog_name="asterview")
+    arguments = with_command(arguments)
+    app_for(arguments[0])(arguments, prog_name="asterview")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -129,3 +130,15 @@ def with_command(arguments: list[str]) -> list[str]:
                 f"`asterview open {first}` searches for an asteroid of that name"
             )
     return ["open", *arguments]
+
+
+def app_for(name: str) -> typer.Typer:
+    """Return the app with only the command of this name, since typer is slow to build each."""
+    named = [command for command in app.registered_commands if command.name == name]
+    if not named:
+        return app
+    alone = copy(app)
+    alone.registered_commands = named
+    alone.registered_groups = []
+    alone.callback()(lambda: None)  # Without one, typer would not expect a lone command's name.
+    return alone

@@ -1,7 +1,6 @@
 """Points in even bins with their errors, and the wavelengths that the air spoils."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -61,7 +60,9 @@ def binned(spectrum: Spectrum, width: float, without_tellurics: bool = False) ->
         clear = ~is_telluric(wavelength)
         wavelength, values, errors = wavelength[clear], values[clear], errors[clear]
     numbers = (wavelength + 1e-7) // width  # Rounding must not move a point on an edge down.
-    _, bins, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    bins = np.zeros(len(numbers), np.intp)
+    bins[1:] = (numbers[1:] != numbers[:-1]).cumsum()
+    counts = np.bincount(bins)
     return Binned(
         wavelength=np.bincount(bins, wavelength) / counts,
         values=np.bincount(bins, values) / counts,
@@ -79,15 +80,28 @@ def scatter(values: Floats) -> Floats:
 
 def smoother(x: Floats, at: Floats, width: float) -> Floats:
     """The matrix that fits a parabola around each of `at`, with Gaussian weights of σ `width`."""
-    offsets = (x - at[:, None]) / width
-    squares = offsets * offsets
+    # The arrays are large, so each step works in place.
+    offsets = x / width - at[:, None] / width
+    weights = offsets * offsets
+    weights -= weights.min(axis=1, keepdims=True)
+    weights *= -0.5
     # The floor keeps the far weights from becoming denormal numbers, which are slow.
-    weights = np.exp(np.maximum(0.5 * (squares.min(axis=1, keepdims=True) - squares), -100))
-    terms = accumulate([offsets] * 4, np.multiply, initial=weights)
-    moments = np.stack([term.sum(axis=1) for term in terms], axis=1)
-    normal = moments[:, [[0, 1, 2], [1, 2, 3], [2, 3, 4]]] + np.diag([0, 1e-6, 1e-3])
+    np.exp(weights.clip(-100, 0, out=weights), out=weights)
+
+    moments = [weights.sum(axis=1), np.vecdot(weights, offsets)]
+    term = weights.copy()
+    for _ in range(3):
+        term *= offsets
+        moments.append(np.vecdot(term, offsets))
+    normal = np.transpose(moments)[:, [[0, 1, 2], [1, 2, 3], [2, 3, 4]]] + np.diag([0, 1e-6, 1e-3])
     level, slope, bend = np.linalg.inv(normal)[:, 0].T[..., None]
-    return np.asarray(weights * (level + slope * offsets + bend * squares))
+
+    parabolas = np.multiply(bend, offsets, out=term)
+    parabolas += slope
+    parabolas *= offsets
+    parabolas += level
+    weights *= parabolas
+    return np.asarray(weights)
 
 
 def running_mean(x: Floats, values: Floats, width: float) -> Floats:

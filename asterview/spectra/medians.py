@@ -17,6 +17,12 @@ def median(values: Floats) -> float:
     return float(ordered[len(values) // 2])
 
 
+def true_median(values: Floats) -> float:
+    """Return what `np.median` would, which is slow to call and takes 10 ms to load."""
+    ordered = np.sort(values)
+    return float(ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+
+
 def off_line_noise(values: Floats) -> Floats:
     """Return how far each inner point lies off the line through its neighbours.
 

@@ -4,6 +4,7 @@ A numpy call on one short spectrum spends its time on being called. On many at o
 """
 
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from asterview.spectra.block_sequence import Positions
 from asterview.spectra.spectrum import Bools, Floats
+
+_WINDOWS_PER_SORT = 4  # The quickest, for windows of 11 to 41 points.
 
 
 class Runs:
@@ -65,9 +68,10 @@ class Runs:
         return ordered.take(self.starts + self.lengths // 2)
 
     def running_medians(self, values: Floats, window: int) -> Floats:
-        """Return each point's median over an odd window, which stays whole at its run's ends.
+        """Return each point's median over a window, which stays whole at its run's ends.
 
-        scipy has such a filter, but importing it takes longer than classifying a file does.
+        The window is odd, and at least 7 points wide. scipy has such a filter, but importing it
+        takes longer than classifying a file does.
         """
         centred = np.arange(len(values)) - window // 2
         latest = self.spread(self.stops - window)
@@ -96,13 +100,19 @@ class Runs:
 def _medians_from_each_point(values: Floats, window: int) -> Floats:
     """Return the median of the window that starts at each point. Zeros follow the last point.
 
-    Two neighbouring windows differ in one point each, so one sort serves both.
+    Neighbouring windows share most of their points, which are sorted once. Only the middle few of
+    those can be a median, and each further point of a window rules out one of them.
     """
-    count = len(values) + len(values) % 2
-    longer = np.concatenate([values, np.zeros(window + 1)])
-    shared = np.sort(sliding_window_view(longer, window - 1)[1 : count + 1 : 2])
-    below, above = shared[:, window // 2 - 1], shared[:, window // 2]
+    group = _WINDOWS_PER_SORT
+    count = ceil(len(values) / group) * group
+    longer = np.concatenate([values, np.zeros(window + group)])
+    shared = np.sort(sliding_window_view(longer, window)[:count:group, group - 1 :])
+    middle = shared[:, window // 2 - group + 1 : window // 2 + 1].T.copy()
     medians = np.empty(count)
-    medians[0::2] = np.minimum(np.maximum(longer[0:count:2], below), above)
-    medians[1::2] = np.minimum(np.maximum(longer[window : count + window : 2], below), above)
+    for first in range(group):
+        candidates = middle
+        for place in (*range(first, group - 1), *range(window, window + first)):
+            points = longer[place : place + count : group].copy()
+            candidates = np.minimum(np.maximum(points, candidates[:-1]), candidates[1:])
+        medians[first::group] = candidates[0]
     return medians

@@ -1,8 +1,10 @@
 """The composition of classified spectra, with what the tables and the imported libraries add."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import nan
+from itertools import islice
+
+import numpy as np
 
 from asterview.analysis.composition.adjustments import AUTOMATIC, Adjustments
 from asterview.analysis.composition.analogues import nearest
@@ -14,10 +16,14 @@ from asterview.catalog.parameters import parameters_of
 from asterview.classification.result import Refusal, Result
 from asterview.progress import Progress, silent
 from asterview.spectra.edits import without_smoothing
+from asterview.spectra.spectrum import Floats
 from asterview.workspace.entries import Entries
-from asterview.workspace.result_measurements import is_reflectance
+from asterview.workspace.result_measurements import is_reflectance, masked_onset
 
-_NEAREST_SAMPLES = 3  # Our choice.
+_PARAMETERS = ("albedo", "a", "e")
+# These are our choices.
+_NEAREST_SAMPLES = 3
+_ROWS_AT_ONCE = 256  # That the tables are asked about.
 
 
 def composition_of(
@@ -28,26 +34,37 @@ def composition_of(
     With `use_parameters`, a measured albedo weights the groups, and the orbit gives a
     temperature unless `adjustments` has one.
     """
+    (parameters,) = _parameters_of([result], [use_parameters])
+    return _composition_with(result, adjustments, parameters)
+
+
+def _parameters_of(results: Sequence[Result], are_used: Sequence[bool]) -> Floats:
+    """Return a row of `_PARAMETERS` for each result, which is NaN unless they are to be used."""
+    parameters = np.full((len(results), len(_PARAMETERS)), np.nan)
+    rows = np.flatnonzero(are_used).tolist()
+    if rows:
+        parameters[rows] = parameters_of([results[row].spectrum for row in rows], _PARAMETERS)
+    return parameters
+
+
+def _composition_with(result: Result, adjustments: Adjustments, parameters: Floats) -> Composition:
     spectrum = result.spectrum
     refused = Composition(spectrum, "refused", remarks=result.remarks)
     if spectrum.flux_unit or result.refusal is Refusal.NOISE:
         return refused
     if spectrum.instrument == "colours":
         return replace(refused, remarks=("colours are too coarse for a composition",))
-    albedo = a = e = nan
-    if use_parameters:
-        albedo, a, e = parameters_of([spectrum], ("albedo", "a", "e"))[0].tolist()
+    albedo, a, e = parameters.tolist()
     if adjustments.temperature is None:
         adjustments = replace(adjustments, temperature=surface_temperature(a, e, albedo))
 
-    onset = thermal_onset(spectrum)
     found = refused
     if is_reflectance(result):
-        found = estimate(result.seen, onset, adjustments, albedo)
+        found = estimate(result.seen, masked_onset(result), adjustments, albedo)
     is_screened_out = not is_reflectance(result) or result.seen.mask.sum() > spectrum.mask.sum()
     if is_screened_out and not found.meteorite and not spectrum.asteroid.number:
         # The classifier knows only asteroids. What it refuses or cuts may be a sound sample.
-        sample = estimate(without_smoothing(spectrum), onset, adjustments, albedo)
+        sample = estimate(without_smoothing(spectrum), thermal_onset(spectrum), adjustments, albedo)
         if sample.meteorite:
             return _doubted(
                 sample, "it is like no asteroid, and is taken for a laboratory spectrum"
@@ -87,9 +104,12 @@ def compositions_of(
 
     Each row's own shoulders and temperature count wherever `given` sets none.
     """
-    for done, entry in enumerate(entries):
-        progress("Estimating compositions", done, len(entries))
-        if entry.result:
-            adjustments = given.over(entry.adjustments)
-            use_parameters = entries.choices_of(entry).use_parameters
-            yield with_samples(composition_of(entry.result, adjustments, use_parameters))
+    classified = ((entry, entry.result) for entry in entries if entry.result)
+    done = 0
+    while batch := list(islice(classified, _ROWS_AT_ONCE)):
+        are_used = [entries.choices_of(entry).use_parameters for entry, _ in batch]
+        all_parameters = _parameters_of([result for _, result in batch], are_used)
+        for (entry, result), parameters in zip(batch, all_parameters, strict=True):
+            progress("Estimating compositions", done, len(entries))
+            done += 1
+            yield with_samples(_composition_with(result, given.over(entry.adjustments), parameters))

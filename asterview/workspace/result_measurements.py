@@ -17,9 +17,15 @@ def is_reflectance(result: Result) -> bool:
     return result.refusal in SOUND_POINTS
 
 
+def masked_onset(result: Result) -> float | None:
+    """Return where a thermal tail begins that the model's copy of the spectrum may have lost."""
+    return None if result.seen is result.spectrum else thermal_onset(result.spectrum)
+
+
 def measure(spectrum: Spectrum | Result) -> "Measurements":
     """Return the slope and bands of a spectrum, or a refusal if it is no reflectance."""
-    from asterview.analysis.measurements import Measurements, measure_reflectance
+    from asterview.analysis.measurements import Measurements
+    from asterview.analysis.slope_and_bands import measure_reflectance
 
     if isinstance(spectrum, Result):
         result = spectrum
@@ -30,5 +36,5 @@ def measure(spectrum: Spectrum | Result) -> "Measurements":
     if result.spectrum.instrument == "colours":
         return Measurements(status="refused", remarks=("colours are too coarse to measure bands",))
     # As the model saw it, because a step or a wild end would pass for a band.
-    found = measure_reflectance(result.seen, thermal_onset(result.spectrum))
+    found = measure_reflectance(result.seen, masked_onset(result))
     return replace(found, remarks=tuple(f"it has {step.in_words()}" for step in result.steps))

@@ -5,7 +5,8 @@ import pytest
 
 import asterview
 from asterview.analysis.bands import Absence
-from asterview.analysis.measurements import Measured, measure_reflectance
+from asterview.analysis.measurements import Measured
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.catalog.published_classes import read_taxonomy
 from asterview.spectra.spectrum import Quality
 from asterview.training.examples import fold_of

@@ -25,12 +25,8 @@ from asterview.analysis.composition.channels import (
 from asterview.analysis.composition.groups import CHONDRITES, GROUPS, HED, IRON, SUBGROUPS
 from asterview.analysis.composition.minerals import MINERALS, regressed_minerals, solved
 from asterview.analysis.composition.model import CompositionModel, sharpened, shipped_model
-from asterview.analysis.measurements import (
-    Measured,
-    Measurements,
-    band_title,
-    measure_reflectance,
-)
+from asterview.analysis.measurements import Measured, Measurements, band_title
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.spectra.spectrum import Floats, Spectrum
 
 NO_ANALOGUE = "no good analogue"

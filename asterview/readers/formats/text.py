@@ -1,20 +1,19 @@
-"""Delimited text: survey files, CSV, TSV, ECSV, M4AST and Spextool text, pasted columns."""
+"""Delimited text: survey files, CSV, TSV, ECSV, M4AST and Spextool text, pasted columns.
+
+The parsers of anything but bare numbers are imported when a file needs them.
+"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from asterview.errors import ReadError
-from asterview.readers.blocks import tables_from_rows
 from asterview.readers.files import File
-from asterview.readers.formats.large_text import read_chunks, read_long_table
-from asterview.readers.formats.text_rows import BLANKS, open_text, rows_of
 from asterview.readers.table import Column, Table
 from asterview.spectra.spectrum import Floats
-
-__all__ = ["read", "read_chunks"]
 
 # These are our choices.
 # pandas parses ten times faster, but takes longer to import than a small file takes to read.
@@ -30,12 +29,26 @@ _NOT_A_MEASUREMENT = re.compile(rb"\s*(0\d|[01][\s,]+[12][\s,])")  # A padded nu
 
 def read(file: File, data: bytes) -> list[Table]:
     """Return a table for each block of rows."""
-    is_large = len(data) > _FEWEST_BYTES_FOR_PANDAS
-    table = read_long_table(data) if is_large else _plain_table(data)
+    if len(data) > _FEWEST_BYTES_FOR_PANDAS:
+        from asterview.readers.formats.large_text import read_long_table
+
+        table = read_long_table(data)
+    else:
+        table = _plain_table(data)
     return [table] if table else _tables_cell_by_cell(data)
 
 
+def read_chunks(first: bytes, rest: Iterator[bytes]) -> Iterator[Table | None]:
+    """Yield one long table a chunk at a time, as `large_text.read_chunks` does."""
+    from asterview.readers.formats import large_text
+
+    return large_text.read_chunks(first, rest)
+
+
 def _tables_cell_by_cell(data: bytes) -> list[Table]:
+    from asterview.readers.blocks import tables_from_rows
+    from asterview.readers.formats.text_rows import BLANKS, open_text, rows_of
+
     rows, separator = rows_of(list(open_text(data)))
     return tables_from_rows(rows, separator == BLANKS)
 

@@ -10,7 +10,7 @@ from asterview.analysis.composition.band_parameters import (
 )
 from asterview.analysis.composition.groups import CHONDRITES, GROUPS, HED
 from asterview.analysis.composition.model import Equation
-from asterview.analysis.measurements import measure_reflectance
+from asterview.analysis.slope_and_bands import measure_reflectance
 from asterview.catalog.meteorite_library import sample_spectrum
 from asterview.spectra.spectrum import Floats
 from asterview.training.meteorites.samples import Samples
