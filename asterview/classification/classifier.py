@@ -30,7 +30,7 @@ SURE = 0.7
 _PLAUSIBLE = 0.1  # The probability with which an uncertain result names a third class too.
 _MOST_PLAUSIBLE_CLASSES = 3
 # Progress is reported, and the work can be stopped, after so many spectra.
-_ROWS_AT_ONCE = {"gaia": 4096, "ground": 256, "colours": 8192}
+_ROWS_AT_ONCE = {"gaia": 4096, "ground": 512, "colours": 8192}
 
 
 def classify_spectra(

@@ -26,7 +26,7 @@ Input = str | os.PathLike[str] | File
 _NO_TABLE = "not a spectrum: it holds no table"
 # These are our choices.
 _MOST_PARTS = 6  # That the notes name one by one.
-_ROWS_IN_A_GROUP = 16_000
+_ROWS_IN_A_GROUP = 30_000
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",

@@ -11,7 +11,7 @@ from asterview.spectra.runs import Runs
 from asterview.spectra.spectrum import Bools, Floats, Quality, Spectrum
 
 # Enough to share numpy's overhead, and few enough to stay in the processor's cache.
-_POINTS_AT_ONCE = 16_000
+_POINTS_AT_ONCE = 32_000
 
 
 @dataclass(frozen=True)
