@@ -9,14 +9,14 @@ from pathlib import Path
 from asterview.errors import NotASpectrumError, ReadError
 from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
-from asterview.readers.drafts import Draft, finished
+from asterview.readers.drafts import Draft, Drafting, drafted_in_step, finished
 from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
 from asterview.readers.large_files import TableReader, reading_ahead
 from asterview.readers.large_gaia_tables import read_large_gaia_table
 from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
-from asterview.readers.table_spectra import drafts_of
+from asterview.readers.table_spectra import drafting
 from asterview.readers.wide_tables import one_point_per_row
 from asterview.spectra.spectrum_columns import Spectra
 from asterview.wording import counted
@@ -106,7 +106,7 @@ def _parsed_in_groups(
     yield group
 
 
-def _drafts_in(file: File, content: _Content, options: ReadOptions) -> list[Draft]:
+def _drafting_file(file: File, content: _Content, options: ReadOptions) -> Drafting:
     """Return the spectra in one file, with a note on any part of it that holds none.
 
     Raises
@@ -122,7 +122,7 @@ def _drafts_in(file: File, content: _Content, options: ReadOptions) -> list[Draf
     failures: list[tuple[Table, NotASpectrumError]] = []
     for table in content:
         try:
-            drafts += drafts_of(file, table, options)
+            drafts += yield from drafting(file, table, options)
         except NotASpectrumError as error:
             failures.append((table, error))
         except ReadError as error:
@@ -179,17 +179,15 @@ def _spectra_of(
 ) -> Spectra:
     """Return the spectra of some files, and record in `reading` what became of each file."""
     drafts = []
-    for found, content in group:
-        try:
-            own = _drafts_in(found.file, content, options)
-        except ReadError as error:
-            if _is_documentation(found, error):
-                reading.skipped.append(found.file.source)
-            else:
-                reading.problems.append(Problem(found.file, error))
-            continue
-        drafts += own
-        reading.files += [found.file] * sum(len(draft.spectra) for draft in own)
+    all_work = [_drafting_file(found.file, content, options) for found, content in group]
+    for (found, _), outcome in zip(group, drafted_in_step(all_work), strict=True):
+        if not isinstance(outcome, ReadError):
+            drafts += outcome
+            reading.files += [found.file] * sum(len(draft.spectra) for draft in outcome)
+        elif _is_documentation(found, outcome):
+            reading.skipped.append(found.file.source)
+        else:
+            reading.problems.append(Problem(found.file, outcome))
     return finished(drafts)
 
 

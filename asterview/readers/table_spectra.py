@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
 from asterview.readers import limits
 from asterview.readers.colour_tables import as_colours, colours_in, photometry_of
-from asterview.readers.drafts import Draft, finished
+from asterview.readers.drafts import Draft, Drafting, drafted_in_step, finished
 from asterview.readers.files import File
 from asterview.readers.flags import as_flag_column, flagged_points
 from asterview.readers.gaia_release import states_a_release
@@ -52,18 +52,23 @@ def build_spectra(file: File, table: Table, options: ReadOptions) -> Spectra:
     ReadError
         If it holds none, or can be read in more than one way.
     """
-    return finished(drafts_of(file, table, options))
+    (outcome,) = drafted_in_step([drafting(file, table, options)])
+    if isinstance(outcome, ReadError):
+        raise outcome
+    return finished(outcome)
 
 
-def drafts_of(file: File, table: Table, options: ReadOptions) -> list[Draft]:
-    """Do as `build_spectra` does, but leave the search for outliers to `finished`."""
+def drafting(file: File, table: Table, options: ReadOptions) -> Drafting:
+    """Do in stages what `build_spectra` does, but leave the search for outliers to `finished`."""
     if not table.columns:
         raise NotASpectrumError("not a spectrum: it holds no table of numbers")
     table = with_numeric_flags(one_point_per_row(table))
     if photometry := photometry_of(table, options):
         return [Draft(colours_in(file, table, photometry, options))]
-    all_series = series_in(file, table, options)
     asteroid_of_file = find_asteroid(table.header, file.name)
+    yield
+    all_series = series_in(file, table, options)
+    yield
     drafts = []
     for series, label in zip(all_series, series_labels(all_series), strict=True):
         part = f"{table.part} {label}".strip()
@@ -71,6 +76,7 @@ def drafts_of(file: File, table: Table, options: ReadOptions) -> list[Draft]:
         points = points_of(series, table, options.unit)
         if not np.count_nonzero(np.isfinite(points.wavelength)):
             raise NotASpectrumError("not a spectrum: it has no usable wavelengths")
+        yield
         asteroid = asteroid_of_file
         if len(all_series) > 1:
             asteroid = _named_in(series.reflectance.name) or asteroid_of_file
@@ -80,6 +86,7 @@ def drafts_of(file: File, table: Table, options: ReadOptions) -> list[Draft]:
             drafts.append(Draft(rows.to_spectra(table, series, points, source, asteroid)))
         else:
             objects = find_objects(series.keys, points.wavelength, asteroid)
+            yield
             ground = _ground_spectra(file, table, series, points, objects, source, options)
             if system := options.filters or table.header.get(FILTERS_KEYWORD, ""):
                 ground = (as_colours(spectrum, system) for spectrum in ground)
