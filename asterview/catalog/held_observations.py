@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from datetime import date, datetime
 from math import isnan
 
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.index import IN_LIST, Index, as_list, indexes
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Spectrum, with_details
 from asterview.spectra.spectrum_columns import Spectra
 from asterview.spectra.times import parse_time
 
@@ -50,15 +49,16 @@ def with_circumstances_of_files(spectra: Spectra) -> Spectra:
     """
     known = {}
     for position in spectra.positions_of_objects().tolist():
-        if spectra[position].instrument == "ground" and spectra[position].asteroid.key:
-            known[position] = spectra[position]
+        spectrum = spectra[position]
+        if spectrum.instrument == "ground" and spectrum.asteroid.key:
+            known[position] = spectrum
     completed = dict(known)
     for index in _indexes() if known else ():
         listings = _listings_in(index, set(map(_file_of, known.values())))
         for position, spectrum in completed.items():
             completed[position] = _completed(spectrum, listings[_file_of(spectrum)])
     changed = {
-        position: replace(spectrum, notes=(*spectrum.notes, _NOTE))
+        position: with_details(spectrum, notes=(*spectrum.notes, _NOTE))
         for position, spectrum in completed.items()
         if spectrum is not known[position]
     }
@@ -94,11 +94,11 @@ def _completed(spectrum: Spectrum, listings: Sequence[_Listing]) -> Spectrum:
     for time, airmass, phase_angle in listings:
         listed_time = parse_time(time) if time else None
         if listed_time and _says_more(listed_time, spectrum.time):
-            spectrum = replace(spectrum, time=listed_time)
+            spectrum = with_details(spectrum, time=listed_time)
         if airmass is not None and isnan(spectrum.airmass):
-            spectrum = replace(spectrum, airmass=airmass)
+            spectrum = with_details(spectrum, airmass=airmass)
         if phase_angle is not None and isnan(spectrum.phase_angle):
-            spectrum = replace(spectrum, phase_angle=phase_angle)
+            spectrum = with_details(spectrum, phase_angle=phase_angle)
     return spectrum
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from asterview.catalog.clues import Judgement, Tables, judge, spellings_in, without_running_numbers
 from asterview.catalog.families import family_suggestions
@@ -10,7 +9,7 @@ from asterview.catalog.index import IN_LIST, Key, as_list, asteroid_at, indexes,
 from asterview.catalog.queries import family_in
 from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
 from asterview.spectra.parameters import STORED
-from asterview.spectra.spectrum import Spectrum
+from asterview.spectra.spectrum import Spectrum, with_details
 from asterview.spectra.spectrum_columns import Spectra
 
 _KINDS = ("parameters", "spectra", "labels")
@@ -173,7 +172,7 @@ def _judged(spectra: Sequence[Spectrum]) -> Spectra:
         if spectrum.asteroid.clues:
             judgement = judge(spectrum.asteroid, spectrum.source, tables)
             notes = (*spectrum.notes, judgement.note) if judgement.note else spectrum.notes
-            spectrum = replace(spectrum, asteroid=judgement.asteroid, notes=notes)
+            spectrum = with_details(spectrum, asteroid=judgement.asteroid, notes=notes)
         named.append(spectrum)
     return Spectra.of(named)
 

@@ -67,7 +67,7 @@ def classify_spectra(
         own = spectra.take(positions)
         instrument = own[0].instrument
         classify = partial(_classify, loaded, answering, use_parameters, obstacle)
-        # Ground-based spectra are prepared one by one, in Python, where threads gain nothing.
+        # Ground-based spectra take many short steps, between which threads would only queue.
         for_each = map if instrument == "ground" else in_threads
         progress("Classifying", done, len(spectra))
         for block in for_each(classify, own.chunks(_ROWS_AT_ONCE[instrument])):
@@ -200,10 +200,11 @@ def _input_for(model: Model, spectra: Spectra) -> _ModelInput:
 
     is_suspect = strangeness.exceeds(model.limits.unusual)
     is_suspect &= spectra.column("instrument") == "ground"
-    if not is_suspect.any():
+    suspects = np.flatnonzero(is_suspect)
+    if not len(suspects):
         return _ModelInput(preparations, changed, fits, strangeness)
     # Flux without its ends might pass for reflectance.
-    is_suspect[list(sunlit(fits, strangeness, model))] = False
+    is_suspect[suspects[list(sunlit(fits[suspects], strangeness[suspects], model))]] = False
     cut_rows = []
     for row in np.flatnonzero(is_suspect).tolist():
         shorter = without_bad_ends(preparations[row], fits[row : row + 1], model)

@@ -6,6 +6,7 @@ import numpy as np
 
 from asterview.classification.model import Model
 from asterview.classification.specification import StrangenessLimit
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.resampling import Resampled
 from asterview.spectra.spectrum import Bools, Floats
 
@@ -46,6 +47,9 @@ class Strangeness:
 
     residual: Floats
     distance: Floats
+
+    def __getitem__(self, rows: Positions) -> "Strangeness":
+        return Strangeness(self.residual[rows], self.distance[rows])
 
     @property
     def misfit(self) -> Floats:

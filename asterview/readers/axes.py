@@ -1,6 +1,7 @@
 """A table's spectral axis, as wavelengths in micron."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,15 +62,15 @@ def wavelengths_of(column: Column, table: Table, chosen_unit: str) -> tuple[Floa
         What was inferred or left out.
     """
     unit = _stated_unit(column, table)
-    values = _without_logarithm(column)
+    column = _without_logarithm(column)
     notes: list[str] = []
     if _NOT_SPECTRAL.fullmatch(unit) and not chosen_unit:
         raise NotASpectrumError(f"not a spectrum: its axis is in {unit}, and not in wavelength")
 
-    microns = None if chosen_unit else _from_reciprocal(values, column, table, unit, notes)
+    microns = None if chosen_unit else _from_reciprocal(column, table, unit, notes)
     if microns is None:
-        settled, is_inferred = settle_unit(values, unit, chosen_unit)
-        microns = values / PER_MICRON[settled]
+        settled, is_inferred = settle_unit(column, unit, chosen_unit)
+        microns = column.values / PER_MICRON[settled]
         # Gaia's bands leave no doubt about the unit.
         if is_inferred and not gaia.on_gaia_bands(microns[microns > 0]):
             notes.append(f"wavelengths taken as {settled}")
@@ -88,22 +89,23 @@ def _stated_unit(column: Column, table: Table) -> str:
     return own or next(filter(None, map(table.header.get, _UNIT_KEYS)), "")
 
 
-def _without_logarithm(column: Column) -> Floats:
+def _without_logarithm(column: Column) -> Column:
     words = parse_heading(column.name).words
     values: Floats = column.values
     is_decimal = any(word.startswith("log") for word in words)
     # The floor and the ceiling keep fill values from overflowing.
     if "ln" in words:
-        return np.exp(np.clip(values, -50, 50))
+        return replace(column, values=np.exp(np.clip(values, -50, 50)))
     # `WAVE_LOG` may be plain wavelengths in logarithmic steps, which no logarithm is as large as.
     if is_decimal and np.nanmax(values) < 10:
-        return np.power(10, np.clip(values, -20, 20))
-    return np.where(np.abs(values) < 1e30, values, np.nan)
+        return replace(column, values=np.power(10, np.clip(values, -20, 20)))
+    is_fill = np.abs(values) >= 1e30
+    if np.count_nonzero(is_fill):
+        return replace(column, values=np.where(is_fill, np.nan, values))
+    return column
 
 
-def _from_reciprocal(
-    values: Floats, column: Column, table: Table, unit: str, notes: list[str]
-) -> Floats | None:
+def _from_reciprocal(column: Column, table: Table, unit: str, notes: list[str]) -> Floats | None:
     """Return micron if the axis is stated to be wavenumber, frequency or energy."""
     if canonical_unit(unit):
         return None
@@ -122,7 +124,7 @@ def _from_reciprocal(
     if not candidates:
         return None
 
-    positive = np.where(values > 1e-30, values, np.nan)
+    positive = np.where(column.values > 1e-30, column.values, np.nan)
     for _, name, product in _RECIPROCAL_UNITS:
         if name in candidates and "micron" in plausible_units(product / positive):
             notes.append(f"wavelengths converted from {name}")

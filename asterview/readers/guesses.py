@@ -9,7 +9,7 @@ import numpy as np
 from asterview.errors import AmbiguousError, NotASpectrumError
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
-from asterview.readers.units import units_around
+from asterview.readers.units import units_around, units_of
 from asterview.spectra.cleaning import is_placeholder, without_placeholders
 from asterview.spectra.medians import median
 from asterview.spectra.spectrum import Floats
@@ -249,7 +249,7 @@ def _is_monotonic(values: Floats) -> bool:
 
 def _is_axis(column: Column) -> bool:
     """Rising or falling in nearly every row, by steps that seldom change."""
-    if len(column.positives) < 4 or not units_around(_middle(column.positives)):
+    if len(column.positives) < 4 or not units_of(column):
         return False
     values = column.values[column.values > 0]
     steps = values[1:] - values[:-1]

@@ -91,5 +91,7 @@ def _is_in_percent(column: Column) -> bool:
 
 
 def _sane(values: Floats) -> Floats:
+    if len(values) and values[values.argmin()] > _SMALLEST and values[values.argmax()] < _LARGEST:
+        return values  # As nearly all are, and this test is quicker.
     size = np.abs(values)
     return np.where((size < _LARGEST) & ((size > _SMALLEST) | (size == 0)), values, np.nan)

@@ -77,6 +77,8 @@ def find_series(table: Table, chosen: tuple[str, ...] = ()) -> list[Series]:
         )
     keys = _keys(table, roles)
     notes = (*_guesses(table, roles, all_series), *_left_out(table, roles, all_series))
+    if not keys and not notes:
+        return all_series
     return [replace(series, keys=keys, notes=notes) for series in all_series]
 
 
@@ -191,6 +193,14 @@ def _keys(table: Table, roles: Roles) -> tuple[tuple[Role, Column], ...]:
 
 def _guesses(table: Table, roles: Roles, all_series: list[Series]) -> list[str]:
     """Wavelength, reflectance and error without headings are the custom, and get no note."""
+    guessed: Roles = {}
+    for column, role in roles.items():
+        heading = parse_heading(column.name)
+        is_custom = heading.is_blank and role not in (Role.BIN_EDGE, Role.NUMBER)
+        if heading.role is Role.UNKNOWN and not is_custom:
+            guessed[column] = role
+    if not guessed:
+        return []
     meanings = {
         Role.WAVELENGTH: "wavelength",
         Role.BIN_EDGE: "bin edges",
@@ -199,12 +209,6 @@ def _guesses(table: Table, roles: Roles, all_series: list[Series]) -> list[str]:
     }
     if len(all_series) == 1:
         meanings[Role.REFLECTANCE] = "reflectance"
-    guessed: Roles = {}
-    for column, role in roles.items():
-        heading = parse_heading(column.name)
-        is_custom = heading.is_blank and role not in (Role.BIN_EDGE, Role.NUMBER)
-        if heading.role is Role.UNKNOWN and not is_custom:
-            guessed[column] = role
     notes = []
     for role, meaning in meanings.items():
         if columns := _with_role(guessed, role):

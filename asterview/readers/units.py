@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
-from asterview.spectra.medians import median
+from asterview.readers.table import Column
 from asterview.spectra.spectrum import Floats
 
 PER_MICRON = {"micron": 1.0, "nm": 1e3, "Angstrom": 1e4, "m": 1e-6}
@@ -35,10 +35,13 @@ def canonical_unit(text: str) -> str | None:
 
 def plausible_units(wavelength: Floats) -> list[str]:
     """Return the units in which these values would be visible or infrared wavelengths."""
-    positive = wavelength[wavelength > 0]
-    if not len(positive):
-        return []
-    return units_around(median(positive))
+    return units_of(Column("", wavelength))
+
+
+def units_of(axis: Column) -> list[str]:
+    """Return the units in which a column would hold visible or infrared wavelengths."""
+    positive = axis.positives
+    return units_around(float(positive[len(positive) // 2])) if len(positive) else []
 
 
 def units_around(middle: float) -> list[str]:
@@ -50,30 +53,30 @@ def units_around(middle: float) -> list[str]:
     ]
 
 
-def settle_unit(wavelength: Floats, stated: str, chosen: str) -> tuple[str, bool]:
+def settle_unit(axis: Column, stated: str, chosen: str) -> tuple[str, bool]:
     """Return the unit, and whether it had to be inferred. `chosen` is the user's word."""
     if chosen:
         if unit := canonical_unit(chosen):
             return unit, False
         raise ReadError(f"{chosen!r} is not a wavelength unit: use micron, nm or Angstrom")
-    plausible = plausible_units(wavelength)
+    plausible = units_of(axis)
     unit = canonical_unit(stated)
     if unit in plausible:
         return unit, False
     if not unit and len(plausible) == 1:
         return plausible[0], True
-    positive = wavelength[wavelength > 0]
+    positive = axis.positives
     if not len(positive):
         raise NotASpectrumError("not a spectrum: it has no positive wavelengths")
-    span = f"{positive.min():g} to {positive.max():g}"
+    span = f"{positive[0]:g} to {positive[-1]:g}"
     if not plausible:
         raise NotASpectrumError(
             f"not a spectrum: {span} is not a visible or infrared range in micron, nm or Angstrom"
         )
     if unit:
         raise AmbiguousError(f"the wavelengths are marked {unit} but run from {span}", "unit")
-    if positive.min() < _SHORTEST_ANGSTROM:
+    if positive[0] < _SHORTEST_ANGSTROM:
         return "nm", True
-    if positive.min() >= _ATMOSPHERIC_CUTOFF_ANGSTROM and positive.max() > _LONGEST_NANOMETRES:
+    if positive[0] >= _ATMOSPHERIC_CUTOFF_ANGSTROM and positive[-1] > _LONGEST_NANOMETRES:
         return "Angstrom", True
     raise AmbiguousError(f"wavelengths from {span} could be nm or Angstrom", "unit")

@@ -14,6 +14,7 @@ from asterview.readers.files import Folder
 from asterview.readers.formats import read_tables
 from asterview.readers.provenance import find_altitude
 from asterview.readers.quantities import FROM_MAGNITUDES
+from asterview.readers.table import Column
 from asterview.readers.units import PER_MICRON, settle_unit
 from asterview.reduction.extinction import USUAL_ALTITUDE, Extinction
 from asterview.reduction.profiles import require_reduction_libraries
@@ -127,7 +128,7 @@ def _curve_in(file: File) -> tuple[Floats, Floats]:
     """Return a file's wavelengths in micron, and its magnitudes per airmass."""
     try:
         wavelength, extinction = _first_two_columns(file)
-        unit = settle_unit(wavelength, "", "")[0]
+        unit = settle_unit(Column("", wavelength), "", "")[0]
         micron = wavelength / PER_MICRON[unit]
         order = np.argsort(micron)
         micron = micron[order]

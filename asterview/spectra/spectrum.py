@@ -246,7 +246,7 @@ class Spectrum:
         """
         if asteroid == self.asteroid:
             return self
-        return replace(self, asteroid=asteroid)
+        return with_details(self, asteroid=asteroid)
 
     def unmasked(self) -> "Spectrum":
         """Return a copy that uses every point with a value, except those that the user masked.
@@ -341,3 +341,16 @@ class Spectrum:
             "History": "; ".join(history_in_words(self.history)),
         }
         return html_card("Spectrum", shown)
+
+
+_FIELDS = tuple(one.name for one in fields(Spectrum))
+
+
+def with_details(spectrum: Spectrum, **details: Any) -> Spectrum:
+    """Do as `replace` does, but sooner, for fields that need no check: no arrays or parameters."""
+    changed = object.__new__(Spectrum)
+    for name in _FIELDS:
+        object.__setattr__(changed, name, getattr(spectrum, name))
+    for name, value in details.items():
+        object.__setattr__(changed, name, value)
+    return changed
