@@ -21,6 +21,10 @@ _GAP_PER_WINDOW = 0.6  # A gap must also be narrower than this share of the cent
 _GAP_SLACK = 0.01  # plus this.
 
 _SAMPLES = 250
+# The curve is smoothed in parts, each from only the points that have any weight in it.
+_PARTS = 3
+_REACH_IN_SIGMAS = 8.5  # Where the weight is below a float's precision.
+_POINTS_BEYOND_REACH = 3  # They hold the parabola beside a gap.
 _TANGENT_STEPS = 4
 _LEAST_SMOOTHING = 0.8  # In spacings of the points.
 _LOWEST_CONTINUUM = 1e-9  # Of the highest value. This and the next prevent a division by zero.
@@ -107,11 +111,17 @@ class BandFitter:
         self._shape = shape
         self._at = np.linspace(max(shape.left[0], x[0]), min(shape.right[1], x[-1]), _SAMPLES)
         width = max(shape.smoothing, _LEAST_SMOOTHING * true_median(np.diff(x)))
-        self._smoother = smoother(x, self._at, width)
+        reach = _REACH_IN_SIGMAS * width
+        self._smoothers = []
+        for part in np.array_split(self._at, _PARTS):
+            start, stop = x.searchsorted([part[0] - reach, part[-1] + reach]).tolist()
+            near = slice(max(start - _POINTS_BEYOND_REACH, 0), stop + _POINTS_BEYOND_REACH)
+            self._smoothers.append((near, smoother(x[near], part, width)))
 
     def fit(self, draws: Floats) -> BandDraws:
         """Measure the deepest point under the tangent continuum, in each row of `draws`."""
-        return _band_in(self._at, draws @ self._smoother.T, self._shape)
+        curves = np.hstack([draws[:, near] @ weights.T for near, weights in self._smoothers])
+        return _band_in(self._at, curves, self._shape)
 
 
 def _band_in(at: Floats, curves: Floats, shape: BandShape) -> BandDraws:
