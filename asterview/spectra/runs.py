@@ -79,7 +79,7 @@ class Runs:
         medians = _medians_from_each_point(values, window).take(firsts)
         for _, own in self.chosen(self.lengths < window):
             medians[own] = np.sort(values[own])[(own.stop - own.start) // 2]
-        return medians
+        return np.asarray(medians)
 
     def within(self, of_neighbours: NDArray[Any], span: int) -> tuple[NDArray[Any], "Runs"]:
         """Drop what mixes two runs from values that each come from `span` neighbouring points.
