@@ -134,9 +134,11 @@ class Grid:
             axes.set_ylim(bottom, top)
             _set_ticks(axes, self._panel_width / frame.em, height / frame.em)
             shown = with_short_key(subject, _MOST_NAMED_IN_A_KEY)
-            self._label(axes, shown, draw_subject(axes, shown))
+            self._label(axes, shown, draw_subject(axes, shown), share_for_curves)
 
-    def _label(self, axes: Axes, subject: Subject, points: Sequence[Line2D]) -> None:
+    def _label(
+        self, axes: Axes, subject: Subject, points: Sequence[Line2D], share_for_curves: float
+    ) -> None:
         inset = 0.6 * rcParams["font.size"]
         ems = self._panel_width / self._frame.em
         room = max(4, int((ems - 1.5) / _CHARACTER_EMS) - len(subject.class_))
@@ -151,7 +153,8 @@ class Grid:
             axes.legend(
                 points,
                 [fitted(trace.name, _LONGEST_NAME_IN_A_KEY) for trace in subject.traces],
-                loc="lower right",
+                loc="best",
+                bbox_to_anchor=(0, 0, 1, share_for_curves),
                 fontsize="x-small",
                 frameon=False,
                 labelcolor="linecolor",
