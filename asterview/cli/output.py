@@ -1,6 +1,7 @@
 """The options that say where a table goes, and in which format."""
 
 import io
+import shutil
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 import typer
 
-from asterview.cli.console import print_table
+from asterview.cli.console import print_table, print_table_within
 
 if TYPE_CHECKING:
     from asterview.workspace.table_formats import Rows
@@ -75,7 +76,12 @@ def emit(
 
 def _write_table(shown: Sequence[str], table: "Rows", stream: TextIO) -> None:
     places = list(map(list(table.columns).index, shown))
-    if rows := [[_cell(row[place]) for place in places] for row in table.rows]:
+    rows = [[_cell(row[place]) for place in places] for row in table.rows]
+    if not rows:
+        return
+    if stream.isatty():
+        print_table_within(shutil.get_terminal_size().columns, [shown, *rows], stream)
+    else:
         print_table([shown, *rows], stream)
 
 
