@@ -122,15 +122,8 @@ def _at_usual_phase_angle(given: Prepared, model: Model) -> Prepared:
     angle = spectrum.phase_angle
     if reddening is None or isnan(angle) or angle == reddening.usual_angle:
         return given
-    slope = reddening.per_degree * (min(angle, reddening.largest_angle) - reddening.usual_angle)
-    factors = np.exp(-slope * (spectrum.wavelength - model.card.grid.anchor))
     # It takes the usual angle, so that it is not corrected twice if it is exported and read again.
-    corrected = replace(
-        spectrum,
-        reflectance=spectrum.reflectance * factors,
-        error=spectrum.error * factors,
-        phase_angle=reddening.usual_angle,
-    )
+    corrected = reddening.moved(spectrum, reddening.usual_angle, model.card.grid.anchor)
     remark = f"its slope was corrected for the model from a phase angle of {angle:.0f} degrees"
     return replace(given, spectrum=corrected, remarks=(*given.remarks, remark))
 

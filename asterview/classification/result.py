@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from math import isnan
+from math import isnan
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -94,8 +95,8 @@ class Result:
     parameter_values : tuple of float
         The value of each of `model.card.parameters`, or NaN if it was not used.
     seen : Spectrum
-        The spectrum as the model was given it: unsmoothed, with its steps taken out, and with a
-        thermal tail or a bad end masked.
+        The spectrum as the model was given it: unsmoothed, with its steps taken out, with a
+        thermal tail or a bad end masked, and with its slope corrected for a known phase angle.
     refusal : Refusal or None
         The kind of reason for a refusal. A forced result keeps it.
     steps : tuple of Step
@@ -139,6 +140,8 @@ class Result:
     True
     >>> np.array_equal(result.seen.reflectance, result.spectrum.reflectance)
     True
+    >>> result.cleaned is result.seen
+    True
     >>> result.class_probabilities.ndim, result.output_probabilities.ndim
     (1, 1)
     >>> len(result.member_probabilities)
@@ -168,6 +171,15 @@ class Result:
     conflicts: tuple[Conflict, ...] = ()
     demeo_place: DemeoPlace | None = None
     unmet_taxonomy: str = ""
+
+    @property
+    def cleaned(self) -> Spectrum:
+        """The spectrum that is measured: `seen`, but with the slope that was observed."""
+        reddening = self.model.card.specification.phase_reddening
+        angle = self.spectrum.phase_angle
+        if reddening is None or isnan(angle) or angle == self.seen.phase_angle:
+            return self.seen
+        return reddening.moved(self.seen, angle, self.model.card.grid.anchor)
 
     @property
     def group(self) -> str:

@@ -1,15 +1,17 @@
 """What a model asks of a spectrum, when it refuses one, and which of its tests speaks for one."""
 
 import tomllib
+from dataclasses import replace
 from functools import cache
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from asterview.classification.card_part import CardPart
 from asterview.classification.model_kinds import VARIANTS, input_of
 from asterview.folders import RESOURCES
-from asterview.spectra.spectrum import Instrument
+from asterview.spectra.spectrum import Instrument, Spectrum
 
 Positive = Annotated[float, Field(gt=0)]
 WITH_PARAMETERS = "+parameters"
@@ -139,6 +141,17 @@ class PhaseReddening(CardPart):
     per_degree: Annotated[float, Field(gt=0, lt=0.1)]
     usual_angle: Annotated[float, Field(ge=0, le=180)]
     largest_angle: Annotated[float, Field(gt=0, le=180)]
+
+    def moved(self, spectrum: Spectrum, angle: float, anchor: float) -> Spectrum:
+        """Return a spectrum as it would be at another phase angle, with its level at `anchor`."""
+        degrees = min(angle, self.largest_angle) - min(spectrum.phase_angle, self.largest_angle)
+        factors = np.exp(self.per_degree * degrees * (spectrum.wavelength - anchor))
+        return replace(
+            spectrum,
+            reflectance=spectrum.reflectance * factors,
+            error=spectrum.error * factors,
+            phase_angle=angle,
+        )
 
 
 class Specification(CardPart):

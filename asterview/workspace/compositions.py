@@ -60,7 +60,7 @@ def _composition_with(result: Result, adjustments: Adjustments, parameters: Floa
 
     found = refused
     if is_reflectance(result):
-        found = estimate(result.seen, masked_onset(result), adjustments, albedo)
+        found = estimate(result.cleaned, masked_onset(result), adjustments, albedo)
     is_screened_out = not is_reflectance(result) or result.seen.mask.sum() > spectrum.mask.sum()
     if is_screened_out and not found.meteorite and not spectrum.asteroid.number:
         # The classifier knows only asteroids. What it refuses or cuts may be a sound sample.

@@ -35,6 +35,6 @@ def measure(spectrum: Spectrum | Result) -> "Measurements":
         return Measurements(status="refused", remarks=result.remarks)
     if result.spectrum.instrument == "colours":
         return Measurements(status="refused", remarks=("colours are too coarse to measure bands",))
-    # As the model saw it, because a step or a wild end would pass for a band.
-    found = measure_reflectance(result.seen, masked_onset(result))
+    # Cleaned as for the model, because a step or a wild end would pass for a band.
+    found = measure_reflectance(result.cleaned, masked_onset(result))
     return replace(found, remarks=tuple(f"it has {step.in_words()}" for step in result.steps))

@@ -153,7 +153,7 @@ def _only_asteroid(spectra: Sequence[Spectrum]) -> Asteroid:
 
 def _reflected_points(result: Result) -> Binned:
     """Return the points that tell of the surface: none of a refusal, colours or a thermal tail."""
-    points = binned(result.seen, _BIN_WIDTH, without_tellurics=True)
+    points = binned(result.cleaned, _BIN_WIDTH, without_tellurics=True)
     if result.refusal or result.spectrum.instrument == "colours":
         return points.between(0, 0)
     return points.between(_SHORTEST_WAVELENGTH, thermal_onset(result.seen) or _LONGEST_WAVELENGTH)

@@ -34,6 +34,20 @@ def test_phase_reddening_is_taken_out_for_the_model_alone(angle, tilt):
     assert again.probabilities == pytest.approx(reddened.probabilities, abs=1e-4)
 
 
+@pytest.mark.parametrize("angle", [3, 29, 90])
+def test_what_is_measured_does_not_depend_on_knowing_the_phase_angle(angle):
+    (spectrum,) = asterview.read(asterview.example("visnir_A"))
+    unknown, known = asterview.classify([spectrum, replace(spectrum, phase_angle=angle)])
+    assert known.seen.reflectance != pytest.approx(unknown.seen.reflectance)
+    assert known.cleaned.reflectance == pytest.approx(unknown.cleaned.reflectance)
+    slopes = [asterview.measure(result).slope.value for result in (unknown, known)]
+    assert slopes[0] == pytest.approx(slopes[1])
+    minerals = asterview.composition([unknown.spectrum, known.spectrum])
+    assert minerals[0].measurements.slope.value == pytest.approx(
+        minerals[1].measurements.slope.value
+    )
+
+
 def test_the_record_is_that_on_other_observers_if_the_model_had_that_test():
     assert asterview.explain(classify("S")).track_record.trial.startswith("Other observers'")
     folder = shutil.copytree(load_model("visible").folder, folders.user_models() / "older")
