@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from math import isnan
-from math import isnan
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np

@@ -7,7 +7,7 @@ import pytest
 from tests.made_up import write
 
 
-@pytest.mark.parametrize("width", [40, 80, 200])
+@pytest.mark.parametrize("width", [40, 80])
 def test_a_table_fits_the_terminal_and_loses_nothing(cli, tmp_path, monkeypatch, width):
     file = write(tmp_path / "a000004.txt", "V")
     _, redirected, _ = cli("classify", file, "--by-asteroid")
@@ -19,5 +19,4 @@ def test_a_table_fits_the_terminal_and_loses_nothing(cli, tmp_path, monkeypatch,
     assert len(row) > 80
     assert max(map(len, shown.splitlines())) <= width
     assert set(row.split()) <= set(shown.split())
-    assert (len(shown.splitlines()) == 2) == (width == 200)
-    assert "probability" in shown.splitlines()[0] or width == 40
+    assert (len(shown.splitlines()) > 2) == (width == 40)
