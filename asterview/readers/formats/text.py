@@ -93,7 +93,7 @@ def _under_head(head: bytes, lines: list[str], columns: list[Floats]) -> Table |
         table, *others = _tables_cell_by_cell(head + "\n".join(first_rows).encode())
     except ReadError:
         return None
-    if others or len(table.columns) != len(columns):
+    if others or table.ragged or len(table.columns) != len(columns):
         return None
     whole = []
     for column, values in zip(table.columns, columns, strict=True):
