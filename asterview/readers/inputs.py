@@ -26,7 +26,8 @@ Input = str | os.PathLike[str] | File
 _NO_TABLE = "not a spectrum: it holds no table"
 # These are our choices.
 _MOST_PARTS = 6  # That the notes name one by one.
-_ROWS_IN_A_GROUP = 30_000
+_CELLS_IN_A_GROUP = 90_000
+_FILES_IN_A_GROUP = 200
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
@@ -83,12 +84,9 @@ _Content = list[Table] | Spectra | ReadError
 def _parsed_in_groups(
     all_found: list[_Found], options: ReadOptions, progress: Progress, tables_of: TableReader
 ) -> Iterator[list[tuple[_Found, _Content]]]:
-    """Yield the files' contents, many small ones at a time.
-
-    Taking many files through one stage before the next keeps its code in the processor's cache.
-    """
+    """Yield the files' contents, many small ones at a time, for `drafted_in_step`."""
     group = []
-    row_count = 0
+    cell_count = 0
     for done, found in enumerate(all_found):
         progress("Reading", done, len(all_found))
         content: _Content
@@ -98,11 +96,11 @@ def _parsed_in_groups(
             content = error
         group.append((found, content))
         if isinstance(content, list):
-            row_count += sum(len(table.columns[0].values) for table in content if table.columns)
-        if row_count >= _ROWS_IN_A_GROUP:
+            cell_count += sum(column.values.size for table in content for column in table.columns)
+        if cell_count >= _CELLS_IN_A_GROUP or len(group) == _FILES_IN_A_GROUP:
             yield group
             group = []
-            row_count = 0
+            cell_count = 0
     yield group
 
 

@@ -27,6 +27,8 @@ _LONGEST_NANOMETRES = 5500
 def canonical_unit(text: str) -> str | None:
     """Return the key in `PER_MICRON` of a unit in any spelling, or None."""
     text = text.strip().lower()
+    if not text:
+        return None  # So a file without headings never waits for the patterns to compile.
     for unit, spellings in _SPELLINGS.items():
         if re.fullmatch(spellings, text):
             return unit

@@ -1,5 +1,5 @@
 """The spectrum value, and what can be computed from a spectrum alone."""
 
-# glibc hands freed memory back to the system at once, unless it has seen a larger block freed (see
-# M_MMAP_THRESHOLD in mallopt(3)). Fetching it again for each array takes longer than the sums.
+# Until a large block has been freed once, glibc hands the memory of each large array back to the
+# system (see M_MMAP_THRESHOLD in mallopt(3)). Fetching it again takes longer than our arithmetic.
 bytes(8 * 1024**2)

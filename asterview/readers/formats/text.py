@@ -21,7 +21,7 @@ _FEWEST_BYTES_FOR_PANDAS = 1024**2
 # A table of bare numbers that is shorter or wider may hold one spectrum to a row.
 _FEWEST_BARE_ROWS = 50
 _MOST_BARE_COLUMNS = 4
-_ROWS_READ_WITH_THE_HEAD = 8  # And one more for each of its lines, so that they are the most.
+_ROWS_READ_WITH_THE_HEAD = 8  # And one more for each of its lines, which they must outnumber.
 
 _BYTES_OF_NUMBERS = b"0123456789.eE+-, \t\r\n"
 _NOT_A_MEASUREMENT = re.compile(rb"\s*(0\d|[01][\s,]+[12][\s,])")  # A padded number, or a ruler.
@@ -63,9 +63,9 @@ def _plain_table(data: bytes) -> Table | None:
         rows = np.loadtxt(lines, comments=None, delimiter="," if b"," in body else None, ndmin=2)
     except ValueError:
         return None
-    columns = list(rows.T.copy())
     if len(rows) <= _FEWEST_BARE_ROWS:
         return None
+    columns = list(rows.T.copy())
     if head:
         return _under_head(head, lines, columns)
     if not 1 < len(columns) <= _MOST_BARE_COLUMNS:
