@@ -1,8 +1,8 @@
 """The lines of the list: a heading for each asteroid that has several rows, and those under it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from asterview.spectra.block_sequence import Positions
 from asterview.spectra.spectrum import Bools
 from asterview.workspace.asteroid_codes import asteroid_codes
 from asterview.workspace.entries import Entries, Entry
+from asterview.workspace.listing import Listing
 
 Kind = Literal["alone", "heading", "member"]
 
@@ -86,6 +87,43 @@ def _extent(entry: Entry) -> float:
     return float(np.ptp(entry.result.spectrum.wavelength)) if entry.result.class_ else 0
 
 
+class _Layout(NamedTuple):
+    """The arrays of an outline, which do not depend on the rows' results."""
+
+    listed_codes: Positions
+    order: Positions  # Where each row that is shown stands among those listed.
+    codes: Positions  # For each row that is shown, as is the next.
+    is_member: Bools
+    places: Positions  # For each line, as is the next.
+    is_heading: Bools
+
+
+@lru_cache(maxsize=1)
+def unfiltered_layout(listing: Listing, folding: Folding) -> _Layout:
+    """Return the layout of a whole list. The last is kept, so a job can make it beforehand."""
+    return _layout(listing, folding, None)
+
+
+def _layout(listing: Listing, folding: Folding, passes: Bools | None) -> _Layout:
+    listed_codes = asteroid_codes(listing)
+    is_shared, firsts = _kinship(listed_codes)
+    order = np.argsort(firsts, stable=True)
+    if passes is not None:
+        order = order[passes[order]]
+    codes = listed_codes[order]
+    is_member = is_shared[order]
+
+    has_heading = is_member.copy()
+    has_heading[1:] &= codes[1:] != codes[:-1]
+    is_folded = np.isin(codes, list(folding.exceptions)) != folding.usually
+    own_places = np.flatnonzero(~(is_member & is_folded))
+    heading_places = np.flatnonzero(has_heading)
+    before = np.searchsorted(own_places, heading_places)
+    places = np.insert(own_places, before, heading_places)
+    is_heading = np.insert(np.zeros(len(own_places), bool), before, True)
+    return _Layout(listed_codes, order, codes, is_member, places, is_heading)
+
+
 class Outline:
     """Rows by asteroid, as lines. An asteroid stands where its first row came.
 
@@ -106,24 +144,16 @@ class Outline:
         self.listed = listed
         self.folding = folding
         self._widest: dict[int, Entry] = {}
-        self._listed_codes = asteroid_codes(listed.listing)
-        is_member, firsts = _kinship(self._listed_codes)
-        order = np.argsort(firsts, stable=True)
-        if passing is not listed:
-            order = order[np.isin(listed.ids, passing.ids)[order]]
-        self.shown = listed.take(order)
-        self._codes = self._listed_codes[order]
-        self._is_member = is_member[order]
-
-        has_heading = self._is_member.copy()
-        has_heading[1:] &= self._codes[1:] != self._codes[:-1]
-        is_folded = np.isin(self._codes, list(folding.exceptions)) != folding.usually
-        has_own_line = ~(self._is_member & is_folded)
-        own_places = np.flatnonzero(has_own_line)
-        heading_places = np.flatnonzero(has_heading)
-        before = np.searchsorted(own_places, heading_places)
-        self._places = np.insert(own_places, before, heading_places)
-        self.is_heading = np.insert(np.zeros(len(own_places), bool), before, True)
+        if passing is listed:
+            layout = unfiltered_layout(listed.listing, folding)
+        else:
+            layout = _layout(listed.listing, folding, np.isin(listed.ids, passing.ids))
+        self._listed_codes = layout.listed_codes
+        self._codes = layout.codes
+        self._is_member = layout.is_member
+        self._places = layout.places
+        self.is_heading = layout.is_heading
+        self.shown = listed.take(layout.order)
         self.ids = self.shown.ids[self._places]
 
     def __len__(self) -> int:

@@ -18,11 +18,11 @@ from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.spectrum import Spectrum
 from asterview.workspace import arrivals
 from asterview.workspace.arrivals import Arrival
-from asterview.workspace.asteroid_codes import asteroid_codes
 from asterview.workspace.batch import Batch, Origin
 from asterview.workspace.choices import Choices
 from asterview.workspace.entries import Entries, Entry
 from asterview.workspace.listing import Listing
+from asterview.workspace.outline import Folding, unfiltered_layout
 from asterview.workspace.result_cache import ResultCache
 from asterview.workspace.workspace import Workspace
 
@@ -122,7 +122,7 @@ class Loader(QObject):
         def work(progress: Progress) -> Arrival:
             arrival = read(progress)
             self._workspace.document.prepare(arrival, progress)
-            asteroid_codes(arrival.listing)  # Here, so that the list finds them made.
+            unfiltered_layout(arrival.listing, Folding())  # Here, so that the list finds it made.
             return arrival
 
         self._jobs.submit(lane, work, deliver)

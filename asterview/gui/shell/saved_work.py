@@ -10,9 +10,9 @@ from asterview.gui.shell.loader import MAIN_LANE, ONLINE_LANE, SEARCH_LANE
 from asterview.gui.shell.window_state import Memory
 from asterview.progress import Progress
 from asterview.wording import counted
-from asterview.workspace.asteroid_codes import asteroid_codes
 from asterview.workspace.document import Document
 from asterview.workspace.history import Snapshot
+from asterview.workspace.outline import Folding, unfiltered_layout
 from asterview.workspace.storage.unsaved_copy import UnsavedCopy, is_unsaved_copy, unsaved_copies
 from asterview.workspace.workspace import Workspace
 
@@ -68,7 +68,8 @@ class SavedWork(QObject):
 
         def read(progress: Progress) -> Document:
             opened = Document.open(path, progress)
-            asteroid_codes(opened.contents.listing)  # Here, so that the list finds them made.
+            # Here, so that the list finds it made.
+            unfiltered_layout(opened.contents.listing, Folding())
             return opened
 
         def show(opened: Document) -> None:
