@@ -14,7 +14,8 @@ from asterview.progress import Progress
 
 T = TypeVar("T")
 
-# Both are our choice.
+# These are our choice, and in seconds.
+_LONGEST_WAIT_TO_BEGIN = 0.06
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_TO_STOP = 2.0
 
@@ -26,6 +27,7 @@ class _Job:
     deliver: Callable[[Any], object]
     fail: Callable[[Exception], object]
     cancelled: Event = field(default_factory=Event)
+    may_begin: Event = field(default_factory=Event)
     thread: Thread | None = None
 
 
@@ -145,8 +147,11 @@ class JobRunner(QObject):
     def _start(self, job: _Job) -> None:
         job.thread = Thread(target=self._run, args=(job,), name=f"job-{job.lane}", daemon=True)
         job.thread.start()
+        # The window paints first, which would take twice as long beside a job.
+        QTimer.singleShot(0, self, job.may_begin.set)
 
     def _run(self, job: _Job) -> None:
+        job.may_begin.wait(_LONGEST_WAIT_TO_BEGIN)
         last_report = 0.0
 
         def progress(stage: str, done: int, total: int) -> None:
