@@ -148,7 +148,8 @@ class JobRunner(QObject):
         job.thread = Thread(target=self._run, args=(job,), name=f"job-{job.lane}", daemon=True)
         job.thread.start()
         # The window paints first, which would take twice as long beside a job.
-        QTimer.singleShot(0, self, job.may_begin.set)
+        # With a delay of 0, Qt would make the call before the painting.
+        QTimer.singleShot(1, self, job.may_begin.set)
 
     def _run(self, job: _Job) -> None:
         job.may_begin.wait(_LONGEST_WAIT_TO_BEGIN)

@@ -160,6 +160,7 @@ class EntryView(QWidget):
         listed = self._workspace.entries
         if self._entry and entry.id == self._entry.id and listed is self._listed:
             return
+        has_just_come = self._listed is None or entry not in self._listed
         self._jobs.cancel(_LANE)
         self._entry = entry
         self._listed = listed
@@ -167,7 +168,12 @@ class EntryView(QWidget):
         self.details.show_entry(entry)
         self.plot.edits.show_entry(entry)
         self.preparation.show_entry(entry, listed)
-        self.plot.show_result(result)
+        if has_just_come:
+            # This turn of the event loop has the list to renew too, so the plot gets the next.
+            self.plot.canvas.clear_marks()
+            self._jobs.submit(_LANE, lambda _: result, self.plot.show_result)
+        else:
+            self.plot.show_result(result)
         self.answer.show_result(result)
         self._turn_to(self._row_page, self.answer)
         if is_reflectance(result):
