@@ -13,6 +13,7 @@ from asterview.gui.widgets import style
 # These are our choice. Lengths are in pixels, and rooms in lines of text.
 _TICK_LENGTH = 4
 _GAP = 3
+_OVERHANG = 30
 _LINE_OPACITY = 0.45
 _WIDTH_WITH_VALUES = 4.6
 _WIDTH_WITHOUT_VALUES = 2
@@ -47,10 +48,10 @@ class Axis(pg.GraphicsWidget):  # type: ignore[misc]
     """
 
     def __init__(self, view: Any, canvas: QWidget, is_upright: bool) -> None:
+        self._is_upright = is_upright  # Qt may ask for the bounds while the base class is made.
         super().__init__()
         self._panel_view = view
         self._canvas = canvas
-        self._is_upright = is_upright
         self._label = ""
         self._has_values = True
         view.sigRangeChanged.connect(self._follow_range)
@@ -67,6 +68,11 @@ class Axis(pg.GraphicsWidget):  # type: ignore[misc]
         else:
             self.setFixedHeight(round(line * _HEIGHT_WITH_VALUES) if with_values else _TICK_LENGTH)
         self.update()
+
+    def boundingRect(self) -> QRectF:
+        """Return what may be painted, with room for the values at the ends."""
+        overhang = 0 if self._is_upright else _OVERHANG
+        return QRectF(self.rect().adjusted(-overhang, 0, overhang, 0))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         """Paint the item."""
@@ -128,9 +134,8 @@ class Axis(pg.GraphicsWidget):  # type: ignore[misc]
         for x, text in ticks.items():
             lines.append(QLineF(x, 0, x, _TICK_LENGTH - 1))
             width = metrics.horizontalAdvance(text)
-            left = min(max(x - width / 2, 0), box.right() - width)
             if self._has_values:
-                painter.drawText(QPointF(left, _TICK_LENGTH + metrics.ascent()), text)
+                painter.drawText(QPointF(x - width / 2, _TICK_LENGTH + metrics.ascent()), text)
         if self._has_values:
             foot = QRectF(0, box.bottom() - metrics.height(), box.width(), metrics.height())
             _paint_label(painter, foot, self._label, metrics)
