@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from asterview.catalog.clues import Judgement, Tables, judge, spellings_in, without_running_numbers
-from asterview.catalog.families import family_suggestions
 from asterview.catalog.index import IN_LIST, Key, as_list, asteroid_at, indexes, key_of
 from asterview.catalog.queries import family_in
 from asterview.spectra.asteroid import Asteroid, designation, folded, plainly_typed
@@ -192,6 +191,8 @@ def suggestions(text: str, count: int = 12) -> list[str]:
     """Return asteroids whose number is `text`, or whose name starts with it, or else families."""
     text = plainly_typed(text)
     if (family := family_in(text)) is not None:
+        from asterview.catalog.families import family_suggestions
+
         return family_suggestions(family, count)
     start = folded(text)
     digits = text.strip("()")
