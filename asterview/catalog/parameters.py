@@ -195,24 +195,9 @@ def tabled_values(
     as_listed_in
         The one data set to read. Its assumed values are then given too.
     """
-    return _tabled(asteroids, keys, as_listed_in)[0]
-
-
-def tabled_errors(asteroids: Sequence[Asteroid], keys: Sequence[str]) -> Floats:
-    """Return the error of each of the `tabled_values`, or NaN where its table gives none."""
-    return _tabled(asteroids, keys, with_errors=True)[1]
-
-
-def _tabled(
-    asteroids: Sequence[Asteroid],
-    keys: Sequence[str],
-    as_listed_in: str = "",
-    with_errors: bool = False,
-) -> tuple[Floats, Floats]:
     values = np.full((len(asteroids), len(keys)), np.nan)
-    errors = values.copy()
     if not keys:
-        return values, errors
+        return values
     filed_under = object_array(map(key_of, asteroids))
     in_bulk = len(asteroids) >= _MANY_ASTEROIDS
     for index in indexes("parameters", own_tables_giving=keys):
@@ -221,7 +206,7 @@ def _tabled(
         incomplete = np.flatnonzero(np.isnan(values @ np.ones(len(keys))))
         if not len(incomplete):
             break
-        wanted = _values_wanted(index, keys, bool(as_listed_in), with_errors)
+        wanted = _values_wanted(index, keys, with_assumed=bool(as_listed_in))
         positions, found = keyed_numbers(index, wanted, filed_under[incomplete].tolist(), in_bulk)
         # Of an asteroid's repeated rows the first comes last, so that it overwrites the others.
         rows = incomplete[positions[::-1]]
@@ -230,11 +215,9 @@ def _tabled(
             given = found[:, column]
             fills = np.isnan(values[rows, column]) & np.isfinite(given)
             values[rows[fills], column] = given[fills]
-            if with_errors:
-                errors[rows[fills], column] = found[fills, len(keys) + column]
     if not as_listed_in:
         _fill_in_orbits(values, filed_under, keys, in_bulk)
-    return values, errors
+    return values
 
 
 def _fill_in_orbits(
@@ -250,15 +233,12 @@ def _fill_in_orbits(
             values[rows[positions], column] = orbits[:, ORBIT.index(keys[column])]
 
 
-def _values_wanted(
-    index: Index, keys: Sequence[str], with_assumed: bool, with_errors: bool
-) -> Wanted:
-    """Return SQL for some parameters' values, and after them their errors."""
+def _values_wanted(index: Index, keys: Sequence[str], with_assumed: bool) -> Wanted:
+    """Return SQL for some parameters' values, in the rows that have any."""
     assumed = "0" if with_assumed else _assumed_bits(index)
     values = [f"CASE WHEN {assumed} >> {STORED.index(key)} & 1 = 0 THEN {key} END" for key in keys]
-    errors = [f"json_extract(errors, '$.{key}')" for key in keys if with_errors]
     has_any = f"coalesce({', '.join(values)}, NULL) IS NOT NULL"
-    return Wanted("bodies", (*values, *errors), has_any)
+    return Wanted("bodies", tuple(values), has_any)
 
 
 def parameters_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
@@ -277,17 +257,3 @@ def parameters_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
             for key in block[row].parameters.keys() & stored:
                 values[position, stored.index(key)] = block[row].parameters[key]
     return with_derived(dict(zip(stored, values.T, strict=True)), keys, len(spectra))
-
-
-def parameter_errors_of(spectra: Sequence[Spectrum], keys: Sequence[str]) -> Floats:
-    """Return the errors of `parameters_of`, for stored parameters such as the albedo.
-
-    An error is NaN where the table gives none, and where the value came with the spectrum.
-    """
-    spectra = Spectra.of(spectra)
-    errors = tabled_errors(spectra.asteroids, keys)
-    for row, own in enumerate(spectra.column("parameters").tolist()):
-        for key in own:
-            if key in keys:
-                errors[row, keys.index(key)] = np.nan
-    return errors

@@ -212,10 +212,6 @@ class Entries(Sequence[Entry]):
         """Return the rows that the user has labelled."""
         return self.take(self.listing.where_id(self.listing.labels))
 
-    def with_status(self, status: str) -> "Entries":
-        """Return the rows whose result has this status."""
-        return self.classified().take(self.results.statuses == status)
-
     def refused_as(self, refusal: Refusal) -> "Entries":
         """Return the rows whose spectrum is refused, or would be, for this kind of reason."""
         return self.classified().take(self.results.refusals == refusal)

@@ -11,7 +11,7 @@ from asterview.catalog.asteroid_record import record_of
 from asterview.catalog.data_import import import_data
 from asterview.catalog.families import proper_elements_of
 from asterview.catalog.own_tables import own_tables
-from asterview.catalog.parameters import Fact, parameter_errors_of, tabled_errors, tabled_values
+from asterview.catalog.parameters import Fact, tabled_values
 from asterview.errors import DataError
 from asterview.spectra.asteroid import Asteroid
 from asterview.spectra.parameters import ORBIT
@@ -81,9 +81,6 @@ def test_a_value_keeps_its_error_and_source_and_reaches_the_classifier(hold):
     assert record_of(Asteroid(2)).parameters["albedo"].assumed
     spectra = read_text(gaia_table("CC").to_csv(index=False))
     assert [one.parameters for one in asterview.classify(spectra)] == [{"albedo": 0.05}, {}]
-    np.testing.assert_equal(parameter_errors_of(spectra, ["albedo"]), [[0.01], [np.nan]])
-    with_own = read_text(gaia_table("C").assign(albedo=0.2).to_csv(index=False))
-    assert np.isnan(parameter_errors_of(with_own, ["albedo"])).all()
 
 
 def test_the_latest_table_wins_until_it_is_removed(imported, hold, cli):
@@ -93,7 +90,7 @@ def test_the_latest_table_wins_until_it_is_removed(imported, hold, cli):
     import_data(own_tables()[1].folder)  # Rebuilding an index is no new import.
     assert tabled_values([five], ["albedo", "period", "a"]).tolist() == [[0.2, 3, 2.5]]
     assert (values(five)["albedo"], values(five)["period"]) == (0.2, 3)
-    assert np.isnan(tabled_errors([five], ["albedo"])).all()
+    assert record_of(five).parameters["albedo"].error is None
     assert "albedo, period" in cli("data", "status")[1]
     assert cli("data", "remove", "a.csv")[0] == 0
     assert values(five)["albedo"] == 0.1
@@ -148,7 +145,8 @@ def test_filters_and_classes_are_no_parameters(hold, others):
 def test_an_orbits_period_and_aphelion_are_not_misread(hold):
     hold("pdes,a,e,i,ad,per,sigma_e\n44,2.42,0.15,3.7,2.78,1377,0.001\n")
     assert values() == {"a": 2.42, "e": 0.15, "i": 3.7}
-    np.testing.assert_equal(tabled_errors([NYSA], ["a", "e"]), [[np.nan, 0.001]])
+    facts = record_of(NYSA).parameters
+    assert (facts["a"].error, facts["e"].error) == (None, 0.001)
 
 
 def test_what_is_left_out_is_counted(hold):
