@@ -8,6 +8,7 @@ from math import exp, pi, radians, tan
 
 import numpy as np
 
+from asterview.analysis.black_body import planck
 from asterview.spectra.spectrum import Floats
 
 EMISSIVITY = 0.9
@@ -15,8 +16,7 @@ PHASE_SLOPE = 0.15
 """G of the H, G system: the value that is assumed for an asteroid whose own is not known."""
 
 _SOLAR_CONSTANT = 1367.6  # Watts per square metre.
-STEFAN_BOLTZMANN = 5.670374e-8
-_SECOND_RADIATION_CONSTANT = 14388.0  # Micron kelvin.
+_STEFAN_BOLTZMANN = 5.670374e-8
 _SUN_RADIUS = 0.00465047  # In au.
 _SUN_KELVIN = 6000.0  # The black body that is as bright as the E490 solar spectrum at 2.4 micron.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)  # For both latitude and longitude.
@@ -32,14 +32,22 @@ class Setting:
     beaming: float
 
 
+def equilibrium_temperature(albedo: float, distance: float, beaming: float) -> float:
+    """Return the temperature in kelvin under the Sun, for a geometric albedo and a distance in au.
+
+    With a beaming parameter of 4 it is that of a sphere which is equally warm all over.
+    """
+    bond_albedo = albedo * (0.29 + 0.684 * PHASE_SLOPE)
+    absorbed = _SOLAR_CONSTANT * (1 - bond_albedo) / distance**2
+    return float((absorbed / (EMISSIVITY * _STEFAN_BOLTZMANN * beaming)) ** 0.25)
+
+
 def thermal_excess(wavelength: Floats, albedo: float, setting: Setting) -> Floats:
     """Return the heat over the sunlight that the asteroid reflects at its geometric albedo.
 
     That is what the heat adds to a reflectance which is 1 at 0.55 micron.
     """
-    bond_albedo = albedo * (0.29 + 0.684 * PHASE_SLOPE)
-    absorbed = _SOLAR_CONSTANT * (1 - bond_albedo) / setting.distance**2
-    hottest = (absorbed / (EMISSIVITY * STEFAN_BOLTZMANN * setting.beaming)) ** 0.25
+    hottest = equilibrium_temperature(albedo, setting.distance, setting.beaming)
 
     # The part of the day side that can be seen, with longitudes counted from under the Sun.
     angle = radians(setting.phase_angle)
@@ -51,15 +59,9 @@ def thermal_excess(wavelength: Floats, albedo: float, setting: Setting) -> Float
         (pi - angle) / 2 * _WEIGHTS * np.cos(longitudes - angle),
     ).ravel()
 
-    heat = EMISSIVITY * _planck(wavelength[:, None], np.maximum(kelvin, _COLDEST)) @ areas
-    sunlight = pi * _planck(wavelength, _SUN_KELVIN) * (_SUN_RADIUS / setting.distance) ** 2
+    heat = EMISSIVITY * planck(wavelength[:, None], np.maximum(kelvin, _COLDEST)) @ areas
+    sunlight = pi * planck(wavelength, _SUN_KELVIN) * (_SUN_RADIUS / setting.distance) ** 2
     return np.asarray(heat / (sunlight * albedo * _phase_function(angle)))
-
-
-def _planck(wavelength: Floats, kelvin: Floats | float) -> Floats:
-    """Return Planck's function, less the factor that depends on the wavelength alone."""
-    photons = np.exp(-_SECOND_RADIATION_CONSTANT / (wavelength * kelvin))
-    return np.asarray(photons / (1 - photons))
 
 
 def _phase_function(angle: float) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from asterview.analysis.bands import silicate_shoulder
+from asterview.analysis.black_body import SUN_KELVIN, planck
 from asterview.spectra.bins import Binned, binned
 from asterview.spectra.medians import true_median
 from asterview.spectra.spectrum import Floats, Spectrum
@@ -14,8 +15,6 @@ _LATEST_START = 1.7
 _EARLIEST_END = 2.3
 _FEWEST_BINS = 12
 
-_SECOND_RADIATION_CONSTANT = 14388.0  # Micron kelvin.
-_SUN_KELVIN = 5772.0
 _SURFACE_KELVIN = 400.0  # Under the Sun, on a dark body at 1 au.
 
 # Chosen on 2,720 near-infrared survey spectra: 116 pass, of which 5 are published as S types.
@@ -78,9 +77,7 @@ def _fitted_part(whole: Binned) -> Binned | None:
 
 def _glow(wavelength: Floats) -> Floats:
     """Return a warm surface's Planck function over the Sun's, as 1 at the last wavelength."""
-    sun = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SUN_KELVIN))
-    surface = np.expm1(_SECOND_RADIATION_CONSTANT / (wavelength * _SURFACE_KELVIN))
-    ratio = sun / surface
+    ratio = planck(wavelength, _SURFACE_KELVIN) / planck(wavelength, SUN_KELVIN)
     return np.asarray(ratio / ratio[-1])
 
 

@@ -9,6 +9,7 @@ from asterview.catalog.first_names import FIRST_NAMES, FIRST_NUMBERS
 from asterview.catalog.index import indexes, key_of
 from asterview.catalog.parameters import tabled_values
 from asterview.spectra.asteroid import Asteroid, Clue, Trust, designation, folded
+from asterview.spectra.orbits import NEAR_EARTH_PERIHELION
 from asterview.spectra.spectrum import Spectrum
 
 _ARCHIVE_FOLDER = re.compile(r"(^|[/\\])(gbo[._]ast|ear[_-]a[_-]|ast_spectra|classy[/\\])", re.I)
@@ -23,7 +24,6 @@ _CUT_LENGTHS = (7, 8)
 _LAST_CLASSICAL_NUMBER = 1000
 _LAST_FAMILIAR_NUMBER = 10_000
 _SHORTEST_UNMISTAKABLE_NAME = 6
-_NEAR_EARTH_PERIHELION = 1.3  # In au, as JPL defines the Amor class.
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ def _is_meant(bearer: Asteroid, clue: Clue, tables: Tables) -> bool:
 def _is_often_observed(asteroid: Asteroid) -> bool:
     """Tell whether it comes near the Earth, or a survey from the ground has a spectrum of it."""
     [[axis, eccentricity]] = tabled_values([asteroid], ("a", "e"))
-    if axis * (1 - eccentricity) < _NEAR_EARTH_PERIHELION:
+    if axis * (1 - eccentricity) < NEAR_EARTH_PERIHELION:
         return True
     query = "SELECT 1 FROM spectra WHERE key = ? AND instrument = 'ground' LIMIT 1"
     return any(index.rows(query, key_of(asteroid)) for index in indexes("spectra"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from asterview.analysis.black_body import SUN_KELVIN, planck
 from asterview.classification.model import Model
 from asterview.classification.specification import StrangenessLimit
 from asterview.spectra.block_sequence import Positions
@@ -13,8 +14,6 @@ from asterview.spectra.spectrum import Bools, Floats
 BLUE_DROOP = 0.1
 """The share of its range over which a real spectrum often falls off at the blue end."""
 
-_SUN_KELVIN = 5772  # The IAU's nominal value.
-_SECOND_RADIATION_CONSTANT = 14388  # micron kelvin
 # These two tell real survey spectra best from the same ones inverted or times sunlight.
 _RESIDUAL_WEIGHT = 20
 _LEAST_MISFIT = 6
@@ -126,8 +125,7 @@ def without_ends(spectra: Resampled, blue: float | Floats, red: float | Floats) 
 def misfit_as_flux(spectra: Resampled, model: Model) -> Floats:
     """Return the misfit once sunlight is divided out, as energy or as photons if that is better."""
     relative = model.wavelengths / model.card.grid.anchor
-    exponent = _SECOND_RADIATION_CONSTANT / (_SUN_KELVIN * model.wavelengths)
-    energy = relative**-5 / np.expm1(exponent)  # Planck's law.
+    energy = relative**-5 * planck(model.wavelengths, SUN_KELVIN)
     energy /= np.interp(1, relative, energy)
     photons = energy * relative
 

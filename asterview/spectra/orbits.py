@@ -7,6 +7,8 @@ import numpy as np
 
 from asterview.spectra.spectrum import Floats
 
+NEAR_EARTH_PERIHELION = 1.3
+"""In au, as JPL defines the Amor class."""
 _DEGREES_A_DAY_AT_1_AU = 0.9856077
 _NEWTON_STEPS = 20
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from asterview.analysis.composition.adjustments import TEMPERATURES
 from asterview.analysis.measurements import Measured, Measurements
-from asterview.analysis.neatm import EMISSIVITY, STEFAN_BOLTZMANN
+from asterview.analysis.neatm import equilibrium_temperature
+from asterview.spectra.orbits import NEAR_EARTH_PERIHELION
 
 BAND_1 = "band_1_centre"
 BAND_2 = "band_2_centre"
@@ -32,11 +33,8 @@ REGIONS = {
 Each is an area ratio and a Band I centre in micron. S(IV) is that of the ordinary chondrites.
 """
 
-_SUNLIGHT_AT_1_AU = 1367.6  # W/m2.
-_PHASE_INTEGRAL = 0.29 + 0.684 * 0.15  # For the usual slope parameter G.
 # These are our choice. Distances are in au.
 _USUAL_ALBEDO = 0.2
-_NEAR_EARTH_PERIHELION = 1.3
 _NEAR_EARTH_DISTANCE = 1.2
 
 
@@ -48,11 +46,11 @@ def surface_temperature(a: float, e: float, albedo: float) -> float | None:
     if isnan(a):
         return None
     distance = a
-    if a * (1 - e) < _NEAR_EARTH_PERIHELION:
+    if a * (1 - e) < NEAR_EARTH_PERIHELION:
         distance = min(max(_NEAR_EARTH_DISTANCE, a * (1 - e)), a * (1 + e))
-    bond_albedo = _PHASE_INTEGRAL * (_USUAL_ALBEDO if isnan(albedo) else albedo)
-    absorbed = _SUNLIGHT_AT_1_AU * (1 - bond_albedo) / distance**2
-    kelvin = (absorbed / (4 * EMISSIVITY * STEFAN_BOLTZMANN)) ** 0.25
+    if isnan(albedo):
+        albedo = _USUAL_ALBEDO
+    kelvin = equilibrium_temperature(albedo, distance, beaming=4)
     return float(np.clip(kelvin, *TEMPERATURES))
 
 
