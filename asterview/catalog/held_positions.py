@@ -12,6 +12,7 @@ from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
+from asterview.catalog import marsset_table
 from asterview.catalog.datasets import DATASETS
 from asterview.catalog.held_observations import with_listed_circumstances
 from asterview.catalog.held_spectra import held_spectra
@@ -25,7 +26,14 @@ from asterview.spectra.times import julian_date, parse_time
 
 # Each table's number, designation, file, start, distance from the Sun and phase angle.
 _MITHNEOS_COLUMNS = (0, 1, 3, 4, 12, 14)
-_MARSSET_BYTES = ((33, 39), (40, 50), (0, 32), (178, 200), (301, 306), (307, 312))
+_MARSSET_BYTES = (
+    marsset_table.NUMBER,
+    marsset_table.DESIGNATION,
+    marsset_table.FILE,
+    marsset_table.START,
+    marsset_table.SUN_DISTANCE,
+    marsset_table.PHASE_ANGLE,
+)
 
 MOST_DAYS_FROM_EPOCH = 10 * 365
 """How far an orbit is followed without the planets' pull. See docs/preparing.md."""
@@ -114,7 +122,7 @@ def _logged_in(path: Path, modified: int, key: str) -> list[_Logged]:
 
 def _marsset_cells(path: Path) -> Iterator[list[str]]:
     for line in path.read_text("utf-8", "replace").splitlines():
-        yield [line[start:stop].strip() for start, stop in _MARSSET_BYTES]
+        yield [line[where].strip() for where in _MARSSET_BYTES]
 
 
 def _mithneos_cells(path: Path) -> Iterator[list[str]]:

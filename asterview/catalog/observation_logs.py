@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from math import nan
 
+from asterview.catalog import marsset_table
 from asterview.readers.files import File
 from asterview.spectra.times import parse_time, without_false_midnight
 
@@ -27,11 +28,6 @@ class Observation:
 # The positions of the file, the start, the end, the airmass and the phase angle.
 _MITHNEOS_COLUMNS = (3, 4, 5, 10, 14)
 _PRIMASS_COLUMNS = (0, 13, 14, 17, 19)
-# Byte ranges from the table's own description.
-_MARSSET_FILE = slice(0, 32)
-_MARSSET_TIMES = (slice(178, 200), slice(201, 223))
-_MARSSET_AIRMASSES = (slice(246, 251), slice(252, 257))
-_MARSSET_PHASE_ANGLE = slice(307, 312)
 # The end of the file names of each survey that the SMASS log has.
 _SMASS_SUFFIXES = {"Xu+ 1995": "[1]", "Bus and Binzel 2002": "[2]"}
 _HIGHEST_AIRMASS = 40  # At the horizon.
@@ -50,11 +46,10 @@ def read_primass(files: Sequence[File]) -> Iterator[Observation]:
 def read_marsset(files: Sequence[File]) -> Iterator[Observation]:
     """Read table 7 of Marsset et al. 2022."""
     for line in _lines(files[0]):
-        file = line[_MARSSET_FILE].strip()
-        if file.endswith(".txt") and " " not in file:
-            start, end = (line[where] for where in _MARSSET_TIMES)
-            first, last = (_airmass(line[where]) for where in _MARSSET_AIRMASSES)
-            phase_angle = _phase_angle(line[_MARSSET_PHASE_ANGLE])
+        if file := marsset_table.file_in(line):
+            start, end = line[marsset_table.START], line[marsset_table.END]
+            first, last = (_airmass(line[where]) for where in marsset_table.AIRMASSES)
+            phase_angle = _phase_angle(line[marsset_table.PHASE_ANGLE])
             yield Observation(file, _middle(start, end), (first + last) / 2, phase_angle)
 
 

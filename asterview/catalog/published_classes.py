@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from asterview.catalog import marsset_table
 from asterview.spectra.asteroid import Asteroid, designation, tidy_name
 
 
@@ -45,12 +46,6 @@ _PDS_NAME = slice(8, 25)
 _PDS_DESIGNATION = slice(26, 36)
 _CLASS_BEFORE_DATE = re.compile(r" ([A-Z][a-z:]*) +\d{4}-\d\d-\d\d")
 
-_MARSSET_FILE = slice(0, 32)
-_MARSSET_NUMBER = slice(33, 39)
-_MARSSET_DESIGNATION = slice(40, 50)
-_MARSSET_NAME = slice(51, 64)
-_MARSSET_CLASS = slice(123, 129)
-
 
 def read_taxonomy(data: bytes) -> Iterator[Label]:
     """Read the PDS's Asteroid Taxonomy table, which has four surveys' classes."""
@@ -84,12 +79,11 @@ def read_binzel(data: bytes) -> Iterator[Label]:
 def read_marsset(data: bytes) -> Iterator[Label]:
     """Read table 7 of Marsset et al. 2022, which has a class for each file."""
     for line in _lines(data):
-        file = line[_MARSSET_FILE].strip()
-        if file.endswith(".txt") and " " not in file:
-            provisional = designation(line[_MARSSET_DESIGNATION].strip()) or ""
-            number = int(line[_MARSSET_NUMBER].strip() or 0) or None
-            asteroid = Asteroid(number, line[_MARSSET_NAME].strip() or provisional)
-            yield Label(asteroid, "Marsset", line[_MARSSET_CLASS].strip(), provisional, file)
+        if file := marsset_table.file_in(line):
+            provisional = designation(line[marsset_table.DESIGNATION].strip()) or ""
+            number = int(line[marsset_table.NUMBER].strip() or 0) or None
+            asteroid = Asteroid(number, line[marsset_table.NAME].strip() or provisional)
+            yield Label(asteroid, "Marsset", line[marsset_table.CLASS].strip(), provisional, file)
 
 
 def read_mahlke(data: bytes) -> Iterator[Label]:
