@@ -10,13 +10,12 @@ import pandas as pd
 
 from asterview.catalog.parameter_tables import read_mpcorb, sbdb_table
 from asterview.progress import WHOLE, Progress, silent
-from asterview.readers.files import File, plain_errors
+from asterview.readers.files import GZIP_MAGIC, File, plain_errors
 
 # Our choices: a piece takes some tens of megabytes while it is parsed.
 _ROWS_AT_ONCE = 20_000
 _BYTES_AT_ONCE = 4_000_000
 _HEAD_BYTES = 1000
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def mpcorb_pieces(file: File, progress: Progress = silent) -> Iterator[pd.DataFrame]:
@@ -42,7 +41,7 @@ def _opened(file: File) -> Iterator[BufferedIOBase]:
     with plain_errors():
         raw = file.path.open("rb")
     with raw:
-        if raw.peek().startswith(_GZIP_MAGIC):
+        if raw.peek().startswith(GZIP_MAGIC):
             yield BytesIO(file.read())  # Only by mistake has a gzip such a name.
         else:
             yield raw

@@ -8,7 +8,7 @@ from matplotlib import pyplot, rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from asterview.charts.chart import span_of
+from asterview.charts.chart import LARGEST_ERROR_DRAWN, span_of
 from asterview.charts.class_means import compare
 from asterview.charts.figure_files import draw_chart
 from asterview.charts.rotation import rotation_chart
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from asterview.workspace.population.family import FamilyStudy
 
 _ROTATION_SCALE = (1.8, 1.4)  # Of the user's figure size, to give five panels room.
-_LARGEST_ERROR_DRAWN = 0.5  # Of the value. Some surveys put a dummy error on spliced points.
 
 
 def plot_spectrum(spectrum: Spectrum, axes: Axes | None) -> Figure:
@@ -90,7 +89,7 @@ def _draw_points(
 ) -> None:
     used = ~mask
     (dots,) = axes.plot(wavelength[used], values[used], ".", color=colour, label="Spectrum")
-    has_bar = used & (errors < _LARGEST_ERROR_DRAWN * values)
+    has_bar = used & (errors < LARGEST_ERROR_DRAWN * values)
     low = (values - errors)[has_bar]
     high = (values + errors)[has_bar]
     axes.vlines(wavelength[has_bar], low, high, dots.get_color(), alpha=0.3, label="_Errors")

@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
-from asterview.spectra.asteroid import Asteroid, tidy_name
+from asterview.spectra.asteroid import LARGEST_NUMBER, Asteroid, tidy_name
 from asterview.spectra.block_sequence import object_array
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import Floats
 
-_LARGEST_NUMBER = 1e8  # A larger one is some other identifier.
 _NAMES = r"(mpc|prov|provisional|unpacked|packed)?(designation|desig|provid)|minorplanet"
 _IDENTIFIERS = r"(ss)?(obj|object|sso|ast|asteroid|target|mo)?id"
 _NO_NAMES = frozenset(("", "-", "--", "---", "nan", "NaN", "null", "NULL", "NA", "N/A"))
@@ -50,7 +49,7 @@ def asteroids_in(columns: Sequence[Column], row_count: int) -> NDArray[np.object
     if Role.NUMBER not in by_role:
         return object_array(map(_named, names))
     numbers = by_role[Role.NUMBER].values
-    numbers = np.where((numbers > 0) & (numbers < _LARGEST_NUMBER), numbers, 0).astype(np.int64)
+    numbers = np.where((numbers > 0) & (numbers < LARGEST_NUMBER), numbers, 0).astype(np.int64)
     if Role.NAME not in by_role and numbers.all():
         return object_array(map(Asteroid, numbers.tolist()))
     return object_array(map(_numbered, numbers.tolist(), names))

@@ -22,9 +22,9 @@ from asterview.readers import limits
 
 ARCHIVE_SUFFIX = r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))"
 """The pattern of the end of an archive's name."""
+GZIP_MAGIC = b"\x1f\x8b"
 _ARCHIVE_AROUND = re.compile(f".*{ARCHIVE_SUFFIX}(?=/)", re.IGNORECASE)
 _FOLDERS_AND_GZ = re.compile(r"^.*[/\\]|\.gz$", re.IGNORECASE)
-_GZIP_MAGIC = b"\x1f\x8b"
 _MOST_GZIP_EXPANSION = 1032  # In deflate, a run of 258 bytes takes at least two bits.
 _BYTES_AT_ONCE = 64 * 1024
 
@@ -103,7 +103,7 @@ class File:
         with plain_errors():
             _check_readable(self.path)
             with self.path.open("rb") as raw:
-                is_zipped = raw.peek().startswith(_GZIP_MAGIC)
+                is_zipped = raw.peek().startswith(GZIP_MAGIC)
                 stream = gzip.GzipFile(fileobj=raw) if is_zipped else raw
                 total = self.size_on_disk()
                 chunk = b""
@@ -187,7 +187,7 @@ def _check_readable(path: Path) -> None:
 
 def unzipped(data: bytes, limit: int) -> bytes:
     """Return bytes with any gzip undone. Raise `ReadError` if they then number over `limit`."""
-    if not data.startswith(_GZIP_MAGIC):
+    if not data.startswith(GZIP_MAGIC):
         return data
     if len(data) * _MOST_GZIP_EXPANSION <= limit:
         return gzip.decompress(data)  # In one call, which lets other threads run meanwhile.

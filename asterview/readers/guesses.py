@@ -11,7 +11,7 @@ from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
 from asterview.readers.units import units_around, units_of
 from asterview.spectra.cleaning import is_placeholder, without_placeholders
-from asterview.spectra.medians import median
+from asterview.spectra.medians import median, middle_of
 from asterview.spectra.spectrum import Floats
 
 Roles = dict[Column, Role]
@@ -103,7 +103,7 @@ def _require_one_unit(axis: Column) -> None:
     positive = axis.positives
     if not len(positive):
         return
-    middle = _middle(positive)
+    middle = middle_of(positive)
     first_near = positive.searchsorted(middle / _WIDEST_SPECTRUM, "right")
     if positive.searchsorted(middle * _WIDEST_SPECTRUM) - first_near < _MOST_ROWS * len(positive):
         raise NotASpectrumError(
@@ -150,7 +150,7 @@ def _role_after_spectrum(column: Column, axis: Column, spectrum: Column, has_err
         return Role.OTHER  # It stands in for errors that were never computed.
 
     # The lower quartile, because a spliced-in part may have a dummy error of 1.
-    size = values[len(values) // 4] / _middle(previous)
+    size = values[len(values) // 4] / middle_of(previous)
     if values[0] == values[-1]:
         return Role.ERROR if size < _SAME_SIZE[0] and not has_error else Role.OTHER
     if not has_error and _is_like_errors(column, axis, spectrum, size):
@@ -168,7 +168,7 @@ def _is_like_errors(column: Column, axis: Column, spectrum: Column, size: float)
         return True
     previous = spectrum.values[axis.values.argsort()]
     previous = previous[~is_placeholder(previous)]
-    scatter = median(np.abs(previous[1:] - previous[:-1])) / _middle(_measured(spectrum))
+    scatter = median(np.abs(previous[1:] - previous[:-1])) / middle_of(_measured(spectrum))
     if size < _MOST_ERRORS_PER_SCATTER * scatter:
         return True
     both = (column.values > 0) & (spectrum.values > 0)
@@ -197,13 +197,9 @@ def _measured(column: Column) -> Floats:
     return without_placeholders(column.positives)
 
 
-def _middle(ordered: Floats) -> float:
-    return float(ordered[len(ordered) // 2])
-
-
 def _is_normalised(column: Column) -> bool:
     measured = _measured(column)
-    return len(measured) > 0 and _NORMALISED[0] < _middle(measured) < _NORMALISED[1]
+    return len(measured) > 0 and _NORMALISED[0] < middle_of(measured) < _NORMALISED[1]
 
 
 def _is_near(values: Floats, axis: Floats) -> bool:

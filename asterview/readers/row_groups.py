@@ -9,7 +9,7 @@ import numpy as np
 
 from asterview.readers.headings import Role, parse_heading
 from asterview.readers.table import Column
-from asterview.spectra.asteroid import Asteroid, tidy_name
+from asterview.spectra.asteroid import LARGEST_NUMBER, Asteroid, tidy_name
 from asterview.spectra.block_sequence import Positions
 from asterview.spectra.parameters import PARAMETERS
 from asterview.spectra.spectrum import Floats
@@ -22,7 +22,6 @@ Keys = Sequence[tuple[Role, Column]]
 _FEWEST_POINTS_IN_A_GROUP = 3  # On average. With fewer, a column is about points, not spectra.
 _SHORTEST_RUN = 8  # In rows. Shorter runs of wavelengths mean that the rows are shuffled.
 _NARROWEST_SPECTRUM = 0.25  # Micron.
-_LARGEST_NUMBER = 1e8  # A larger one is some other identifier.
 # As shares of the narrower run. A telluric gap takes a tenth of an infrared spectrum.
 _SAME_RANGE = 0.93
 _WIDEST_GAP = 0.35
@@ -207,7 +206,7 @@ def _asteroid(number: float, name: str | float) -> Asteroid | None:
     if not isinstance(name, str):  # A `name` or `asteroid` column may hold numbers.
         number = number or name
         name = ""
-    if 0 < number < _LARGEST_NUMBER:
+    if 0 < number < LARGEST_NUMBER:
         return Asteroid(int(number), tidy_name(name))
     return Asteroid.parse(name) if name.strip() else None
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from asterview.errors import AmbiguousError, NotASpectrumError, ReadError
 from asterview.readers.table import Column
+from asterview.spectra.medians import middle_of
 from asterview.spectra.spectrum import Floats
 
 PER_MICRON = {"micron": 1.0, "nm": 1e3, "Angstrom": 1e4, "m": 1e-6}
@@ -42,8 +43,7 @@ def plausible_units(wavelength: Floats) -> list[str]:
 
 def units_of(axis: Column) -> list[str]:
     """Return the units in which a column would hold visible or infrared wavelengths."""
-    positive = axis.positives
-    return units_around(float(positive[len(positive) // 2])) if len(positive) else []
+    return units_around(middle_of(axis.positives)) if len(axis.positives) else []
 
 
 def units_around(middle: float) -> list[str]:

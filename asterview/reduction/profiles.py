@@ -20,8 +20,9 @@ LAMPS = ("HeAr", "HeNe", "HeNeAr", "NeAr", "HgAr", "HgNeAr", "HgCdAr", "FeAr", "
 _SET_UP = re.compile(r"INSTRUME|DISPERSE?R?|GRISM|GRATING|ALGRNM|.*GRIS\d NAME|.*BIN.*")
 
 # The limits below are our choice.
-_HIGHEST_DEGREE = 7
-_PROFILE_NAME = re.compile(r"\w[\w. -]{0,59}")
+HIGHEST_DEGREE = 7
+LONGEST_NAME = 60
+_PROFILE_NAME = re.compile(rf"\w[\w. -]{{0,{LONGEST_NAME - 1}}}")
 
 _Angstrom = Annotated[float, Field(gt=BLUEST, lt=REDDEST)]
 
@@ -49,7 +50,7 @@ class Profile(BaseModel):
     dispersion: Literal["x", "y"] = "x"
     position: float | None = None
     lamp: str = "HeAr"
-    degree: Annotated[int, Field(ge=1, le=_HIGHEST_DEGREE)] = 3
+    degree: Annotated[int, Field(ge=1, le=HIGHEST_DEGREE)] = 3
     lines: list[tuple[float, _Angstrom]] = []
 
     @field_validator("lamp")

@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+LARGEST_NUMBER = 1e8
+"""A larger number in a table is some other identifier than an asteroid's. Our choice."""
+
 _DESIGNATION = re.compile(
     r"((?:19|20)\d\d|A[89]\d\d)[ _-]?([A-HJ-Y][A-HJ-Z]\d{0,4})|(\d{4})[ _]?(P-L|T-[123])", re.I
 )

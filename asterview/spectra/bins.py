@@ -19,6 +19,9 @@ TELLURIC_BANDS = (
     (2.46, 30.0),  # the thermal sky
 )
 
+BIN_OF_ONE_POINT = 1e-7
+"""In micron: the precision to which wavelengths are kept."""
+
 # These are our choice. Errors are shares of the value.
 _UNKNOWN_ERROR = 0.03
 _DUMMY_ERROR = 0.5

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from asterview.errors import AsterViewError
-from asterview.spectra.bins import binned, running_mean, smoother
+from asterview.spectra.bins import BIN_OF_ONE_POINT, binned, running_mean, smoother
 from asterview.spectra.history import Treatment
 from asterview.spectra.spectrum import Bools, Quality, Spectrum
 
 _SMOOTHED = "smoothed, but classified from the points as they were"
 _ROUNDING = 1e-9
-_BIN_OF_ONE_POINT = 1e-7  # Micron: the precision to which wavelengths are kept.
 # Our choices for finding the level at which to normalise, in micron.
 _LEVEL_BIN = 0.002
 _NARROWEST_LEVEL_FIT = 0.008
@@ -57,7 +56,7 @@ def smoothed(spectrum: Spectrum, width: float) -> Spectrum:
     values[used] = running_mean(x, values[used], width)
     errors = spectrum.error
     if np.isnan(errors[used]).all() and used.any():  # Its scatter was all that told its noise.
-        noise = binned(spectrum, _BIN_OF_ONE_POINT)
+        noise = binned(spectrum, BIN_OF_ONE_POINT)
         errors = np.interp(spectrum.wavelength, noise.wavelength, noise.errors)
     notes = tuple(dict.fromkeys((*spectrum.notes, _SMOOTHED)))
     before = spectrum.reflectance if spectrum.unsmoothed is None else spectrum.unsmoothed

@@ -14,7 +14,12 @@ def median(values: Floats) -> float:
     """Return the upper median, in a tenth of the time that `np.median` takes on a spectrum."""
     ordered = values.copy()
     ordered.sort()
-    return float(ordered[len(values) // 2])
+    return middle_of(ordered)
+
+
+def middle_of(ordered: Floats) -> float:
+    """Return the upper median of values that are in rising order."""
+    return float(ordered[len(ordered) // 2])
 
 
 def true_median(values: Floats) -> float:

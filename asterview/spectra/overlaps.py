@@ -5,11 +5,10 @@ from math import sqrt
 
 import numpy as np
 
-from asterview.spectra.bins import Binned, binned, is_telluric, scatter
+from asterview.spectra.bins import BIN_OF_ONE_POINT, Binned, binned, is_telluric, scatter
 from asterview.spectra.spectrum import Bools, Floats, Spectrum
 
 # These are our choice. Wavelengths are in micron.
-_BIN_OF_ONE_POINT = 1e-7
 _FEWEST_FOR_SCATTER = 30
 _WIDEST_BRIDGE = 0.02  # A narrower gap, such as a masked spike leaves, is interpolated across.
 _BRIDGE_IN_SPACINGS = 2.5
@@ -47,7 +46,7 @@ class Overlap:
 
 def usable_points(spectrum: Spectrum) -> Binned:
     """Return the unmasked points, with errors that are no smaller than their scatter."""
-    points = binned(spectrum, _BIN_OF_ONE_POINT)
+    points = binned(spectrum, BIN_OF_ONE_POINT)
     if len(points.values) < _FEWEST_FOR_SCATTER:
         return points
     errors = np.maximum(points.errors, scatter(points.values))

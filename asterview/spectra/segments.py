@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
+from asterview.spectra.block_sequence import Positions
 from asterview.spectra.medians import MEDIAN_DEVIATION
 from asterview.spectra.spectrum import Floats
-
-_Positions = NDArray[np.intp]
 
 # The limits are our choices. Rows that turn round more often than this are shuffled.
 _FEWEST_ROWS_PER_SEGMENT = 5
@@ -74,7 +72,7 @@ def describe_scalings(scalings: list[Scaling]) -> tuple[str, ...]:
     )
 
 
-def _segments(wavelength: Floats) -> list[_Positions]:
+def _segments(wavelength: Floats) -> list[Positions]:
     """Each segment's rows in rising wavelength, the bluest first. A single run gives none."""
     strides = np.diff(wavelength)
     moving = np.flatnonzero(strides)
@@ -93,14 +91,14 @@ def _segments(wavelength: Floats) -> list[_Positions]:
     return sorted(segments, key=lambda rows: (wavelength[rows[0]], wavelength[rows[-1]]))
 
 
-def _leaps_over_other_rows(wavelength: Floats) -> _Positions:
+def _leaps_over_other_rows(wavelength: Floats) -> Positions:
     """A file may list the blue segment, then the red one, and last the one between them."""
     places = np.searchsorted(np.unique(wavelength), wavelength)
     skipped = np.abs(np.diff(places))
     return np.flatnonzero(skipped > _GAP_IN_SPACINGS * max(float(np.median(skipped)), 1))
 
 
-def _offset(wavelength: Floats, values: Floats, reference: _Positions, rows: _Positions) -> float:
+def _offset(wavelength: Floats, values: Floats, reference: Positions, rows: Positions) -> float:
     """The reference over the segment where they overlap, or 1 if they are not seen to differ."""
     shared = rows[wavelength[rows] <= wavelength[reference[-1]]]
     shared_by_reference = int(np.sum(wavelength[reference] >= wavelength[rows[0]]))

@@ -24,7 +24,13 @@ from asterview.workspace.result_tables import (
     parameters_used,
     result_columns,
 )
-from asterview.workspace.table_formats import PROBABILITY_DIGITS, Cells, ColumnBatches, Rows
+from asterview.workspace.table_formats import (
+    PROBABILITY_DIGITS,
+    ROWS_AT_ONCE,
+    Cells,
+    ColumnBatches,
+    Rows,
+)
 
 READABLE_COLUMNS = (
     *("number", "name", "taxonomy", "status", "class", "probability", "subclass", "set"),
@@ -32,8 +38,6 @@ READABLE_COLUMNS = (
 )
 """The columns of `answer_rows` that a person reads."""
 _OWN_COLUMNS = {"family": str, "evidence": str, "published": str}
-
-_ROWS_AT_ONCE = 8192  # Our choice.
 
 
 def answer_rows(answers: Sequence[AsteroidAnswer]) -> Rows:
@@ -51,8 +55,8 @@ def answer_rows(answers: Sequence[AsteroidAnswer]) -> Rows:
     def batches() -> Iterator[list[Cells]]:
         for source, rows in runs:
             tabled = _tabled(source, rows)
-            for start in range(0, len(rows), _ROWS_AT_ONCE):
-                part = slice(start, start + _ROWS_AT_ONCE)
+            for start in range(0, len(rows), ROWS_AT_ONCE):
+                part = slice(start, start + ROWS_AT_ONCE)
                 some = rows[part]
                 cells = _described(source, some) | _observed(source, some) | _numbers(source, some)
                 cells |= {name: column[part] for name, column in tabled.items()}

@@ -20,6 +20,7 @@ from asterview.spectra.times import format_time
 from asterview.workspace.result_measurements import is_reflectance
 from asterview.workspace.table_formats import (
     PROBABILITY_DIGITS,
+    ROWS_AT_ONCE,
     Cell,
     Cells,
     ColumnBatches,
@@ -64,7 +65,6 @@ _SPECTRUM_COLUMNS = IDENTITY_COLUMNS | {
 # These are our choices.
 _DIGITS = 6  # After the decimal point.
 _EPOCH_DIGITS = 7
-_ROWS_AT_ONCE = 8192
 
 
 def result_rows(results: Sequence[Result]) -> Rows:
@@ -73,7 +73,7 @@ def result_rows(results: Sequence[Result]) -> Rows:
     headings = result_columns(results)
 
     def batches() -> Iterator[list[Cells]]:
-        for chunk in results.chunks(_ROWS_AT_ONCE):
+        for chunk in results.chunks(ROWS_AT_ONCE):
             yield result_cells(chunk, headings)
 
     return Rows(headings, ColumnBatches(batches()))
@@ -254,7 +254,7 @@ def spectrum_rows(results: Sequence[Result]) -> Rows:
 
 def _seen_points(results: Sequence[Result]) -> Iterator[tuple[Result, Floats]]:
     """Yield each result with the wavelength, value and error of its measured channels."""
-    for chunk in Results.of(results).chunks(_ROWS_AT_ONCE):
+    for chunk in Results.of(results).chunks(ROWS_AT_ONCE):
         for model, run in groupby(chunk, lambda result: result.model):
             own = list(run)
             fits = model.card.grid.resample([result.seen for result in own])

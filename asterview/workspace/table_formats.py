@@ -31,10 +31,11 @@ Cells = Sequence[Cell] | Floats
 """Those of one column. In an array, NaN is an empty cell."""
 PROBABILITY_DIGITS = 4
 """How many decimals a probability has in every table. It is our choice."""
+ROWS_AT_ONCE = 8192
+"""How many rows of a long table are made and written together. It is our choice."""
 
 _PROBABILITY_STEPS = 10**PROBABILITY_DIGITS
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ROWS_AT_ONCE = 8192
 _MOST_TEXTS_KEPT = 50_000
 _PANDAS_TYPES = {int: "Int64", float: "float64", str: "str"}
 _BINARY_SUFFIXES = (".fits", ".pdf", ".png", ".svg", ".xls", ".xlsx", ".zip", ".gz", ".asterview")
@@ -308,7 +309,7 @@ def _column_batches(table: Rows) -> Iterable[Sequence[Cells]]:
 
 def _batches(table: Rows) -> Iterator[list[Sequence[Cell]]]:
     rows = iter(table.rows)
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
         yield batch
 
 

@@ -162,7 +162,7 @@ def place_of(answer: AsteroidAnswer) -> tuple[Weighing, int]:
 def note_on(weighing: Weighing, row: int) -> str:
     """Return what an asteroid's answer lacks, and what conflicts in it."""
     if weighing.is_observed[row]:
-        return "; ".join(map(_CONFLICT_WORDS.__getitem__, weighing.conflicts[row]))
+        return "; ".join(_CONFLICT_WORDS[conflict] for conflict in weighing.conflicts[row])
     own_rows = weighing.own_rows[row]
     lack = "it has no spectrum or colours"
     if own_rows:

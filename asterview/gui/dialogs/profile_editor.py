@@ -29,15 +29,21 @@ from asterview.gui.widgets.style import row_of
 from asterview.progress import Progress
 from asterview.reduction.frames import Frame
 from asterview.reduction.lamps import lamps_in, lamps_of, range_of
-from asterview.reduction.profiles import LAMPS, Profile, make_profile, save_profile, set_up_of
+from asterview.reduction.profiles import (
+    HIGHEST_DEGREE,
+    LAMPS,
+    LONGEST_NAME,
+    Profile,
+    make_profile,
+    save_profile,
+    set_up_of,
+)
 from asterview.spectra.spectrum import Floats
 
 _LANE = "arc"
 _FIT_LANE = "arc fit"
-# These five are our choice.
+# These three are our choice.
 _FORM_WIDTH = 370
-_LONGEST_NAME = 60
-_HIGHEST_DEGREE = 7
 _ARC_HALF_WIDTH_ROWS = 5  # The arc shown is the median of the rows this near the slit's middle.
 _SAME_PEAK = 2  # In pixels.
 _TEXTS = {
@@ -104,14 +110,14 @@ class ProfileEditor(QWidget):
         self._counts: Floats = np.empty(0)
         self._peaks: Floats = np.empty(0)
         self._match: dict[str, str] = {}
-        self.name = QLineEdit(maxLength=_LONGEST_NAME)
+        self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.texts = {key: QLineEdit() for key in _TEXTS}
         self.texts["position"].setPlaceholderText("the only object")
         self.dispersion = QComboBox()
         self.lamp = QComboBox(editable=True)
         self.dispersion.addItems(["x", "y"])
         self.lamp.addItems(LAMPS)
-        self.degree = QSpinBox(minimum=1, maximum=_HIGHEST_DEGREE)
+        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
         self.canvas = Canvas()
         self.lines = QPlainTextEdit(placeholderText="pixel  wavelength in Å\n(three or more lines)")
         self.lines.setTabChangesFocus(True)

@@ -11,6 +11,7 @@ from asterview.workspace.population.family import FamilyStudy
 from asterview.workspace.population.table import Population
 from asterview.workspace.result_tables import result_cells, result_columns
 from asterview.workspace.table_formats import (
+    ROWS_AT_ONCE,
     Cell,
     Cells,
     ColumnBatches,
@@ -21,7 +22,6 @@ from asterview.workspace.table_formats import (
 
 _DIGITS = 6  # After the decimal point. Our choice.
 _SHARE_DIGITS = 4
-_ROWS_AT_ONCE = 8192
 _ASTROPY_UNITS = {"°": "deg", "%/µm": "%/um", "au": "AU"}
 
 _RESULT_MEANINGS = {
@@ -60,8 +60,8 @@ def population_rows(population: Population, rows: Positions) -> Rows:
     added = {key: one for key, one in population.columns.items() if key not in headings}
 
     def batches() -> Iterator[list[Cells]]:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            some = rows[start : start + ROWS_AT_ONCE]
             cells = result_cells(population.results.take(some), headings)
             yield cells + [_cells(population, key, some) for key in added]
 
