@@ -5,7 +5,9 @@ the chunks are read alike. So this module declines any file of which that is not
 caller then reads it whole.
 """
 
-from collections.abc import Hashable
+import warnings
+from collections.abc import Hashable, Iterable
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -39,10 +41,16 @@ def read_large_gaia_table(file: File, options: ReadOptions, progress: Progress) 
     """
     if file.size_on_disk() < LARGE_FILE_BYTES:
         return None
+    # pandas sets warning filters for a moment, and in a thread may put back ones that are stale.
+    with warnings.catch_warnings(), closing(read_chunks(file, CHUNK_BYTES, progress)) as chunks:
+        return _spectra_in(chunks, file, options)
+
+
+def _spectra_in(chunks: Iterable[Table | None], file: File, options: ReadOptions) -> Spectra | None:
     rows = GaiaRows()
     ways_of_reading = set()
     samples: list[Table] = []
-    for table in read_chunks(file, CHUNK_BYTES, progress):
+    for table in chunks:
         if table is None or photometry_of(table, options):
             return None
         table = with_numeric_flags(table)

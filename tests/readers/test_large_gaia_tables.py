@@ -1,6 +1,8 @@
 """A table that is read in chunks gives just what it gives when it is read whole."""
 
 import gzip
+import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -165,3 +167,20 @@ def test_reading_can_be_stopped_inside_a_file(table, tmp_path, monkeypatch):
     use_small_chunks(monkeypatch)
     with pytest.raises(CancelledError):
         read_inputs([tmp_path / "gaia.csv"], progress=stop_halfway)
+
+
+def test_threads_leave_the_callers_warning_filters_alone(table, tmp_path, monkeypatch):
+    read_csv = pd.read_csv
+
+    def held_up(*arguments, **keywords):
+        """pandas sets filters of its own for a moment, in which its thread may have to wait."""
+        with warnings.catch_warnings(action="always"):
+            time.sleep(0.003)
+        return read_csv(*arguments, **keywords)
+
+    table.to_csv(tmp_path / "gaia.csv", index=False)
+    use_small_chunks(monkeypatch)
+    monkeypatch.setattr(pd, "read_csv", held_up)
+    filters = list(warnings.filters)
+    assert len(read_inputs([tmp_path / "gaia.csv"]).spectra) == 100
+    assert warnings.filters == filters

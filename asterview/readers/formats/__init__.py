@@ -5,7 +5,7 @@ A module has `read(file, data) -> list[Table]`, and is imported only when a file
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -88,7 +88,7 @@ def read_tables(file: File) -> list[Table]:
     return tables
 
 
-def read_chunks(file: File, size: int, progress: Progress) -> Iterator[Table | None]:
+def read_chunks(file: File, size: int, progress: Progress) -> Generator[Table | None, None, None]:
     """Yield a file's one table in chunks of about `size` bytes.
 
     None says that the file must be read whole after all, and nothing follows it.
