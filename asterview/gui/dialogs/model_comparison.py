@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from asterview.charts.chart import SERIES_COLOURS
 from asterview.classification.model_comparison import Contest, Side
 from asterview.classification.model_tables import side_by_side
+from asterview.gui.dialogs.score_table import ScoreTable
 from asterview.gui.widgets import style
-from asterview.gui.widgets.text_table import TextTable
 
-_ROWS_SHOWN = 7
+_ROWS_SHOWN = 8
 _CELL_WIDTH_IN_LINES = 1.6  # What a count of three digits needs, in heights of a line.
 _EMPTY_CELL_OPACITY = 0.05
 _OPACITY_RANGE = 0.65
@@ -25,7 +25,7 @@ class ContestView(QWidget):
         super().__init__()
         self._contests: Sequence[Contest] = ()
         self._names: Sequence[str] = ()
-        self.table = TextTable("Scores")
+        self.table = ScoreTable()
         self.matrices = (_Matrix(), _Matrix())
         self.table.setMaximumHeight(_ROWS_SHOWN * (self.fontMetrics().height() + 6))
         self.table.itemSelectionChanged.connect(self._show_matrices)

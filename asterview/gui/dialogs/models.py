@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QFileDialog,
-    QHeaderView,
     QInputDialog,
     QMessageBox,
     QPushButton,
@@ -21,6 +20,7 @@ from asterview.classification import model_store, model_tables
 from asterview.classification.model import load_model
 from asterview.errors import ModelError
 from asterview.gui.dialogs.file_dialogs import ask_where_to_save
+from asterview.gui.dialogs.score_table import ScoreTable
 from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
@@ -47,7 +47,7 @@ class ModelManager(ToolDialog):
         self.status = JobStatus(jobs, _LANE)
         self.table = TextTable("Models")
         self.card = TextTable("Details")
-        self.scores = TextTable("Scores")
+        self.scores = ScoreTable()
         self.everything = QCheckBox("List the shipped models of &all taxonomies")
         self.everything.clicked.connect(self.refresh)
         actions = {
@@ -113,18 +113,10 @@ class ModelManager(ToolDialog):
         self.about_scores.setText(
             _ABOUT_SCORES if scores[1:] else "This model has not been cross-validated."
         )
-        self._wrap_test_titles()
         is_in_use = bool(self.table.text_at(self.table.currentRow(), _IN_USE_COLUMN))
         self.buttons["Use"].setEnabled(not is_in_use)
         for key in ("Rename", "Delete"):
             self.buttons[key].setEnabled(not model_store.is_shipped(self.name))
-
-    def _wrap_test_titles(self) -> None:
-        """Keep long titles from pushing the scores out of sight."""
-        self.scores.horizontalHeader().setStretchLastSection(False)
-        self.scores.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.scores.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.scores.setWordWrap(True)
 
     def _run(self, action: Callable[[], object], message: str) -> None:
         def done(_: object) -> None:

@@ -51,7 +51,7 @@ class RetrainDialog(ToolDialog):
     _epoch_ended = Signal(object)
 
     def __init__(self, parent: QWidget, jobs: JobRunner, workspace: Workspace) -> None:
-        super().__init__(parent, "Retrain", 1100, 600)
+        super().__init__(parent, "Retrain", 1100)
         self._jobs = jobs
         self._workspace = workspace
         self._epochs: list[dict[str, float]] = []

@@ -4,8 +4,9 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QLabel, QTabWidget
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabWidget
 
 from asterview.gui.dialogs.tool_dialog import TALLEST
 from asterview.training import libraries
@@ -65,6 +66,21 @@ def test_every_problem_of_a_night_can_be_read(window, settle, tmp_path):
     settle()
     assert dialog.messages.isVisible() and dialog.height() <= TALLEST
     assert all(name in dialog.messages.toPlainText() for name in names)
+
+
+def test_scrolling_changes_no_role(window):
+    dialogs = window.dialogs
+    for table in (dialogs.reduction.frames, dialogs.reduction.targets, dialogs.reflectance.table):
+        picked = []
+        table.blockSignals(True)  # No file lies behind this row.
+        table.show_rows(["Role"], [[""]])
+        table.put_choice(0, 0, ["bias", "dark"], "bias", picked.append)
+        place = QPointF(5, 5)
+        unpressed = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+        phase = Qt.ScrollPhase.NoScrollPhase
+        turn = QWheelEvent(place, place, QPoint(), QPoint(0, -120), *unpressed, phase, False)
+        QApplication.sendEvent(table.cellWidget(0, 0), turn)
+        assert picked == [] and not turn.isAccepted()
 
 
 def test_flux_that_was_reduced_again_replaces_the_old(window, qtbot, settle, tmp_path):

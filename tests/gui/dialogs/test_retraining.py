@@ -37,6 +37,7 @@ def test_label_train_cross_validate_and_use(
     settle()
     dialog.grab()
     assert dialog.contest.isVisible()
+    assert dialog.contest.table.horizontalScrollBar().maximum() == 0
     assert dialog.contest.table.text_at(0, 0) == "SMASS II, all, main letter"
     assert [matrix.shown[0] for matrix in dialog.contest.matrices] == ["my-visible-1", "visible"]
     assert window.list.current.result.model.name == "visible"
