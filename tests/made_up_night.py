@@ -4,7 +4,7 @@ import numpy as np
 from astropy.io import fits
 
 from asterview.reduction.extinction import modelled
-from asterview.reduction.wavelengths import lines_of
+from asterview.reduction.lamps import stronger_lines
 
 COLUMNS, ROWS = np.arange(900.0), np.arange(110.0)[:, None]
 ANGSTROM = 4000 + 5.4 * COLUMNS + 6e-4 * COLUMNS**2
@@ -60,7 +60,7 @@ def write_night(
         write(f"bias{number}", "BIAS", 0, 0)
         write(f"dark{number}", "DARK", 0, 600)
         write(f"flat{number}", "FLAT", 60000 * response * MICRON, 2)
-    write("arc", "COMP", 20 + emission(lines_of("HeAr"), 15000), 5)
+    write("arc", "COMP", 20 + emission(stronger_lines(["HeAr"]), 15000), 5)
     sky = 60 * response + emission([5577, 5893, 6300, 7750, 8350], 900)
     target = brightness * reflectance(MICRON) * sun(MICRON) * through_air(MICRON, 1.7) * response
     objects = sum(share * star(target, place, 1.9) for place, share in places)

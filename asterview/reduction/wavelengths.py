@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial import Legendre, legendre
 
 from asterview.errors import ReadError
-from asterview.reduction.lamps import LineList, lamps_in, line_list, stronger_lines
+from asterview.reduction.lamps import LineList, lamps_in, line_list
 from asterview.reduction.peaks import Peaks, find_peaks
 from asterview.reduction.profiles import Profile
 from asterview.spectra.medians import SIGMAS_PER_MEDIAN_DEVIATION
@@ -122,11 +122,6 @@ def rough_solution(lines: Sequence[tuple[float, float]], degree: int, columns: i
     pixels, angstrom = np.array(lines).T
     fit = Legendre.fit(pixels, angstrom, min(degree, len(set(pixels)) - 1))
     return solution_of(fit, pixels, angstrom, columns, ())
-
-
-def lines_of(lamp: str) -> Floats:
-    """Return the wavelengths of a lamp's stronger lines, in Angstrom and in order."""
-    return stronger_lines([lamp])
 
 
 def matched_lines(
