@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from asterview.errors import NotASpectrumError, ReadError
+from asterview.forks import can_fork, side_by_side
 from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
 from asterview.readers.drafts import Draft, Drafting, drafted_in_step, finished
@@ -28,6 +31,7 @@ _NO_TABLE = "not a spectrum: it holds no table"
 _MOST_PARTS = 6  # That the notes name one by one.
 _CELLS_IN_A_GROUP = 90_000
 _FILES_IN_A_GROUP = 200
+_FEWEST_FILES_FOR_TWO_CORES = 200
 _NEVER_SPECTRA = re.compile(
     r"(^|[/\\])(\.[^/\\]*|__MACOSX[/\\].*|thumbs\.db)$"
     r"|\.(pdf|ps|eps|png|jpe?g|gif|svg|html?|md|rst|docx?|tex|bib|cat|py|ipynb|log|ini|md5)$",
@@ -75,6 +79,13 @@ class _Found:
 
     file: File
     inside: str = ""
+
+
+class _Read(NamedTuple):
+    """The spectra of some files. For each file, `outcomes` has how many it gave, or its error."""
+
+    spectra: Spectra
+    outcomes: list[int | ReadError]
 
 
 _Content = list[Table] | Spectra | ReadError
@@ -164,29 +175,50 @@ def read_inputs(
             reading.skipped.append(found.file.source)
         else:
             wanted.append(found)
-    parts = []
-    with reading_ahead(found.file for found in wanted) as tables_of:
-        for group in _parsed_in_groups(wanted, options, progress, tables_of):
-            parts.append(_spectra_of(group, options, reading))
-    reading.spectra = Spectra.joined(parts)
-    return reading
 
-
-def _spectra_of(
-    group: list[tuple[_Found, _Content]], options: ReadOptions, reading: Reading
-) -> Spectra:
-    """Return the spectra of some files, and record in `reading` what became of each file."""
-    drafts = []
-    all_work = [_drafting_file(found.file, content, options) for found, content in group]
-    for (found, _), outcome in zip(group, drafted_in_step(all_work), strict=True):
+    spectra, outcomes = _read_on_two_cores(wanted, options, progress)
+    reading.spectra = spectra
+    for found, outcome in zip(wanted, outcomes, strict=True):
         if not isinstance(outcome, ReadError):
-            drafts += outcome
-            reading.files += [found.file] * sum(len(draft.spectra) for draft in outcome)
+            reading.files += [found.file] * outcome
         elif _is_documentation(found, outcome):
             reading.skipped.append(found.file.source)
         else:
             reading.problems.append(Problem(found.file, outcome))
-    return finished(drafts)
+    return reading
+
+
+def _read_on_two_cores(all_found: list[_Found], options: ReadOptions, progress: Progress) -> _Read:
+    """Read many files half here and half in a copy of this process, where that can be done."""
+    if len(all_found) < _FEWEST_FILES_FOR_TWO_CORES or not can_fork():
+        return _read(all_found, options, progress)
+    middle = len(all_found) // 2
+
+    def progress_of_both(stage: str, done: int, total: int) -> None:
+        progress(stage, done * len(all_found) // max(total, 1), len(all_found))
+
+    first, second = side_by_side(
+        partial(_read, all_found[:middle], options, progress_of_both),
+        partial(_read, all_found[middle:], options, silent),
+    )
+    return _Read(Spectra.joined([first.spectra, second.spectra]), first.outcomes + second.outcomes)
+
+
+def _read(all_found: list[_Found], options: ReadOptions, progress: Progress) -> _Read:
+    parts = []
+    outcomes: list[int | ReadError] = []
+    with reading_ahead(found.file for found in all_found) as tables_of:
+        for group in _parsed_in_groups(all_found, options, progress, tables_of):
+            drafts = []
+            all_work = [_drafting_file(found.file, content, options) for found, content in group]
+            for outcome in drafted_in_step(all_work):
+                if isinstance(outcome, ReadError):
+                    outcomes.append(outcome)
+                else:
+                    drafts += outcome
+                    outcomes.append(sum(len(draft.spectra) for draft in outcome))
+            parts.append(finished(drafts))
+    return _Read(Spectra.joined(parts), outcomes)
 
 
 def _find_all(inputs: Iterable[Input], problems: list[Problem], progress: Progress) -> list[_Found]:
