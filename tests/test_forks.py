@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from tests.made_up import write
+from tests.made_up import gaia_table, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -93,3 +93,17 @@ def test_many_files_give_the_same_on_two_cores_as_on_one(tmp_path):
     assert alone.count("a000207.txt: ") == alone.count("skipped 1 ") == alone.count("status 1") == 1
     assert alone.count(",visible,") == 218
     assert classified_on(2) == "forked\n" + alone
+
+
+def test_bulk_files_are_left_to_the_threads(tmp_path):
+    for name, letters in (("first.csv", "CS"), ("second.csv", "V")):
+        gaia_table(letters).to_csv(tmp_path / name, index=False)
+    program = f"""
+    from asterview.readers import inputs, large_files
+    inputs.can_fork = lambda: True
+    inputs._FEWEST_FILES_FOR_TWO_CORES = 2
+    large_files._FEWEST_BYTES = 1
+    os.register_at_fork(after_in_parent=lambda: print("forked"))
+    print(len(inputs.read_inputs([{str(tmp_path)!r}]).spectra))
+    """
+    assert printed_by(program) == "3\n"

@@ -15,7 +15,7 @@ from asterview.readers.archives import is_archive, unpack
 from asterview.readers.drafts import Draft, Drafting, drafted_in_step, finished
 from asterview.readers.files import File, Folder, walk
 from asterview.readers.formats import read_tables
-from asterview.readers.large_files import TableReader, reading_ahead
+from asterview.readers.large_files import TableReader, is_worth_a_thread, reading_ahead
 from asterview.readers.large_gaia_tables import read_large_gaia_table
 from asterview.readers.pds_labels import table_of
 from asterview.readers.table import ReadOptions, Table
@@ -192,6 +192,8 @@ def _read_on_two_cores(all_found: list[_Found], options: ReadOptions, progress: 
     """Read many files half here and half in a copy of this process, where that can be done."""
     if len(all_found) < _FEWEST_FILES_FOR_TWO_CORES or not can_fork():
         return _read(all_found, options, progress)
+    if any(is_worth_a_thread(found.file) for found in all_found):
+        return _read(all_found, options, progress)  # A copy would only double the threads' memory.
     middle = len(all_found) // 2
 
     def progress_of_both(stage: str, done: int, total: int) -> None:

@@ -24,7 +24,7 @@ def reading_ahead(files: Iterable[File]) -> Iterator[TableReader]:
 
     Any of them may be left out.
     """
-    large = dict.fromkeys(filter(_is_worth_a_thread, files))
+    large = dict.fromkeys(filter(is_worth_a_thread, files))
     if len(large) < 2:
         yield read_tables
         return
@@ -44,7 +44,8 @@ def reading_ahead(files: Iterable[File]) -> Iterator[TableReader]:
         yield tables_of
 
 
-def _is_worth_a_thread(file: File) -> bool:
+def is_worth_a_thread(file: File) -> bool:
+    """Return whether a file is one of those that are read ahead."""
     try:
         return file.suffix in _SUFFIXES and _FEWEST_BYTES <= file.size_on_disk() <= _MOST_BYTES
     except ReadError:
