@@ -26,7 +26,7 @@ def can_fork() -> bool:
     return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
-def side_by_side(
+def in_two_processes(
     here: Callable[[], Outcome], in_a_copy: Callable[[], Outcome]
 ) -> tuple[Outcome, Outcome]:
     """Return the outcomes of two functions that run at once, if `can_fork` allows it.

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 OPENING = """
 import os, signal, threading, time
-from asterview.forks import can_fork, side_by_side
+from asterview.forks import can_fork, in_two_processes
 original = os.getpid()
 """
 
@@ -25,7 +25,7 @@ def printed_by(program):
 def test_the_second_function_runs_in_a_copy_that_prints_nothing_twice():
     program = """
     print("once", end=" ")
-    here, (there, content) = side_by_side(os.getpid, lambda: (os.getpid(), bytes(10**6)))
+    here, (there, content) = in_two_processes(os.getpid, lambda: (os.getpid(), bytes(10**6)))
     print(here == original, there == original, len(content))
     """
     assert printed_by(program) == "once True False 1000000\n"
@@ -37,7 +37,7 @@ def test_work_whose_copy_is_killed_is_done_here():
         if os.getpid() != original:
             os.kill(os.getpid(), signal.SIGKILL)
         return "done"
-    print(side_by_side(work, work))
+    print(in_two_processes(work, work))
     """
     assert printed_by(program) == "('done', 'done')\n"
 
@@ -48,7 +48,7 @@ def test_an_error_on_either_side_is_raised_and_leaves_no_process(functions):
     def fail():
         raise ValueError("cause")
     try:
-        side_by_side({functions})
+        in_two_processes({functions})
     except ValueError as error:
         print(error)
     try:

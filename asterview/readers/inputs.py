@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from asterview.errors import NotASpectrumError, ReadError
-from asterview.forks import can_fork, side_by_side
+from asterview.forks import can_fork, in_two_processes
 from asterview.progress import Progress, silent
 from asterview.readers.archives import is_archive, unpack
 from asterview.readers.drafts import Draft, Drafting, drafted_in_step, finished
@@ -199,7 +199,7 @@ def _read_on_two_cores(all_found: list[_Found], options: ReadOptions, progress: 
     def progress_of_both(stage: str, done: int, total: int) -> None:
         progress(stage, done * len(all_found) // max(total, 1), len(all_found))
 
-    first, second = side_by_side(
+    first, second = in_two_processes(
         partial(_read, all_found[:middle], options, progress_of_both),
         partial(_read, all_found[middle:], options, silent),
     )
