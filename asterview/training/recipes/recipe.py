@@ -120,13 +120,14 @@ def _taught(models: list[Untrained], run: Run) -> list[Untrained]:
     return [pupils.get(position, model) for position, model in enumerate(models)]
 
 
-def batchable(data: TrainingSet, balance: float = 0.0) -> Batchable:
+def batchable(data: TrainingSet, balance: float = 0.0, least_size: float = 1) -> Batchable:
     """Return a training set as a member sees it.
 
-    `balance` runs from 0, classes as common as they are, to 1, all equally common.
+    `balance` runs from 0, classes as common as they are, to 1, all equally common. The rows of a
+    class that is smaller than `least_size` are favoured no more than those of a class of that size.
     """
     examples = data.examples
     shares = examples.label_shares
-    class_sizes = np.maximum(examples.weight @ shares, 1)
+    class_sizes = np.maximum(examples.weight @ shares, least_size)
     weights = examples.weight * (shares @ class_sizes**-balance)
     return Batchable(examples.inputs, examples.allowed, weights, data.membership)

@@ -26,10 +26,11 @@ from asterview.training.variants.priors import variant_priors
 
 
 class _Settings(NamedTuple):
-    """The steps of a fit, and its `balance` as `batchable` takes it."""
+    """The steps of a fit, and its `balance` and `least_size` as `batchable` takes them."""
 
     steps: int
     balance: float
+    least_size: int = 1
 
 
 _Reading = Callable[[TrainingSet], tuple[BandFeatures | CurveFeatures, nn.Module]]
@@ -40,7 +41,9 @@ _READINGS: dict[str, _Reading] = {
     "visnir": visnir_reading,
 }
 _SETTINGS = {
-    "gaia": _Settings(steps=1200, balance=0.25),
+    # Gaia's bands cannot outline a class from a handful of asteroids. Favoured any further, such a
+    # class only takes asteroids from the common class beside it.
+    "gaia": _Settings(steps=1200, balance=0.25, least_size=30),
     "visible": _Settings(steps=1200, balance=0.1),
     "visnir": _Settings(steps=1500, balance=0.1),
 }
@@ -78,4 +81,5 @@ def _variant(plan: Plan, data: TrainingSet, run: Run) -> Untrained:
         learning_rate=8e-3,
         weight_decay=0.1,
     )
-    return Untrained(batchable(seen, settings.balance), augment, networks, schedule)
+    rows = batchable(seen, settings.balance, settings.least_size)
+    return Untrained(rows, augment, networks, schedule)
