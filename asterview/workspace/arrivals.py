@@ -32,7 +32,6 @@ from asterview.workspace.listing import Failure, Listing
 from asterview.workspace.storage.file_names import is_workspace
 
 _FOUND = Origin(was_found=True)
-_AFTER_ALL_NUMBERS = 10**9
 
 
 @dataclass(frozen=True)
@@ -149,10 +148,13 @@ def from_files(
 
 
 def _sorted_by_asteroid(batch: Batch) -> Batch:
-    numbers = np.where(batch.numbers > 0, batch.numbers, _AFTER_ALL_NUMBERS)
-    names = [asteroid.name for asteroid in batch.spectra.asteroids]
-    by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.intp)
-    return batch.take(by_name[np.argsort(numbers[by_name], stable=True)])
+    """Numbered asteroids come first. Only the others' names are sorted, which is far slower."""
+    numbered = np.flatnonzero(batch.numbers > 0)
+    by_number = numbered[np.argsort(batch.numbers[numbered], stable=True)]
+    others = np.flatnonzero(batch.numbers <= 0)
+    names = [asteroid.name for asteroid in batch.spectra.take(others).asteroids]
+    by_name = others[sorted(range(len(others)), key=names.__getitem__)]
+    return batch.take(np.concatenate([by_number, by_name]))
 
 
 def from_search(texts: Sequence[str], offline: bool, progress: Progress = silent) -> Arrival:
