@@ -108,7 +108,7 @@ def family_called(name: str) -> Family:
     families = held_families()
     if not families:
         remedy = "`asterview data download families` fetches them"
-        raise SearchError(f"no table of families is held: {remedy}")
+        raise SearchError(f"there is no table of families yet: {remedy}")
     spellings = (folded(name), folded(Asteroid.parse(name).name))  # As in `24 Themis`.
     family = next((spelling for spelling in spellings if spelling in families), None)
     if family is None:

@@ -97,7 +97,7 @@ def gaia_shortfall() -> str:
     held = gaia_asteroids_held()
     if not 0 < held < gaia.ASTEROIDS:
         return ""
-    return f"only {held:,} of the {gaia.ASTEROIDS:,} asteroids of {gaia.RELEASE} are held"
+    return f"only {held:,} of the {gaia.ASTEROIDS:,} asteroids of {gaia.RELEASE} are on disk"
 
 
 def _gaia_index() -> Index | None:
@@ -118,7 +118,9 @@ def gaia_spectra_of(keys: Iterable[Key]) -> Spectra:
 def _gaia_spectra(condition: str, arguments: list[str], progress: Progress) -> Spectra:
     index = _gaia_index()
     if index is None:
-        raise DataError(f"{gaia.RELEASE} is not held: get it with `asterview data download gaia`")
+        raise DataError(
+            f"{gaia.RELEASE} is not on disk: get it with `asterview data download gaia`"
+        )
     blocks = []
     done = 0
     with index.connected() as database:

@@ -66,7 +66,7 @@ def look_alikes(spectrum: Spectrum, count: int, progress: Progress) -> list[Look
     target = _target_of(spectrum)
     library = held_shapes(progress)
     if not library:
-        raise DataError("no spectra are held to compare with: get some with `asterview data`")
+        raise DataError("there are no spectra to compare with: get some with `asterview data`")
     candidates = _nearest(target, library, count + _SPARE_CANDIDATES)
     keys = [candidate.key for candidate in candidates]
     held = {index: spectra_in(index, keys) for index in library}

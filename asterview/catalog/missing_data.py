@@ -80,13 +80,13 @@ class SurveyAdvice:
         """The advice in words. There are none if no survey is left to try."""
         sentences = []
         for survey in self.logged:
-            words = f"The logs list it in {survey.title} ({survey.credit}), which is not held"
+            words = f"The logs list it in {survey.title} ({survey.credit}), which is not on disk"
             if not survey.downloads:
                 words += f" and has no public address: import {survey.patterns[0]}"
             sentences.append(f"{words}.")
         if self.possible and self.downloads == self.possible:
             titles = listed([survey.title for survey in self.possible], len(self.possible))
-            sentences.append(f"Not yet held, and may have a spectrum of it: {titles}.")
+            sentences.append(f"Not yet downloaded, and may have a spectrum of it: {titles}.")
         return sentences
 
 

@@ -111,7 +111,7 @@ def _folder_of(name: str) -> Path:
     abouts = collections_folder().glob(f"*/{ABOUT_FILE}")
     held = {about.parent.name: about.parent for about in abouts}
     if name.lower() not in held:
-        others = f"those held are {listed(sorted(held))}" if held else "none is held"
+        others = f"you have {listed(sorted(held))}" if held else "you have none"
         raise DataError(f"no collection of yours is called {name!r}: {others}")
     return held[name.lower()]
 

@@ -85,7 +85,7 @@ def remove_table(name: str) -> None:
     held = {folder.name: folder for folder in tables_folder().glob("*")}
     folder = held.get(table_key(name))
     if folder is None:
-        others = f"those held are {listed(sorted(held))}" if held else "none is held"
+        others = f"you have {listed(sorted(held))}" if held else "you have none"
         raise DataError(f"no table of yours is called {name!r}: {others}")
     try:
         (folder / ABOUT_FILE).unlink(missing_ok=True)  # So a failure below leaves no half table.

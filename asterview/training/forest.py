@@ -48,7 +48,8 @@ class Forest:
 
     def predict(self, inputs: Inputs) -> Floats:
         """Return probabilities as spectra by one member by classes."""
-        found = self.trees.predict_proba(apply(self.features, inputs))
+        with parallel_config(backend="threading"):
+            found = self.trees.predict_proba(apply(self.features, inputs))
         return np.asarray(found @ self._to_all_classes())[:, None]
 
     def export(self, example: Inputs) -> bytes:

@@ -46,7 +46,7 @@ def advice() -> str:
     if _is_intel_mac():
         return "training needs torch, which is no longer made for Intel Macs: see docs/install.md"
     if getattr(sys, "frozen", False):
-        return "this is the light build of AsterView: training needs the full one"
+        return "this is the light build of AsterView: training needs the full one (docs/builds.md)"
     if can_be_installed():
         return "training needs more libraries: Retrain in the window offers to install them"
     return 'training needs the "train" extra: in the AsterView folder, run pip install ".[train]"'

@@ -44,7 +44,7 @@ def examples_of(
             source = row.spectrum.source
             raise DataError(f"{source} covers too little of the model's range to train")
     if not usable.any():
-        raise DataError("none of the spectra held has a label: see `asterview data status`")
+        raise DataError("none of the spectra on disk has a label: see `asterview data status`")
     classes = taxonomy.names
     examples = Examples(
         spectrum=np.array(spectra, dtype=object),

@@ -141,7 +141,7 @@ def likenesses_of(
     sound = replace(result.spectrum, quality=result.seen.quality)
     found = look_alikes(sound, count, progress)
     if not found:
-        raise AsterViewError("no held spectrum of another asteroid covers enough of its range")
+        raise AsterViewError("no survey's spectrum of another asteroid covers enough of its range")
     spectra = [one.spectrum for one in found]
     results = classify_spectra(
         spectra, choices.model, choices.use_parameters, progress, choices.taxonomy

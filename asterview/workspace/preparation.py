@@ -117,7 +117,7 @@ def visible_for(infrared: Spectrum) -> Spectrum:
     if not infrared.asteroid.key:
         raise MergeError("too few", "its asteroid is not known, so no visible spectrum is found")
     held = [one for own in held_spectra([infrared.asteroid]).values() for one in own]
-    refusal = MergeError("too few", f"no visible spectrum of {infrared.asteroid} is held")
+    refusal = MergeError("too few", f"no visible spectrum of {infrared.asteroid} is on disk")
     errors = {}
     for visible in filter(_is_visible, held):
         visible = visible.of(infrared.asteroid)

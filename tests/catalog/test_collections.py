@@ -102,7 +102,7 @@ def test_two_folders_cannot_share_a_name(folder, tmp_path, cli):
     with pytest.raises(DataError, match="choose another name"):
         add_collection(folder, "MINE")
     status, _, err = cli("data", "collection", "remove", "..")
-    assert status == 1 and "those held are mine" in err
+    assert status == 1 and "you have mine" in err
     assert add_collection(folder.rename(tmp_path / "MITHNEOS")).name == "My MITHNEOS"
 
 

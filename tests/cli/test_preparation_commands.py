@@ -47,7 +47,7 @@ def test_a_folder_gets_a_file_for_each_asteroid(cli, imported, tmp_path):
     save(warm(start=0.8), night / "a009998.sp01.txt")
     save(part(RED, seed=2), night / "a009999.sp01.txt")
     status, out, _ = cli("merge", night, "--held-visible", "--remove-tails", "-o", tmp_path / "out")
-    assert status == 0 and "no visible spectrum of (9999) is held" in out
+    assert status == 0 and "no visible spectrum of (9999) is on disk" in out
     steps = [[step.code for step in one.history] for one in asterview.read(tmp_path / "out")]
     assert steps == [["part", "part", "join"], ["thermal"], []]
 

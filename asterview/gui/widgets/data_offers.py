@@ -122,7 +122,9 @@ class SearchOffer(DataOffer):
         if entry is None or entry.file:
             self._offer("", (), "")
         elif family_in(entry.title) is not None and not held_families():
-            self._offer("The families are not yet held.", [DATASETS["families"]], "the families")
+            self._offer(
+                "The families are not yet downloaded.", [DATASETS["families"]], "the families"
+            )
         elif isinstance(entry.problem, NoSpectrumError):
             advice = surveys_for(entry.asteroid)
             what = "these surveys" if len(advice.downloads) > 1 else "that survey"

@@ -30,7 +30,7 @@ class Samples:
     def of(cls, library: Library | None) -> "Samples":
         """Return the samples of a library that can be learned from."""
         if library is None:
-            raise DataError("no laboratory spectra are held: `asterview data import` takes them")
+            raise DataError("there are no laboratory spectra: `asterview data import` takes them")
         is_whole = np.isfinite(library.logs).all(axis=1)
         usable = cls(library).take(library.is_typical & is_whole & (cls(library).groups >= 0))
         missing = [name for number, name in enumerate(GROUPS) if number not in usable.groups]
