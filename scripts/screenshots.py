@@ -1,6 +1,7 @@
 """Make the manual's pictures: `xvfb-run python scripts/screenshots.py SAMPLES`.
 
-SAMPLES is a folder of observers' files, with `calibration` beside it. The data sets must be held.
+SAMPLES is a folder of observers' files, with `calibration` beside it. The home must have the data
+sets that can be downloaded, and no others, so that the pictures show what a new user sees.
 """
 
 import shutil
@@ -43,13 +44,11 @@ def main(samples: Path) -> None:
         do(lambda: None)
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
-    do(lambda: window.loader.search("1, 2, 4, 16"))
-    do(lambda: window.list.fold_all(True))
-    do(lambda: window.list.view.selectRow(2))
-    do(lambda: QTest.keyClick(window.list.view, Qt.Key.Key_Right))
+    do(lambda: window.loader.search("4"))
     save("window")
+    do(lambda: window.loader.search("29"))
+    save("amphitrite")
 
-    window.list.fold_all(False)
     window.work.start_anew()
     window.tabs.turn_to("Composition")
     do(lambda: window.open_inputs([samples / "mit/a000433.sp223.txt"]))
