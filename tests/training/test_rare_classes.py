@@ -32,5 +32,6 @@ def test_vestas_gaia_spectrum_is_basaltic_in_every_taxonomy(shared, taxonomy):
 
 @pytest.mark.parametrize("kind", ["colours", *VARIANTS])
 def test_every_shipped_map_of_orbits_is_the_gaia_models(kind):
-    expected = None if kind.startswith("vis") else load_model("gaia").card.priors.orbit
-    assert load_model(kind).card.priors.orbit == expected
+    gaias = load_model("gaia").card.priors.model_dump()["orbit"]
+    expected = None if kind.startswith("vis") else gaias
+    assert load_model(kind).card.priors.model_dump()["orbit"] == expected
