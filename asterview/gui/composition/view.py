@@ -1,6 +1,7 @@
 """The Composition tab: the current spectrum's bands, meteorite analogues and minerals."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,14 +30,15 @@ from asterview.gui.widgets.style import row_of
 from asterview.progress import Progress
 from asterview.wording import listed
 from asterview.workspace.compositions import compositions_of
-from asterview.workspace.entries import Entry
+from asterview.workspace.entries import Entries, Entry
 from asterview.workspace.workspace import Workspace
 
+_LANE = "composition"
 _SHOULDER_DIGITS = 3
 
 
 class CompositionView(QWidget):
-    """The Composition tab. One spectrum takes so little time that it needs no job.
+    """The Composition tab.
 
     Attributes
     ----------
@@ -75,21 +77,15 @@ class CompositionView(QWidget):
         """Show a row's composition. The zoom stays while the row and its spectrum do."""
         before = self._entry
         self._entry = entry = self._workspace.entries.with_id(entry.id) if entry else None
-        self.found = None
-        reason = "choose a spectrum in the list"
-        if entry and entry.result:
-            try:
-                (self.found,) = compositions_of(self._workspace.entries.among(np.array([entry.id])))
-            except AsterViewError as error:
-                reason = str(error)
-        self._show_controls()
-        if self.found is None:
-            self.answer.show_nothing(reason)
-            self.canvas.show_chart(Chart("", []))
+        if entry is None or entry.result is None:
+            self._jobs.cancel(_LANE)
+            self._show("choose a spectrum in the list")
             return
-        self.answer.show_composition(self.found)
-        is_same = bool(before and entry and before.spectrum is entry.spectrum)
-        self.canvas.show_chart(composition_chart(self.found), keep_view=is_same)
+        # The same spectrum is redone at once: each move of a dragged shoulder would cancel a job.
+        is_same = bool(self.found and before and before.spectrum is entry.spectrum)
+        self.found = None
+        work = partial(_composition_or_reason, self._workspace.entries.among(np.array([entry.id])))
+        self._jobs.replace_if(not is_same, _LANE, work, partial(self._show, keep_view=is_same))
 
     def import_library(self, path: Path) -> None:
         """Take in the laboratory spectra at a path, and then show the nearest."""
@@ -106,6 +102,18 @@ class CompositionView(QWidget):
                 self.refused.emit(AsterViewError(listed(left_out, most=2)))
 
         self._jobs.submit(MAIN_LANE, work, finish)
+
+    def _show(self, outcome: Composition | str, keep_view: bool = False) -> None:
+        """Show a composition, or the reason why there is none."""
+        if isinstance(outcome, str):
+            self.found = None
+            self.answer.show_nothing(outcome)
+            self.canvas.show_chart(Chart("", []))
+        else:
+            self.found = outcome
+            self.answer.show_composition(outcome)
+            self.canvas.show_chart(composition_chart(outcome), keep_view=keep_view)
+        self._show_controls()
 
     def _field(self, name: str, digits: int) -> QLineEdit:
         field = QLineEdit(maxLength=20)
@@ -198,6 +206,14 @@ class CompositionView(QWidget):
         folder = QFileDialog.getExistingDirectory(self, "Import a folder of laboratory spectra")
         if folder:
             self.import_library(Path(folder))
+
+
+def _composition_or_reason(one_row: Entries) -> Composition | str:
+    try:
+        (found,) = compositions_of(one_row)
+    except AsterViewError as error:
+        return str(error)
+    return found
 
 
 def _in_words(shoulders: tuple[float, ...]) -> str:

@@ -51,9 +51,9 @@ Writing = Callable[[list[Target], Path, Progress], list[Path]]
 
 @dataclass(frozen=True)
 class _Preview:
-    """One page of the figure as a PNG, and what to say of the whole."""
+    """One page of the figure, and what to say of the whole."""
 
-    picture: bytes
+    picture: QImage
     page_count: int
     words: str
 
@@ -202,7 +202,7 @@ class PaperDialog(ToolDialog):
         )
 
     def _show_preview(self, preview: _Preview) -> None:
-        self.picture.show_image(QImage.fromData(preview.picture))
+        self.picture.show_image(preview.picture)
         self.summary.setText(preview.words)
         with QSignalBlocker(self.page):
             self.page.setMaximum(preview.page_count)
@@ -270,7 +270,8 @@ def _preview(targets: list[Target], options: FigureOptions, page: int) -> _Previ
     figure.savefig(picture, format="png", dpi=_PREVIEW_PIXELS / max(figure.get_size_inches()))
     taxonomy = targets[0].answer.taxonomy.name
     facts = [f"{counted(len(targets), 'asteroid')} in the {taxonomy} taxonomy", *whole.remarks]
-    return _Preview(picture.getvalue(), whole.page_count, " ".join(map(sentence, facts)))
+    image = QImage.fromData(picture.getvalue())
+    return _Preview(image, whole.page_count, " ".join(map(sentence, facts)))
 
 
 class _Picture(QWidget):

@@ -18,6 +18,7 @@ ToPixels = Callable[[Floats, Floats], tuple[Floats, Floats]]
 _MOST_ROUND_DOTS = 2000  # More dots in view are painted as squares, which is quicker.
 _MOST_ROUND_TINY_DOTS = 100  # Of those that can be picked, and that look much like squares.
 _LARGEST_TINY_DOT = 3
+_MOST_WIDE_LINES = 12  # More are one pixel wide, which is clearer and far quicker to paint.
 _DENSITY_CELL = 2
 _MOST_ENLARGED_DOTS = 200  # A larger selection keeps the size of its dots.
 _ENLARGED_DOT_SIZE = 6
@@ -38,11 +39,13 @@ class PanelPainter:
         self.to_pixels = to_pixels
         self.palette = palette
         self.ink = palette.text().color()
+        self._has_many_lines = False
 
     def paint(self, panel: Panel, selected: Ids) -> None:
         """Paint the marks, then those with selected ids again, then the caption and the key."""
         self.painter.setClipRect(self.box)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._has_many_lines = sum(marks.kind == "line" for marks in panel.marks) > _MOST_WIDE_LINES
         is_painted = panel.blends_dots and self._paint_density(panel)
         for marks in () if is_painted else panel.marks:
             if len(marks.x):
@@ -150,7 +153,8 @@ class PanelPainter:
             self.painter.drawEllipse(centre, marks.size / 2, marks.size / 2)
 
     def _paint_line(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
-        self._stroke(x, y, colour, marks.size, "finite")
+        width = min(marks.size, 1) if self._has_many_lines else marks.size
+        self._stroke(x, y, colour, width, "finite")
 
     def _paint_errors(self, marks: Marks, x: Floats, y: Floats, colour: QColor) -> None:
         low, high = self._ends(marks)
