@@ -46,8 +46,8 @@ for file in sorted(given.iterdir()) if given.is_dir() else [given]:
 
 
 def in_python(call: str) -> Command:
-    """Return the command for a call such as `classify(given)`. Add the input to it."""
-    program = f"import sys; from asterview import *; given = sys.argv[1]; {call}"
+    """Return the command for a call such as `av.classify(given)`. Add the input to it."""
+    program = f"import sys, asterview as av; given = sys.argv[1]; {call}"
     return [sys.executable, "-c", program]
 
 
@@ -105,9 +105,9 @@ def time_beside_peers(inputs: Inputs, cana: str | None, classy: str | None) -> N
     """Time classifying, and print how many times as fast as each peer that is."""
     classify = [*ASTERVIEW, "classify", *CSV]
     ours = time_files("command line", classify, inputs, REPEATS_FOR_A_RATIO)
-    time_files("Python", in_python("classify(given)"), inputs, REPEATS)
+    time_files("Python", in_python("av.classify(given)"), inputs, REPEATS)
     gaia = report("command line: Gaia's bulk files", [*classify, inputs.gaia], REPEATS_FOR_A_RATIO)
-    report("Python: Gaia's bulk files", [*in_python("classify(given)"), inputs.gaia])
+    report("Python: Gaia's bulk files", [*in_python("av.classify(given)"), inputs.gaia])
 
     peers = [("CANA", cana, IN_CANA, REPEATS_FOR_A_RATIO), ("classy", classy, IN_CLASSY, 1)]
     for name, python, program, repeats in peers:
@@ -126,21 +126,21 @@ def time_classes(inputs: Inputs) -> None:
     classify = ["classify", *CSV]
     by_asteroid = [*classify, "--by-asteroid"]
     in_mahlke = [*classify, "--taxonomy", "mahlke"]
-    answers = "classify_asteroids(given)"
-    report_both("one search", "Psyche", classify, "classify(given)")
+    answers = "av.classify_asteroids(given)"
+    report_both("one search", "Psyche", classify, "av.classify(given)")
     report_both("one asteroid's answer", "Psyche", by_asteroid, answers)
     report_both("Gaia's bulk files, by asteroid", inputs.gaia, by_asteroid, answers)
-    call = "classify(given, taxonomy='mahlke')"
+    call = "av.classify(given, taxonomy='mahlke')"
     report_both("Gaia's bulk files, in Mahlke's classes", inputs.gaia, in_mahlke, call)
-    report_both("1,000 rows of colours", inputs.colours, classify, "classify(given)")
-    report_both("similar asteroids", inputs.eros, ["similar"], "similar(given)")
-    report_both("a small family", "Hoffmeister", ["family"], "family(given)")
-    report_both("a large family", "Vesta", ["family"], "family(given)")
+    report_both("1,000 rows of colours", inputs.colours, classify, "av.classify(given)")
+    report_both("similar asteroids", inputs.eros, ["similar"], "av.similar(given)")
+    report_both("a small family", "Hoffmeister", ["family"], "av.family(given)")
+    report_both("a large family", "Vesta", ["family"], "av.family(given)")
 
 
 def time_analyses(inputs: Inputs) -> None:
     """Time what is measured on spectra, and their preparation."""
-    measure = "[measure(result) for result in classify(given)]"
+    measure = "[av.measure(result) for result in av.classify(given)]"
     sizes = {
         "one spectrum": inputs.eros,
         "100 spectra": inputs.series,
@@ -148,11 +148,11 @@ def time_analyses(inputs: Inputs) -> None:
     }
     for size, given in sizes.items():
         report_both(f"measure {size}", given, ["measure"], measure)
-        report_both(f"composition of {size}", given, ["composition"], "composition(given)")
-    report_both("phase of 100 spectra", inputs.series, ["phase"], "phase(given)")
+        report_both(f"composition of {size}", given, ["composition"], "av.composition(given)")
+    report_both("phase of 100 spectra", inputs.series, ["phase"], "av.phase(given)")
     merge = ["merge", "-o", inputs.scratch / "merged.txt"]
-    report_both("merge 24 spectra", inputs.zwetana, merge, "merge(given)")
-    call = "remove_thermal_tail(given)"
+    report_both("merge 24 spectra", inputs.zwetana, merge, "av.merge(given)")
+    call = "av.remove_thermal_tail(given)"
     report_both("remove a thermal tail", inputs.warm_asteroid, ["thermal"], call)
 
 
@@ -162,9 +162,9 @@ def time_outputs(inputs: Inputs) -> None:
     table = inputs.scratch / "table.tex"
     for size, given in {"20 spectra": inputs.twenty, "491 spectra": inputs.infrared}.items():
         repeats = REPEATS if given == inputs.twenty else 1
-        call = f"Paper(given).save_figure({str(figure)!r})"
+        call = f"av.Paper(given).save_figure({str(figure)!r})"
         report_both(f"figure of {size}", given, ["export", "figure", "-o", figure], call, repeats)
-        call = f"Paper(given).save_table({str(table)!r})"
+        call = f"av.Paper(given).save_table({str(table)!r})"
         report_both(f"table of {size}", given, ["export", "table", "-o", table], call, repeats)
     command = [*ASTERVIEW, "export", "report", "433", "-o", inputs.scratch / "report.pdf"]
     report("command line: a report", command)
@@ -173,11 +173,11 @@ def time_outputs(inputs: Inputs) -> None:
 def time_reduction(inputs: Inputs) -> None:
     """Time the way from raw frames to reflectance."""
     output = inputs.scratch / "flux"
-    call = f"reduce(given, {str(output)!r})"
+    call = f"av.reduce(given, {str(output)!r})"
     report_both("reduce the ALFOSC night", inputs.night, ["reduce", "-o", output], call, repeats=1)
     analog = inputs.flux_pair / "analog_2df_ex.fits"
     command = ["reflectance", "--analog", analog, "-o", inputs.scratch / "reflectance.txt"]
-    call = f"reflectance(given, {str(analog)!r})"
+    call = f"av.reflectance(given, {str(analog)!r})"
     report_both("flux to reflectance", inputs.flux_pair / "target_2df_ex.fits", command, call)
 
 
@@ -198,7 +198,7 @@ def time_window(inputs: Inputs, part: str) -> None:
 def time_large_inputs(inputs: Inputs) -> None:
     """Time inputs that are far larger than any survey."""
     for title, given in write_large_inputs(inputs).items():
-        report_both(title, given, ["classify", *CSV], "to_frame(classify(given))", repeats=1)
+        report_both(title, given, ["classify", *CSV], "av.to_frame(av.classify(given))", repeats=1)
     time_window(inputs, "large")
     for title, given in write_large_tables(inputs.data, inputs.scratch).items():
         command = [*ASTERVIEW, "data", "import", given]
