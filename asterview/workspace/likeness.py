@@ -121,7 +121,7 @@ def similar(
 
     >>> asterview.similar(asterview.example("visible_V"), count=3)
     Traceback (most recent call last):
-    asterview.errors.DataError: no spectra are held to compare with...
+    asterview.errors.DataError: there are no spectra to compare with...
     """
     workspace = Workspace()
     workspace.document.include(gather_or_raise(inputs, offline, filters))

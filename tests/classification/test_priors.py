@@ -94,6 +94,7 @@ def test_damaged_priors_are_not_imported(tmp_path, damage):
         import_model(folder)
 
 
+@pytest.mark.slow
 def test_real_oddities_keep_their_classes(shared):
     import_data(shared / "data/gaia")
     import_data(shared / "data/context/orbits.csv.gz")

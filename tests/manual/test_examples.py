@@ -27,6 +27,7 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_a_pages_examples_print_what_it_shows(as_a_reader, page):
     text = (DOCS / page).read_text("utf-8")
     examples = examples_in(text)

@@ -140,6 +140,7 @@ def test_spextool_and_pypeit_samples(shared):
     assert quasar.reflectance[np.isfinite(quasar.reflectance)] == pytest.approx(table["OPT_COUNTS"])
 
 
+@pytest.mark.slow
 def test_saving_a_sample_in_another_form_changes_nothing(shared, tmp_path):
     results = [r for r in asterview.classify(shared / "samples") if r.status != "refused"]
     assert len(results) == 47

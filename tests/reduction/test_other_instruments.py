@@ -33,6 +33,7 @@ def assert_is_vesta(file):
     assert np.abs([part.mean() - 1 for part in np.array_split(ratio, 20)]).max() < 0.02
 
 
+@pytest.mark.slow
 def test_a_turned_compressed_night_with_a_silent_overscan_and_no_bias(cli, tmp_path):
     def turned(pixels, header):
         padded = np.pad(pixels, [(0, 0), (12, 30)], constant_values=500)
@@ -121,6 +122,7 @@ def test_efosc2s_standard_agrees_with_its_table(shared, tmp_path):
     assert is_hotter_than_the_sun(star)
 
 
+@pytest.mark.slow
 def test_dbsps_arms_are_kept_apart_and_its_glowing_columns_masked(shared, tmp_path):
     night = real_night(shared, tmp_path, "dbsp")
     assert night.problems == []

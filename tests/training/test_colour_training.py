@@ -49,6 +49,7 @@ def test_a_missing_end_comes_from_a_curve_of_the_same_class():
     assert completed(logs, allowed, np.random.default_rng(0))[0] == pytest.approx(falling + 0.2)
 
 
+@pytest.mark.slow
 def test_a_model_is_trained_and_tested_on_measured_colours(with_ecas):
     plan = Plan("colours", architecture="ann")
     model = train_model(plan, folders.user_models() / "mine", Run(effort=0.15))

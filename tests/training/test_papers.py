@@ -65,6 +65,7 @@ def test_features_shows_what_assumed_values_add(imported, cli, tmp_path):
     assert (tmp_path / "spearman.csv").read_text() == "my own notes"
 
 
+@pytest.mark.slow
 def test_both_papers_are_reproduced(imported, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(ge, "GE_CLONES", 60)
     monkeypatch.setattr("asterview.training.recipes.published.GE_CLONES", 60)

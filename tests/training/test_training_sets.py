@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from asterview.catalog.data_import import import_data
 from asterview.catalog.published_classes import Label
@@ -23,6 +24,7 @@ def test_training_without_data_says_how_to_get_it(cli):
     assert (status, "asterview data download" in message) == (1, True)
 
 
+@pytest.mark.slow
 def test_the_real_training_sets_are_the_papers(shared):
     for name in ("gaia", "labels", "ground/smass2data.tar.gz"):
         import_data(shared / "data" / name)

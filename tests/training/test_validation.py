@@ -43,6 +43,7 @@ def test_no_asteroid_is_scored_by_members_that_trained_on_it(imported, together)
     assert found.predicted == found.truth  # Each prediction went back to its own row.
 
 
+@pytest.mark.slow
 def test_evaluate_prints_every_method_and_writes_a_report(imported, cli, tmp_path):
     status, output, _ = cli("evaluate", "gaia", "--effort", "0.01", "--report", tmp_path)
     heading, first, *rest = output.splitlines()[1:]

@@ -78,6 +78,7 @@ def observe():
     return series
 
 
+@pytest.mark.slow
 def test_a_uniform_body_raises_false_alarms_at_the_stated_rate(observe):
     rng = np.random.default_rng(1)
     chances = np.array([observe(rng).verdict.chance for _ in range(600)])

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import asterview
@@ -53,6 +54,7 @@ def test_from_raw_frames_to_a_class(window, qtbot, settle, tmp_path):
     assert window.workspace.document.has_unsaved_work and (tmp_path / "r.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_click_chooses_the_target(window, qtbot, settle, tmp_path):
     def vesta(x):
         return np.interp(x, *points("V", noise=0)[:2])

@@ -46,6 +46,7 @@ def test_label_train_cross_validate_and_use(
     assert window.list.current.result.model.name == "my-visible-1"
 
 
+@pytest.mark.slow
 def test_classifying_goes_on_and_a_cancel_leaves_no_model(
     imported, window, dialog, qtbot, drop, settle, tmp_path
 ):

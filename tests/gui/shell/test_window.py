@@ -217,6 +217,7 @@ def test_real_files(window, drop, shared):
     )
 
 
+@pytest.mark.slow
 def test_every_sample_can_be_shown(window, drop, settle, shared):
     drop(shared / "samples")
     outline = window.list.model.outline
