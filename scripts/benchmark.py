@@ -25,7 +25,7 @@ Command = Sequence[str | Path]
 PARTS = ("peers", "features", "window", "training", "large")
 RSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
 REPEATS = 3
-REPEATS_FOR_A_RATIO = 5  # A difference of two times is noisier than either.
+REPEATS_FOR_A_RATIO = 9  # A difference of two times is noisier than either.
 ASTERVIEW = [sys.executable, "-m", "asterview"]
 CSV = ["--format", "csv"]
 # `fitspec=False` is CANA's fastest way.
@@ -51,21 +51,36 @@ def in_python(call: str) -> Command:
     return [sys.executable, "-c", program]
 
 
-def report(title: str, command: Command, repeats: int = REPEATS) -> float:
-    """Print the median time of a whole process and its peak memory, and return that time."""
-    seconds = []
-    peak = 0
+def run(title: str, command: Command) -> tuple[float, int]:
+    """Return the seconds that a whole process takes, and its peak memory in MB."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{title}: failed")
+    return time.perf_counter() - start, usage.ru_maxrss // RSS_PER_MEGABYTE
+
+
+def report_in_turns(commands: dict[str, Command], repeats: int) -> dict[str, float]:
+    """Print each command's median time and peak memory, and return those times by title.
+
+    The commands take turns, so that a change in the machine's speed affects all alike.
+    """
+    runs: dict[str, list[tuple[float, int]]] = {title: [] for title in commands}
     for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - start)
-        peak = max(peak, usage.ru_maxrss // RSS_PER_MEGABYTE)
-        if status:
-            sys.exit(f"{title}: failed")
-    median = statistics.median(seconds)
-    print(f"{title:60} {median:7.2f} s {peak:6} MB", flush=True)
-    return median
+        for title, command in commands.items():
+            runs[title].append(run(title, command))
+    medians = {}
+    for title, own in runs.items():
+        medians[title] = statistics.median(seconds for seconds, _ in own)
+        peak = max(megabytes for _, megabytes in own)
+        print(f"{title:60} {medians[title]:7.2f} s {peak:6} MB", flush=True)
+    return medians
+
+
+def report(title: str, command: Command, repeats: int = REPEATS) -> None:
+    """Print the median time of one command, and its peak memory."""
+    report_in_turns({title: command}, repeats)
 
 
 def report_both(
@@ -90,35 +105,41 @@ def time_launch(title: str, command: list[str]) -> None:
     print(f"{title:60} {statistics.median(seconds):7.2f} s", flush=True)
 
 
-def time_files(name: str, command: Command, inputs: Inputs, repeats: int) -> dict[str, float]:
-    """Time a program on one file and on two surveys. Return its seconds by kind of work."""
-    first = report(f"{name}: one text file", [*command, inputs.one_file], repeats)
-    seconds = {"start to first class": first}
-    for survey, folder in (("SMASS II", inputs.smass), ("near-infrared", inputs.infrared)):
-        files = len(list(folder.iterdir()))
-        whole = report(f"{name}: {files:,} {survey} files", [*command, folder], repeats)
-        seconds[f"each further {survey} file"] = (whole - first) / (files - 1)
-    return seconds
-
-
 def time_beside_peers(inputs: Inputs, cana: str | None, classy: str | None) -> None:
-    """Time classifying, and print how many times as fast as each peer that is."""
-    classify = [*ASTERVIEW, "classify", *CSV]
-    ours = time_files("command line", classify, inputs, REPEATS_FOR_A_RATIO)
-    time_files("Python", in_python("av.classify(given)"), inputs, REPEATS)
-    gaia = report("command line: Gaia's bulk files", [*classify, inputs.gaia], REPEATS_FOR_A_RATIO)
-    report("Python: Gaia's bulk files", [*in_python("av.classify(given)"), inputs.gaia])
+    """Time classifying, and print how many times as fast as CANA that is."""
+    programs = {
+        "command line": [*ASTERVIEW, "classify", *CSV],
+        "Python": in_python("av.classify(given)"),
+    }
+    commands = {f"{name}: Gaia": [*program, inputs.gaia] for name, program in programs.items()}
+    if cana:
+        programs["CANA"] = [cana, "-W", "ignore", "-c", IN_CANA]
+    surveys = {"SMASS II": inputs.smass, "near-infrared": inputs.infrared}
+    for title, given in {"one file": inputs.one_file, **surveys}.items():
+        for name, program in programs.items():
+            commands[f"{name}: {title}"] = [*program, given]
+    seconds = report_in_turns(commands, REPEATS_FOR_A_RATIO)
+    if cana:
+        print_ratios(seconds, "command line", surveys)
+        print_ratios(seconds, "Python", surveys)
+    if classy:
+        for title, given in (("one file", inputs.one_file), ("SMASS II", inputs.smass)):
+            report(f"classy: {title}", [classy, "-W", "ignore", "-c", IN_CLASSY, given], repeats=1)
 
-    peers = [("CANA", cana, IN_CANA, REPEATS_FOR_A_RATIO), ("classy", classy, IN_CLASSY, 1)]
-    for name, python, program, repeats in peers:
-        if python is None:
-            continue
-        theirs = time_files(name, [python, "-W", "ignore", "-c", program], inputs, repeats)
-        for work, seconds in ours.items():
-            times = f"{1000 * seconds:.2f} ms against {1000 * theirs[work]:.2f} ms"
-            print(f"{work}: {times}, or {theirs[work] / seconds:.1f} times as fast as {name}")
-        start_up = theirs["start to first class"]
-        print(f"Gaia's bulk files take {gaia / start_up:.2f} times {name}'s start-up", flush=True)
+
+def print_ratios(seconds: dict[str, float], name: str, surveys: dict[str, Path]) -> None:
+    """Print how one of our programs compares with CANA."""
+    our_start = seconds[f"{name}: one file"]
+    their_start = seconds["CANA: one file"]
+    print(f"{name}: start to first class, {their_start / our_start:.1f} times as fast as CANA")
+    for title, folder in surveys.items():
+        further_files = len(list(folder.iterdir())) - 1
+        ours = 1000 * (seconds[f"{name}: {title}"] - our_start) / further_files
+        theirs = 1000 * (seconds[f"CANA: {title}"] - their_start) / further_files
+        times = f"{ours:.2f} ms against {theirs:.2f} ms"
+        print(f"{name}: each further {title} file, {times}, {theirs / ours:.1f} times the rate")
+    gaia = seconds[f"{name}: Gaia"]
+    print(f"{name}: Gaia takes {gaia / their_start:.2f} times CANA's start-up", flush=True)
 
 
 def time_classes(inputs: Inputs) -> None:
