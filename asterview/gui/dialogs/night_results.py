@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from asterview.charts.reduction import extraction_chart
-from asterview.gui.dialogs.choice_table import ChoiceTable
 from asterview.gui.dialogs.frame_view import FrameView
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.style import sentence
@@ -67,7 +66,7 @@ class FramesPage(QWidget):
         self.corrected.emit()
 
 
-class TargetsPage(ChoiceTable):
+class TargetsPage(TextTable):
     """Each object's result. `kinds` and `pairs` have the user's corrections, by name."""
 
     corrected = Signal()

@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 
 from asterview.errors import AsterViewError, ReadError
 from asterview.gui import tasks
-from asterview.gui.dialogs.choice_table import ChoiceTable
 from asterview.gui.dialogs.night_results import FramesPage, TargetsPage
 from asterview.gui.dialogs.profile_editor import ProfileEditor
 from asterview.gui.dialogs.tool_dialog import Messages, ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import row_of
+from asterview.gui.widgets.text_table import TextTable
 from asterview.progress import Progress
 from asterview.reduction import profiles
 from asterview.reduction.frames import Frame, dispersion_of, find_frames
@@ -60,7 +60,7 @@ class ReductionDialog(ToolDialog):
         self._roles: dict[str, str] = {}
         self._blank_profile = profiles.Profile()
         self._night = Night()
-        self.frames = ChoiceTable("Frames")
+        self.frames = TextTable("Frames")
         self.editor = ProfileEditor(jobs, self.status)
         self.checks = FramesPage()
         self.results = self.checks.table

@@ -21,13 +21,13 @@ from PySide6.QtWidgets import (
 
 from asterview.charts.chart import Chart
 from asterview.charts.reduction import reflectance_chart
-from asterview.gui.dialogs.choice_table import ChoiceTable
 from asterview.gui.dialogs.file_dialogs import ask_where_to_save
 from asterview.gui.dialogs.tool_dialog import ToolDialog
 from asterview.gui.jobs import JobRunner
 from asterview.gui.plot.canvas import Canvas
 from asterview.gui.widgets.status import JobStatus
 from asterview.gui.widgets.style import row_of, sentence
+from asterview.gui.widgets.text_table import TextTable
 from asterview.outputs import refuse_to_overwrite
 from asterview.progress import Progress
 from asterview.readers import File, Input
@@ -64,10 +64,10 @@ class ReflectanceDialog(ToolDialog):
         self._fluxes: dict[str, Flux] = {}
         self._roles: dict[str, str] = {}
         self.results: dict[str, Reflectance] = {}
-        self.table = ChoiceTable("Flux files")
+        self.table = TextTable("Flux files")
         self.canvas = Canvas()
         self.table.setFixedHeight(5 * (self.fontMetrics().height() + 7))
-        self.table.setEditTriggers(ChoiceTable.EditTrigger.AllEditTriggers)
+        self.table.setEditTriggers(TextTable.EditTrigger.AllEditTriggers)
         self.extinction = QComboBox()
         self.extinction.addItem("Model for the altitude", "")
         for site in fluxes.SITES:

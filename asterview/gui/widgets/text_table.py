@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem
 
 _READ_ONLY = QTableWidgetItem().flags() & ~Qt.ItemFlag.ItemIsEditable
@@ -58,6 +58,7 @@ class TextTable(QTableWidget):
         box.addItems(choices)
         box.setCurrentText(chosen)
         box.textActivated.connect(on_choice)
+        box.installEventFilter(_WheelPasser(box))  # Scrolling the rows must change no choice.
         self.setCellWidget(row, column, box)
         self.setColumnWidth(column, box.sizeHint().width())
 
@@ -70,3 +71,12 @@ class TextTable(QTableWidget):
         """Return a cell's text, which is empty if there is no such cell."""
         item = self.item(row, column)
         return item.text() if item else ""
+
+
+class _WheelPasser(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep a turn of the wheel from a widget, and leave it to the widget's parent."""
+        if event.type() != QEvent.Type.Wheel:
+            return False
+        event.ignore()
+        return True
