@@ -101,6 +101,20 @@ def refuse_to_overwrite(path: Path, inputs: Iterable[str]) -> None:
         raise AsterViewError(f"{path} is one of the inputs: choose another output file")
 
 
+def unused_name(stem: str, taken: set[str], suffix: str = "") -> str:
+    """Return a name that is not in `taken`, numbered if need be, and add it there.
+
+    `taken` is in lower case, since some file systems do not tell the cases apart.
+    """
+    name = f"{stem}{suffix}"
+    number = 1
+    while name.lower() in taken:
+        number += 1
+        name = f"{stem}_{number}{suffix}"
+    taken.add(name.lower())
+    return name
+
+
 def is_read_only(path: Path) -> bool:
     """Return whether a file is protected, even from a user who could write to it regardless."""
     return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))

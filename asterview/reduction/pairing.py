@@ -10,7 +10,7 @@ import numpy as np
 
 from asterview.errors import AsterViewError
 from asterview.folders import is_reserved_name
-from asterview.outputs import FLUX, REFLECTANCE, check_output
+from asterview.outputs import FLUX, REFLECTANCE, check_output, unused_name
 from asterview.readers.text_output import as_text, save_text
 from asterview.reduction.exposures import combined
 from asterview.reduction.fluxes import altitude_of, find_extinction, read_fluxes, read_target
@@ -147,13 +147,7 @@ def _free_stem(name: str, taken: set[str]) -> str:
     plain = re.sub(r"[^\w+-]+", "_", name).strip("_-")[:_LONGEST_STEM]
     if not plain or is_reserved_name(f"{plain}.txt"):
         plain = "object"
-    stem = plain
-    count = 1
-    while stem.lower() in taken:
-        count += 1
-        stem = f"{plain}_{count}"
-    taken.add(stem.lower())
-    return stem
+    return unused_name(plain, taken)
 
 
 def _combine(exposures: Sequence[Flux], path: Path, options: Options, night: Night) -> Flux:

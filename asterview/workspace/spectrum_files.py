@@ -7,7 +7,7 @@ from pathlib import Path
 
 from asterview.catalog.names import identified
 from asterview.errors import AsterViewError
-from asterview.outputs import REFLECTANCE, SPECTRUM, OutputKind, check_output
+from asterview.outputs import REFLECTANCE, SPECTRUM, OutputKind, check_output, unused_name
 from asterview.readers.text_output import as_ecsv, as_text, quantity_of, save_text
 from asterview.spectra.asteroid import in_ascii
 from asterview.spectra.spectrum import Spectrum
@@ -64,13 +64,7 @@ def save_prepared(
 def file_name_for(title: str, taken: set[str]) -> str:
     """Return a plain name for a spectrum's file that is not among those taken, and take it."""
     stem = re.sub(r"[^A-Za-z0-9.-]+", "_", in_ascii(title)).strip("_.") or "spectrum"
-    name = f"{stem}.txt"
-    number = 1
-    while name.lower() in taken:
-        number += 1
-        name = f"{stem}_{number}.txt"
-    taken.add(name.lower())
-    return name
+    return unused_name(stem, taken, ".txt")
 
 
 def reflectance_kind(path: Path) -> OutputKind:
